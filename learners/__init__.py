@@ -1,0 +1,39 @@
+"""Who plays: concept classes, learning algorithms, and adapters for other people's code.
+
+Claim files know every name exported here.
+"""
+
+from learners.adapters.adapter import Adapter
+from learners.concepts.boolean import Disjunctions, Monomials, Parities
+from learners.concepts.dimensions import ldim, vc
+from learners.concepts.families import EveryClass
+from learners.concepts.line import Intervals, Singletons, Thresholds
+from learners.concepts.own import Concepts
+from learners.concepts.tables import AllFunctions, Table
+from learners.online.find_s import FindS
+from learners.online.version_space import SOA, Consistent, Halving
+from learners.online.weighted_majority import WeightedMajority
+from learners.online.winnow import Winnow, Winnow2
+
+__all__ = [
+    "SOA",
+    "Adapter",
+    "AllFunctions",
+    "Concepts",
+    "Consistent",
+    "Disjunctions",
+    "EveryClass",
+    "FindS",
+    "Halving",
+    "Intervals",
+    "Monomials",
+    "Parities",
+    "Singletons",
+    "Table",
+    "Thresholds",
+    "WeightedMajority",
+    "Winnow",
+    "Winnow2",
+    "ldim",
+    "vc",
+]

@@ -1,0 +1,1 @@
+"""Other people's code, made to follow the protocols."""

@@ -1,0 +1,123 @@
+"""The way in for a learner written by someone else."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
+from typing import Any
+
+from learners.adapters.audit import audit
+from learners.adapters.dialects import INPUTS, Dialect, Method, recognise
+from learners.adapters.online import Subject
+from learners.adapters.recipe import Recipe
+from learners.arguments import one_of
+from learners.guard import fault, guarded
+from learners.protocols import Predictor, Visitor
+
+
+class Adapter(Visitor):
+    """Maps a learner's own method names, labels and input type to the game's.
+
+    `inputs` is "tuple", "list", "array", "row", "dict", "signs" or a function. `key` names the
+    attributes that make up the state, or computes it. `quantities` names attributes for claims.
+    """
+
+    def __init__(
+        self,
+        learner: Any,
+        *,
+        predict: Method | None = None,
+        update: Method | None = None,
+        labels: Sequence[Any] | None = None,
+        inputs: str | Callable[[Any], Any] | None = None,
+        key: str | Sequence[str] | Callable[[Any], Any] | None = None,
+        quantities: Sequence[str] = (),
+    ) -> None:
+        self.recipe = Recipe.of(learner)
+        if labels is not None:
+            if not isinstance(labels, Sequence) or len(labels) != 2 or labels[0] == labels[1]:
+                raise ValueError(f"labels={labels!r} must be the negative and the positive label")
+            labels = tuple(labels)
+        if inputs is not None and not callable(inputs):
+            inputs = INPUTS[one_of("inputs", inputs, *INPUTS)]
+        chosen = {"predict": predict, "update": update, "labels": labels, "inputs": inputs}
+        self._chosen = {name: value for name, value in chosen.items() if value is not None}
+        self._key = key if key is None or callable(key) else partial(_attributes, _names(key))
+        self.quantities = (*_names(quantities), *_exposed(self.recipe.specimen))
+
+    def __repr__(self) -> str:
+        return repr(self.recipe)
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        return self.recipe.arguments
+
+    def check_online(self) -> None:
+        if (specimen := self.recipe.specimen) is not None and not _is_dynamic(specimen):
+            self._dialect(specimen)
+
+    def _dialect(self, specimen: Any) -> Dialect:
+        dialect = recognise(specimen, **self._chosen)
+        if missing := dialect.missing(specimen):
+            raise ValueError(
+                f"{self!r} has no method `{missing[0]}`. An online learner needs predict(x) and "
+                'update(x, y); map other names with Adapter(..., predict="...", update="...")'
+            )
+        return dialect
+
+    def online(self, runs: Sequence[Sequence[tuple[Any, int]]]) -> Predictor[Any]:
+        if isinstance(self._made, Visitor):
+            return self._made.online(runs)
+        if isinstance(self._made, Predictor):
+            return self._made
+        try:
+            dialect = self._dialect(self._made)
+        except ValueError as misfit:
+            raise fault(str(misfit), None) from None
+        if self._key is not None and isinstance(self._key, partial):
+            trained = audit(Subject(self.recipe, dialect, None, ()), runs[:1])
+            _require_attributes(trained, runs[0], self._key.args[0])
+        return audit(Subject(self.recipe, dialect, self._key, self.quantities), runs)
+
+    @cached_property
+    def _made(self) -> Any:
+        return guarded("the constructor", None, self.recipe)
+
+
+def _names(names: str | Sequence[str]) -> tuple[str, ...]:
+    if isinstance(names, str):
+        return (names,)
+    if not isinstance(names, Sequence) or not all(isinstance(name, str) for name in names):
+        raise ValueError(f"expected the names of attributes, in quotes, not {names!r}")
+    return tuple(names)
+
+
+def _attributes(names: tuple[str, ...], learner: Any) -> list[Any]:
+    """An attribute may appear only with the first update, as scikit-learn's do."""
+    return [getattr(learner, name, None) for name in names]
+
+
+def _require_attributes(
+    learner: Any, run: Sequence[tuple[Any, int]], names: tuple[str, ...]
+) -> None:
+    state = learner.start()
+    for x, y in run:
+        state = learner.update(state, x, y)
+    learner.inspect(state, "the key", lambda trained: [getattr(trained, name) for name in names])
+
+
+def _exposed(specimen: Any) -> tuple[str, ...]:
+    """The names that a learner lists in `quantities`, and its public properties."""
+    kind = specimen if inspect.isclass(specimen) else type(specimen)
+    listed = getattr(specimen, "quantities", ())
+    properties = inspect.getmembers_static(kind, lambda member: isinstance(member, property))
+    return (
+        *(_names(listed) if isinstance(listed, tuple | list) else ()),
+        *(name for name, _ in properties if not name.startswith("_")),
+    )
+
+
+def _is_dynamic(specimen: Any) -> bool:
+    """Whether objects of this class may have methods that the class does not show."""
+    return inspect.isclass(specimen) and hasattr(specimen, "__getattr__")

@@ -1,0 +1,91 @@
+"""How to talk to a learner: its method names, and the form of its inputs and labels."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from learners.protocols import LearnerFault
+
+Method = str | Callable[..., Any]
+
+
+def _features(x: Any) -> Sequence[Any]:
+    return x if isinstance(x, tuple) else (x,)
+
+
+# Each call makes a new object, so a learner that alters its input alters nothing of the game's.
+INPUTS: dict[str, Callable[[Any], Any]] = {
+    "tuple": lambda x: x,
+    "list": lambda x: list(_features(x)),
+    "array": lambda x: np.array(_features(x), dtype=float),
+    "row": lambda x: np.array([_features(x)], dtype=float),
+    "dict": lambda x: dict(enumerate(_features(x))),
+    "signs": lambda x: tuple(2 * bit - 1 for bit in _features(x)),
+}
+
+
+@dataclass(frozen=True)
+class Dialect:
+    predict: Method = "predict"
+    update: Method = "update"
+    inputs: Callable[[Any], Any] = INPUTS["tuple"]
+    labels: tuple[Any, Any] = (0, 1)
+    cost: float = 2
+    """Budget steps for a call; fixed, so that results do not depend on the machine."""
+
+    def ask(self, learner: Any, x: Any) -> int:
+        return self.read(_call(learner, self.predict, self.inputs(x)))
+
+    def tell(self, learner: Any, x: Any, y: int) -> None:
+        _call(learner, self.update, self.inputs(x), self.labels[y])
+
+    def read(self, answer: Any) -> int:
+        if isinstance(answer, np.ndarray | list) and np.size(answer) == 1:
+            answer = np.ravel(answer)[0]
+        if not isinstance(answer, np.ndarray) and answer in self.labels:
+            return self.labels.index(answer)
+        hint = "; for ±1 labels use Adapter(..., labels=[-1, 1])" * (np.all(answer == -1).item())
+        expected = " or ".join(map(repr, self.labels))
+        raise LearnerFault(f"predict returned {answer!r:.80}, which is not {expected}{hint}")
+
+    def missing(self, specimen: Any) -> list[str]:
+        methods = (self.predict, self.update)
+        return [m for m in methods if isinstance(m, str) and not hasattr(specimen, m)]
+
+
+def _call(learner: Any, method: Method, *arguments: Any) -> Any:
+    if isinstance(method, str):
+        return getattr(learner, method)(*arguments)
+    return method(learner, *arguments)
+
+
+def _sklearn_predict(estimator: Any, row: Any) -> Any:
+    return estimator.predict(row) if hasattr(estimator, "classes_") else 0  # it raises if unfitted
+
+
+def _sklearn_update(estimator: Any, row: Any, y: int) -> None:
+    estimator.partial_fit(row, [y], classes=[0, 1])
+
+
+def _river_predict(model: Any, features: Any) -> Any:
+    answer = model.predict_one(features)
+    return False if answer is None else answer  # some have no answer before their first example
+
+
+SKLEARN = Dialect(_sklearn_predict, _sklearn_update, INPUTS["row"], cost=60)
+RIVER = Dialect(_river_predict, "learn_one", INPUTS["dict"], (False, True), cost=8)
+
+
+def recognise(specimen: Any, **overrides: Any) -> Dialect:
+    """The dialect that the learner's methods suggest, with the user's own choices on top."""
+    dialect = Dialect()
+    if "update" not in overrides and not hasattr(specimen, "update"):
+        if hasattr(specimen, "partial_fit"):
+            dialect = SKLEARN
+        elif hasattr(specimen, "learn_one"):
+            dialect = RIVER
+    return replace(dialect, **overrides)

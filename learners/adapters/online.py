@@ -1,0 +1,139 @@
+"""A learner that changes in place, as pure steps: branched by copying, or else by replay."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any
+
+from learners.adapters.dialects import Dialect
+from learners.adapters.recipe import Recipe
+from learners.guard import Past, fault, guarded, oldest_first, read_number
+from learners.protocols import Predictor
+from learners.snapshots import freeze, thaw
+
+UNDERSTUDIES = 8
+
+
+@dataclass(frozen=True)
+class Subject:
+    """What is known of a foreign online learner."""
+
+    make: Recipe
+    dialect: Dialect
+    key: Callable[[Any], Any] | None
+    quantities: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class State:
+    identity: Hashable
+    past: Past | None = field(compare=False)
+    content: bytes = field(default=b"", compare=False)
+
+
+class Foreign(Predictor[State]):
+    """Every round is a `predict` and then an `update`, on an object that nothing else touches."""
+
+    def __init__(self, subject: Subject) -> None:
+        self.subject, self.dialect = subject, subject.dialect
+        self.quantities, self.cost = subject.quantities, subject.dialect.cost
+        self._asked: tuple[State, Past, Any] | None = None
+
+    def revive(self, state: State) -> Any:
+        """An object in this state, which the caller may change."""
+        raise NotImplementedError
+
+    def capture(self, learner: Any, past: Past | None) -> State:
+        raise NotImplementedError
+
+    def start(self) -> State:
+        return self.capture(guarded("the constructor", None, self.subject.make), None)
+
+    def predict(self, state: State, x: Any) -> int:
+        learner = self.revive(state)
+        prediction = guarded("predict", Past(state.past, x), self.dialect.ask, learner, x)
+        self._asked = state, Past(state.past, x, prediction), learner
+        return prediction
+
+    def update(self, state: State, x: Any, y: int) -> State:
+        if not (self._asked and self._asked[0] is state and self._asked[1].x is x):
+            self.predict(state, x)
+        assert self._asked
+        (_, asked, learner), self._asked = self._asked, None
+        past = Past(state.past, x, asked.prediction, y)
+        guarded("update", past, self.dialect.tell, learner, x, y)
+        return self.capture(learner, past)
+
+    def inspect(self, state: State, doing: str, look: Callable[[Any], Any]) -> Any:
+        return guarded(doing, state.past, look, self.revive(state))
+
+    def measure(self, state: State, quantity: str) -> int | Fraction | float:
+        def read(learner: Any) -> Any:
+            value = getattr(learner, quantity)
+            return value() if callable(value) else value
+
+        return read_number(quantity, self.inspect(state, quantity, read), state.past)
+
+    def understudies(self) -> Sequence[Predictor[Any]]:
+        return [Replayed(self.subject) for _ in range(UNDERSTUDIES)]
+
+    def keyed(self, learner: Any, past: Past | None) -> Hashable | None:
+        key = self.subject.key
+        return key and guarded("the key", past, lambda: freeze(key(learner)))
+
+
+class Copied(Foreign):
+    """States are snapshots, equal when their content is, or their key if one is declared."""
+
+    def __init__(self, subject: Subject) -> None:
+        super().__init__(subject)
+        holder = "its declared key" if subject.key else "the learner's object"
+        self.notes = (f"assumes that {holder} holds all its state",)
+
+    def revive(self, state: State) -> Any:
+        return guarded("copying the learner", state.past, thaw, state.content)
+
+    def capture(self, learner: Any, past: Past | None) -> State:
+        content = guarded("copying the learner", past, freeze, learner)
+        return State(self.keyed(learner, past) or content, past, content)
+
+
+class Replayed(Foreign):
+    """States are histories. One live object follows a run; going back starts a new one."""
+
+    def __init__(self, subject: Subject) -> None:
+        super().__init__(subject)
+        self.cost *= 10
+        self.notes = (
+            "the learner cannot be copied, so it was branched by replay; assumes that "
+            + ("its declared key holds all its state" if subject.key else "it shares no state"),
+        )
+        self._live: tuple[State, Any] | None = None
+
+    def revive(self, state: State) -> Any:
+        live, self._live = self._live, None
+        if live and live[0] is state:
+            return live[1]
+        learner = guarded("the constructor", None, self.subject.make)
+        for past in oldest_first(state.past):
+            if guarded("predict", past, self.dialect.ask, learner, past.x) != past.prediction:
+                raise fault(UNREPEATABLE, past)
+            guarded("update", past, self.dialect.tell, learner, past.x, past.y)
+        return learner
+
+    def capture(self, learner: Any, past: Past | None) -> State:
+        state = State(self.keyed(learner, past) or object(), past)
+        self._live = state, learner
+        return state
+
+    def inspect(self, state: State, doing: str, look: Callable[[Any], Any]) -> Any:
+        self._live = state, self.revive(state)
+        return guarded(doing, state.past, look, self._live[1])
+
+
+UNREPEATABLE = (
+    "the learner is not deterministic: a fresh one, shown the same rounds, predicted otherwise. "
+    "Give it a seeded generator of its own, and keep no state in a global or a class attribute"
+)

@@ -1,0 +1,65 @@
+"""A way to make a fresh learner, as often as the search and the referee need one."""
+
+from __future__ import annotations
+
+import copy
+import inspect
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """A call not yet made. Arguments that are recipes are made afresh each time too."""
+
+    maker: Callable[..., Any]
+    positional: tuple[Any, ...] = ()
+    named: Mapping[str, Any] = field(default_factory=dict)
+    text: str = ""
+
+    @classmethod
+    def of(cls, learner: object) -> Recipe:
+        """A recipe from a class, a function without arguments, or an object to copy."""
+        if isinstance(learner, Recipe):
+            return learner
+        if inspect.isclass(learner) or inspect.isroutine(learner):
+            return cls(learner, text=f"{learner.__name__}()")
+        return cls(_copy_of, (learner,), text=f"<{type(learner).__name__} object>")
+
+    def __call__(self) -> Any:
+        named = {name: _fresh(value) for name, value in self.named.items()}
+        return self.maker(*map(_fresh, self.positional), **named)
+
+    def __repr__(self) -> str:
+        return self.text
+
+    @property
+    def specimen(self) -> Any:
+        """The class or the object that is made, to look at without running it; else None."""
+        if self.maker is _copy_of:
+            return self.positional[0]
+        return self.maker if inspect.isclass(self.maker) else None
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        """The arguments by name, defaults included. Raises TypeError if they do not fit."""
+        try:
+            signature = inspect.signature(self.maker)
+        except ValueError:  # compiled code may not say
+            return dict(self.named)
+        bound = signature.bind(*self.positional, **self.named)
+        bound.apply_defaults()
+        return {**bound.arguments, **self.named}
+
+
+def _copy_of(learner: object) -> object:
+    return copy.deepcopy(learner)
+
+
+def _fresh(value: Any) -> Any:
+    if isinstance(value, Recipe):
+        return value()
+    if type(value) in (list, tuple):
+        return type(value)(map(_fresh, value))
+    return value

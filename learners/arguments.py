@@ -1,0 +1,87 @@
+"""Checks on the arguments of learners, classes and games; each error names argument and value."""
+
+from __future__ import annotations
+
+import math
+from fractions import Fraction
+from numbers import Integral, Rational, Real
+from typing import Any
+
+Ratio = int | float | Fraction
+
+
+def exact(name: str, value: object) -> Fraction:
+    """The number as a fraction. A float means the decimal that it prints as: 0.1 is 1/10."""
+    if isinstance(value, bool) or not isinstance(value, Real):
+        raise ValueError(f"{name}={value!r} is not a number")
+    if isinstance(value, Rational):
+        return Fraction(int(value.numerator), int(value.denominator))
+    if not math.isfinite(value):
+        raise ValueError(f"{name}={value} is not finite")
+    return Fraction(str(value))
+
+
+def whole(name: str, value: object, least: int = 0, most: int | None = None) -> int:
+    number = exact(name, value)
+    if number.denominator != 1 or number < least:
+        raise ValueError(f"{name}={brief(number)} must be a whole number, {least} or more")
+    if most is not None and number > most:
+        raise ValueError(f"{name}={brief(number)} is above the limit of {most:,}")
+    return number.numerator
+
+
+def within(name: str, value: object, interval: str) -> Fraction:
+    """The number, if it lies in an interval written like "[0, 1)" or "(1, inf)"."""
+    number = exact(name, value)
+    low, high = (math.inf if "inf" in end else Fraction(end) for end in interval[1:-1].split(","))
+    above = number >= low if interval[0] == "[" else number > low
+    below = number <= high if interval[-1] == "]" else number < high
+    if not (above and below):
+        raise ValueError(f"{name}={brief(number)} is outside {interval}")
+    return number
+
+
+def one_of(name: str, value: object, *choices: str) -> str:
+    if not isinstance(value, str) or value not in choices:
+        raise ValueError(f"{name}={value!r} must be one of {', '.join(map(repr, choices))}")
+    return value
+
+
+def brief(number: int | Fraction) -> str:
+    """A number for a message: as the decimal it was likely typed as, and never a page long."""
+    if isinstance(number, Integral) or number.denominator == 1:
+        digits = int(abs(int(number)).bit_length() * math.log10(2))
+        return str(number) if digits < 20 else f"about {'-' * (number < 0)}10^{digits}"
+    if max(abs(number.numerator), number.denominator) > 10**300:
+        return "a fraction of hundreds of digits"
+    return str(float(number)) if Fraction(str(float(number))) == number else str(number)
+
+
+class Declared:
+    """Something that a claim file names. It prints as it is declared, and is equal by that."""
+
+    def __init__(self, **arguments: Any) -> None:
+        self.arguments = arguments
+
+    def __repr__(self) -> str:
+        given = (f"{name}={spell(x)}" for name, x in self.arguments.items() if x is not None)
+        return f"{type(self).__name__}({', '.join(given)})"
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Declared)
+            and type(self) is type(other)
+            and self.arguments == other.arguments
+        )
+
+    def __hash__(self) -> int:
+        return hash(type(self))
+
+
+def spell(value: object) -> str:
+    """A value as a claim file would write it."""
+    if isinstance(value, tuple | list):
+        return f"[{', '.join(map(spell, value))}]"
+    if isinstance(value, str):
+        return f"'{value}'" if '"' in value else f'"{value}"'
+    return str(value) if isinstance(value, Fraction) else repr(value)

@@ -1,0 +1,1 @@
+"""Concept classes, their domains and their dimensions."""

@@ -1,0 +1,143 @@
+"""Concept classes and their version spaces."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from random import Random
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from learners.arguments import Declared, brief
+from learners.concepts.domains import Domain
+
+MAX_CONCEPTS = 1_000_000
+MAX_LABELS = 50_000_000
+
+Concept: TypeAlias = Callable[[Any], int]
+"""A hashable function from instances to 0 and 1, whose `str` names it within its class."""
+VersionSpace: TypeAlias = Any
+"""A hashable set of concepts, false when empty, in whatever form its class finds fastest."""
+
+
+class ConceptClass(Declared, ABC):
+    """A finite set of distinct concepts, in a fixed order. Iterating gives them as functions."""
+
+    domain: Domain
+    size: int
+
+    @abstractmethod
+    def __iter__(self) -> Iterator[Concept]: ...
+
+    def __len__(self) -> int:
+        return self.size
+
+    def __bool__(self) -> bool:
+        return True
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if not name.startswith("_")}
+
+    # Playing against the class. Large classes do this without listing their concepts.
+
+    def __contains__(self, concept: object) -> bool:
+        return concept in self._members
+
+    def draw(self, rng: Random) -> Concept:
+        return rng.choice(self.concepts)
+
+    def parse(self, name: str) -> Concept | None:
+        return next((c for c in self.concepts if str(c) == name), None)
+
+    def find(self, name: str) -> Concept:
+        """The concept with this name, or with this row of labels."""
+        if len(name) == self.domain.size and set(name) <= {"0", "1"}:
+            found = next((c for c in self.concepts if self.row(c) == name), None)
+        else:
+            found = self.parse(name)
+        if found is None or found not in self:
+            raise ValueError(
+                f'"{name}" is not a concept of {self!r}; write a row of '
+                f'{brief(self.domain.size)} labels, or a name such as "{self.draw(Random(0))}"'
+            )
+        return found
+
+    def row(self, concept: Concept) -> str:
+        return "".join(str(concept(x)) for x in self.domain)
+
+    # Listing the class, within limits.
+
+    @property
+    def is_listable(self) -> bool:
+        return self.size <= MAX_CONCEPTS
+
+    def require_listable(self, *, with_labels: bool = False) -> None:
+        if not self.is_listable:
+            raise ValueError(
+                f"{self!r} has {brief(self.size)} concepts, and this needs them listed; "
+                f"the limit is {MAX_CONCEPTS:,}"
+            )
+        if with_labels and self.size * self.domain.size > MAX_LABELS:
+            raise ValueError(
+                f"{self!r} has {brief(self.size * self.domain.size)} labels (concepts times "
+                f"instances), and this needs them listed; the limit is {MAX_LABELS:,}"
+            )
+
+    @cached_property
+    def _concepts(self) -> list[Concept]:
+        self.require_listable()
+        return list(self)
+
+    @property
+    def concepts(self) -> Sequence[Concept]:
+        return self._concepts
+
+    @cached_property
+    def _members(self) -> frozenset[Concept]:
+        return frozenset(self.concepts)
+
+    @cached_property
+    def _columns(self) -> dict[Any, int]:
+        return {}
+
+    def column(self, x: Any) -> int:
+        """The concepts that label x positive, as a bit set."""
+        if (bits := self._columns.get(x)) is None:
+            if len(self._columns) * (self.size + 10_000) > 10 * MAX_LABELS:
+                self._columns.clear()
+            packed = np.packbits(self.labels_at(x), bitorder="little")
+            bits = self._columns[x] = int.from_bytes(packed.tobytes(), "little")
+        return bits
+
+    def labels_at(self, x: Any) -> np.typing.NDArray[np.bool_]:
+        return np.fromiter((c(x) for c in self.concepts), bool, self.size)
+
+    # Version spaces: bit sets over the listed concepts, unless the class has a better form.
+
+    @property
+    def split_cost(self) -> float:
+        """Budget steps for one `split`. A large domain keeps bringing new columns to compute."""
+        return min(self.size, 10**12) / (20_000 if self.domain.size <= 4096 else 30)
+
+    def everything(self) -> VersionSpace:
+        self.require_listable()
+        return (1 << self.size) - 1
+
+    def split(self, space: VersionSpace, x: Any) -> tuple[VersionSpace, VersionSpace]:
+        """The concepts of the space that label x negative, and those that label it positive."""
+        positive = space & self.column(x)
+        return space ^ positive, positive
+
+    def count(self, space: VersionSpace) -> int:
+        return int(space.bit_count())
+
+    def first(self, space: VersionSpace) -> Concept:
+        return self.concepts[int(space & -space).bit_length() - 1]
+
+    def disputed(self, space: VersionSpace) -> Sequence[Any] | None:
+        """The instances on which the space disagrees; None if the domain is too large to scan."""
+        if self.domain.size > 4096:
+            return None
+        return [x for x in self.domain if all(self.split(space, x))]

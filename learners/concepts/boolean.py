@@ -1,0 +1,173 @@
+"""Classes of Boolean formulas on n bits. Variables print as x1..xn."""
+
+from __future__ import annotations
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations, product
+from random import Random
+from typing import ClassVar
+
+from learners.arguments import whole
+from learners.concepts.base import Concept, ConceptClass
+from learners.concepts.domains import MAX_BITS, Bits
+
+Literals = tuple[tuple[int, int], ...]
+"""Pairs of a coordinate and the bit that makes its literal true, in coordinate order."""
+
+
+@dataclass(frozen=True)
+class Formula(ABC):
+    """A symmetric function of its literals, which ignores every other coordinate."""
+
+    literals: Literals
+    joint: ClassVar[str]
+
+    @abstractmethod
+    def label(self, true_literals: int) -> int: ...
+
+    def __call__(self, x: tuple[int, ...]) -> int:
+        return self.label(sum([x[i] == bit for i, bit in self.literals]))
+
+    def __str__(self) -> str:
+        names = (f"{'!' * (not bit)}x{i + 1}" for i, bit in self.literals)
+        return f" {self.joint} ".join(names) or ("true" if self.label(0) else "false")
+
+    @cached_property
+    def _counts(self) -> tuple[list[int], list[int]]:
+        counts = range(len(self.literals) + 1)
+        return [c for c in counts if not self.label(c)], [c for c in counts if self.label(c)]
+
+    def setting(self, label: int, rng: Random) -> dict[int, int] | None:
+        """Bits for the relevant coordinates that give this label; mostly ones that barely do."""
+        if not (counts := self._counts[label]):
+            return None
+        barely = counts[0] if label else counts[-1]
+        count = barely if rng.random() < 0.9 else rng.choice(counts)
+        true = set(rng.sample(self.literals, count))
+        return {i: bit if (i, bit) in true else 1 - bit for i, bit in self.literals}
+
+
+class Conjunction(Formula):
+    joint = "&"
+
+    def label(self, true_literals: int) -> int:
+        return int(true_literals == len(self.literals))
+
+
+class Disjunction(Formula):
+    joint = "|"
+
+    def label(self, true_literals: int) -> int:
+        return int(true_literals > 0)
+
+
+class Parity(Formula):
+    joint = "^"
+
+    def label(self, true_literals: int) -> int:
+        return true_literals % 2
+
+
+FALSE = Disjunction(())
+
+
+class Formulas(ConceptClass):
+    """A class that permuting the coordinates maps to itself."""
+
+    shape: type[Formula]
+    negations = False
+
+    def __init__(self, n: int, **others: int) -> None:
+        self.n = self.longest = whole("n", n, 1, MAX_BITS)
+        super().__init__(n=self.n, **others)
+        self.domain = Bits(self.n)
+
+    def __iter__(self) -> Iterator[Concept]:
+        signs = (1, 0) if self.negations else (1,)
+        for length in range(self.longest + 1):
+            for variables in combinations(range(self.n), length):
+                for bits in product(signs, repeat=length):
+                    yield self.shape(tuple(zip(variables, bits, strict=True)))
+
+    def representatives(self) -> Iterator[Formula]:
+        """One concept from each set that permutations of the coordinates turn into each other."""
+        for length in range(self.longest + 1):
+            for negated in range(length + 1 if self.negations else 1):
+                yield self.shape(tuple((i, int(i >= negated)) for i in range(length)))
+
+    def __contains__(self, c: object) -> bool:
+        if not isinstance(c, self.shape) or len(c.literals) > self.longest:
+            return False
+        variables = [i for i, bit in c.literals if 0 <= i < self.n and (bit or self.negations)]
+        return len(set(variables)) == len(c.literals)
+
+    def draw(self, rng: Random) -> Concept:
+        """Any concept can come, but the longest, the shortest and the outer variables often do."""
+        length = rng.choice([self.longest] * 2 + [0, 0, 1, rng.randint(0, self.longest)])
+        length = min(length, self.longest)
+        anywhere = sorted(rng.sample(range(self.n), length))
+        variables = rng.choice([anywhere, anywhere, range(length), range(self.n - length, self.n)])
+        bias = rng.choice([0, 0.5, 0.5, 1]) if self.negations else 1
+        return self.shape(tuple((i, int(rng.random() < bias)) for i in variables))
+
+    def parse(self, name: str) -> Concept | None:
+        if name == str(empty := self.shape(())):
+            return empty
+        parts = [re.fullmatch(r"\s*(!?)x(\d+)\s*", part) for part in name.split(self.shape.joint)]
+        literals = sorted((int(part[2]) - 1, int(not part[1])) for part in parts if part)
+        return self.shape(tuple(literals)) if len(literals) == len(parts) else None
+
+
+class Monomials(Formulas):
+    """The concept "false", then the conjunctions of literals on n bits, shortest first."""
+
+    shape, negations = Conjunction, True
+
+    def __init__(self, n: int) -> None:
+        super().__init__(n)
+        self.size = 3**self.n + 1
+
+    def __iter__(self) -> Iterator[Concept]:
+        yield FALSE
+        yield from super().__iter__()
+
+    def representatives(self) -> Iterator[Formula]:
+        yield FALSE
+        yield from super().representatives()
+
+    def __contains__(self, c: object) -> bool:
+        return c == FALSE or super().__contains__(c)
+
+    def draw(self, rng: Random) -> Concept:
+        return FALSE if rng.random() < 0.1 else super().draw(rng)
+
+    def parse(self, name: str) -> Concept | None:
+        return FALSE if name == "false" else super().parse(name)
+
+
+class Parities(Formulas):
+    """The sums modulo 2 of any subset of n bits, shortest first."""
+
+    shape = Parity
+
+    def __init__(self, n: int) -> None:
+        super().__init__(n)
+        self.size = 2**self.n
+
+
+class Disjunctions(Formulas):
+    """The monotone disjunctions of at most k of n bits, shortest first, from the empty one."""
+
+    shape = Disjunction
+
+    def __init__(self, n: int, k: int) -> None:
+        super().__init__(n, k=(k := whole("k", k)))
+        self.longest = min(k, self.n)
+        self.size = ways = 1
+        for length in range(1, self.longest + 1):
+            ways = ways * (self.n - length + 1) // length
+            self.size += ways

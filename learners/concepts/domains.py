@@ -1,0 +1,124 @@
+"""The sets that instances come from."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+from random import Random
+from typing import Any
+
+MAX_BITS = 100_000
+
+
+class Domain(ABC):
+    """A finite, ordered set of instances. It may be far too large to list."""
+
+    @property
+    @abstractmethod
+    def size(self) -> int: ...
+
+    @abstractmethod
+    def __getitem__(self, index: int) -> Any: ...
+
+    @abstractmethod
+    def index(self, x: Any) -> int: ...
+
+    @abstractmethod
+    def __contains__(self, x: object) -> bool: ...
+
+    def __iter__(self) -> Iterator[Any]:
+        return map(self.__getitem__, range(self.size))
+
+    def draw(self, rng: Random) -> Any:
+        return self[rng.randrange(self.size)]
+
+    def restore(self, saved: Any) -> Any:
+        """The instance that a report saved with `to_json`."""
+        return tuple(saved) if isinstance(saved, list) else saved
+
+
+@dataclass(frozen=True)
+class Points(Domain):
+    n: int
+
+    @property
+    def size(self) -> int:
+        return self.n
+
+    def __getitem__(self, index: int) -> int:
+        return index
+
+    def index(self, x: int) -> int:
+        return x
+
+    def __contains__(self, x: object) -> bool:
+        return type(x) is int and 0 <= x < self.n
+
+    def __str__(self) -> str:
+        return f"the points 0..{self.n - 1}"
+
+
+@dataclass(frozen=True)
+class Bits(Domain):
+    """Tuples of n bits in lexicographic order."""
+
+    n: int
+
+    @property
+    def size(self) -> int:
+        return 1 << self.n
+
+    def __getitem__(self, index: int) -> tuple[int, ...]:
+        return tuple(map(int, f"{index:0{self.n}b}"))
+
+    def index(self, x: tuple[int, ...]) -> int:
+        return int("".join(map(str, x)), 2)
+
+    def __iter__(self) -> Iterator[tuple[int, ...]]:
+        return product((0, 1), repeat=self.n)
+
+    def __contains__(self, x: object) -> bool:
+        return type(x) is tuple and len(x) == self.n and {0, 1}.issuperset(x)
+
+    def __str__(self) -> str:
+        return f"{self.n} bit{'s' * (self.n != 1)}"
+
+
+@dataclass(frozen=True)
+class Listed(Domain):
+    """Any hashable instances, in the order given."""
+
+    instances: tuple[Any, ...]
+
+    @property
+    def size(self) -> int:
+        return len(self.instances)
+
+    @cached_property
+    def _indices(self) -> dict[Any, int]:
+        return {x: i for i, x in enumerate(self.instances)}
+
+    def __getitem__(self, index: int) -> Any:
+        return self.instances[index]
+
+    def index(self, x: Any) -> int:
+        return self._indices[x]
+
+    def __contains__(self, x: object) -> bool:
+        return x in self._indices
+
+    def restore(self, saved: Any) -> Any:
+        return next((x for x in self.instances if to_json(x) == saved), None)
+
+    def __str__(self) -> str:
+        return f"{self.size} listed instances"
+
+
+def to_json(x: Any) -> Any:
+    """An instance as reports hold it."""
+    if isinstance(x, tuple | list):
+        return [part if type(part) is int else to_json(part) for part in x]
+    return x if x is None or type(x) in (int, float, str, bool) else repr(x)

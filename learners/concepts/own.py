@@ -1,0 +1,102 @@
+"""A user's own class: concepts as functions, and a domain."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any
+
+from learners.arguments import brief
+from learners.concepts.base import MAX_CONCEPTS, MAX_LABELS, Concept, ConceptClass
+from learners.concepts.domains import Bits, Domain, Listed, Points
+
+
+@dataclass(frozen=True)
+class Tabulated:
+    labels: bytes
+    name: str = field(compare=False)
+    domain: Domain = field(compare=False)
+
+    def __call__(self, x: Any) -> int:
+        return self.labels[self.domain.index(x)]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Concepts(ConceptClass):
+    """Functions that give 0 or 1 on each instance of a domain. Equal ones count once.
+
+    >>> len(Concepts([lambda x, d=d: x % d == 0 for d in (2, 3, 7, 8)], domain=range(1, 7)))
+    3
+    """
+
+    def __init__(self, concepts: Iterable[Callable[[Any], Any]], domain: Iterable[Any]) -> None:
+        self.domain = _domain(domain)
+        instances = list(self.domain)
+        most = min(MAX_CONCEPTS, MAX_LABELS // len(instances))
+        functions = list(islice(concepts, most + 1))
+        if not 1 <= len(functions) <= most:
+            raise ValueError(f"a class on this domain needs between 1 and {brief(most)} concepts")
+        tabulated = (self._tabulate(i, f, instances) for i, f in enumerate(functions))
+        self.members = tuple(dict.fromkeys(tabulated))
+        self.size = len(self.members)
+        super().__init__(concepts=self.members, domain=self.domain)
+
+    def _tabulate(self, i: int, function: Callable[[Any], Any], instances: list[Any]) -> Tabulated:
+        name = f"#{i} {getattr(function, '__name__', '')}".removesuffix("<lambda>").strip()
+        labels = bytearray()
+        for x in instances:
+            try:
+                label = function(x)
+            except Exception as problem:
+                raise ValueError(f"concept {name} raised {problem!r} on {x!r}") from problem
+            if label not in (0, 1):
+                raise ValueError(f"concept {name} gave {label!r} on {x!r}; labels are 0 and 1")
+            labels.append(int(label))
+        return Tabulated(bytes(labels), name, self.domain)
+
+    def __iter__(self) -> Iterator[Concept]:
+        return iter(self.members)
+
+    def __repr__(self) -> str:
+        return f"<{self.size} concepts on {self.domain}>"
+
+
+def _domain(given: Iterable[Any]) -> Domain:
+    listed = list(islice(given, MAX_CONCEPTS + 1))
+    if not 1 <= len(listed) <= MAX_CONCEPTS:
+        raise ValueError(f"a domain needs between 1 and {MAX_CONCEPTS:,} instances")
+    instances = tuple(dict.fromkeys(map(frozen, listed)))
+    # Recognising the usual domains lets the built-in learners play on them.
+    n = len(instances)
+    for usual in (Points(n), Bits(max(1, n.bit_length() - 1))):
+        if usual.size == n and repr(instances) == repr(tuple(usual)):
+            return usual
+    return Listed(instances)
+
+
+def frozen(x: Any) -> Any:
+    """Lists and arrays as tuples, which can be hashed and which no learner can alter."""
+    x = x.tolist() if hasattr(x, "tolist") else x
+    if isinstance(x, list) or type(x) is tuple:
+        return tuple(map(frozen, x))
+    try:
+        hash(x)
+    except TypeError:
+        raise ValueError(f"the instance {x!r} can be altered; use a tuple in its place") from None
+    return x
+
+
+def as_class(C: object) -> ConceptClass:
+    """C itself, or the class that its attributes `concepts` and `domain` describe."""
+    if isinstance(C, ConceptClass):
+        return C
+    if not (hasattr(C, "concepts") and hasattr(C, "domain")):
+        raise ValueError(
+            f"{C!r} is not a concept class: write one such as Thresholds(8), or give an object "
+            "with the attributes `concepts` (functions) and `domain` (instances)"
+        )
+    concepts, domain = (part() if callable(part) else part for part in (C.concepts, C.domain))
+    return Concepts(concepts, domain)

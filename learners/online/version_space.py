@@ -1,0 +1,70 @@
+"""Learners that keep every concept that is still consistent. With none left they predict 1."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from learners.arguments import Declared
+from learners.concepts.base import ConceptClass, VersionSpace
+from learners.concepts.dimensions import mistake_trees
+from learners.concepts.own import as_class
+from learners.protocols import Predictor
+
+
+class _VersionSpaceLearner(Declared, Predictor[VersionSpace]):
+    quantities = ("consistent",)
+
+    def __init__(self, C: ConceptClass) -> None:
+        self.C = self.version_space_of = as_class(C)
+        super().__init__(C=self.C)
+        self.domain, self.cost = self.C.domain, 1 + self.C.split_cost
+        self.start()  # refuses a class that is too large
+
+    def start(self) -> VersionSpace:
+        return self.C.everything()
+
+    def update(self, space: VersionSpace, x: Any, y: int) -> VersionSpace:
+        return self.C.split(space, x)[y]
+
+    def consistent(self, space: VersionSpace) -> int:
+        return self.C.count(space)
+
+
+class Consistent(_VersionSpaceLearner):
+    """Follows the first consistent concept, in the class's order."""
+
+    def predict(self, space: VersionSpace, x: Any) -> int:
+        return self.C.first(space)(x) if space else 1
+
+
+class Halving(_VersionSpaceLearner):
+    """Follows the majority of the consistent concepts; a tie predicts 1."""
+
+    def predict(self, space: VersionSpace, x: Any) -> int:
+        negative, positive = self.C.split(space, x)
+        return int(self.C.count(positive) >= self.C.count(negative))
+
+
+class SOA(_VersionSpaceLearner):
+    """Predicts the label whose concepts have the larger Littlestone dimension; a tie predicts 1."""
+
+    def __init__(self, C: ConceptClass) -> None:
+        super().__init__(C)
+        self.C.require_listable(with_labels=True)
+        self.cost += self.C.domain.size * self.C.size / 2000
+
+    # The dimension is computed on bit sets, whatever form the class prefers.
+    def start(self) -> int:
+        self.C.require_listable()
+        return (1 << self.C.size) - 1
+
+    def update(self, space: int, x: Any, y: int) -> int:
+        return space & (self.C.column(x) if y else ~self.C.column(x))
+
+    def consistent(self, space: int) -> int:
+        return space.bit_count()
+
+    def predict(self, space: int, x: Any) -> int:
+        ldim = mistake_trees(self.C).depth
+        negative, positive = self.update(space, x, 0), self.update(space, x, 1)
+        return int(not negative or (bool(positive) and ldim(positive) >= ldim(negative)))
