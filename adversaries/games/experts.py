@@ -1,0 +1,75 @@
+"""Prediction from expert advice."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Mapping, Sequence
+from random import Random
+
+from adversaries.games.prediction import MAX_ROUNDS, PredictionGame
+from adversaries.games.round_moves import round_moves
+from adversaries.games.rules import Round, Rules
+from adversaries.protocols import IllegalMove, Move, Moves, Quantity
+from learners.arguments import whole
+from learners.concepts.domains import MAX_BITS, Bits
+
+Errors = tuple[int, ...]
+
+
+class Experts(PredictionGame):
+    """Any advice from n experts and any labels, if some expert errs at most `best` times."""
+
+    def __init__(self, n: int, best: int, rounds: int | None = None) -> None:
+        self.n, self.best = whole("n", n, 1, MAX_BITS), whole("best", best, 0, MAX_ROUNDS)
+        super().__init__(rounds, n=self.n, best=self.best)
+
+    def rules(self) -> Rules:
+        return ExpertRules(self.n, self.best)
+
+
+class ExpertRules(Rules):
+    """The promise is each expert's errors. Past the allowance, one more or less is all the same."""
+
+    quantities = {"best_loss": Quantity("errors of the best expert so far", counts=True)}  # noqa: RUF012
+    symmetric = True
+    domain: Bits
+
+    def __init__(self, n: int, allowance: int) -> None:
+        self.domain, self.allowance, self.cost = Bits(n), allowance, n / 60
+
+    def start(self) -> Errors:
+        return (0,) * self.domain.n
+
+    def moves(self, errors: Errors) -> Moves:
+        return round_moves(self, errors)
+
+    def labels(self, errors: Errors, advice: tuple[int, ...]) -> Sequence[int]:
+        if min(errors) < self.allowance:
+            return (0, 1)
+        return sorted({vote for vote, e in zip(advice, errors, strict=True) if e == self.allowance})
+
+    def after(self, errors: Errors, move: Move) -> Errors:
+        if type(move) is not Round or move.x not in self.domain or move.y not in (0, 1):
+            raise IllegalMove(f"{move} is not advice from {self.domain.n} experts and a label")
+        (advice, y), most = move, self.allowance
+        errors = tuple([e + (v != y and e <= most) for e, v in zip(errors, advice, strict=True)])
+        if min(errors) > most:
+            raise IllegalMove(f"every expert would have erred more than {most} times")
+        return errors
+
+    def measure(self, errors: Errors, quantity: str) -> int:
+        return min(errors)
+
+    def roles(self, errors: Errors) -> tuple[Sequence[Hashable], Hashable]:
+        return errors, None
+
+    def frame(self, errors: Errors, label: int, rng: Random) -> Mapping[int, int]:
+        fewest = min(errors)
+        if fewest < self.allowance and rng.random() < 0.8:
+            return {}
+        return {rng.choice([i for i, e in enumerate(errors) if e == fewest]): label}
+
+    def room(self, errors: Errors) -> float:
+        return sum(0.5**e for e in errors if e <= self.allowance)
+
+    def blames(self, label: int) -> int:
+        return 1 - label

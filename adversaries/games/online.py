@@ -1,0 +1,160 @@
+"""The mistake-bound model: every label comes from one concept of a class."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from random import Random
+from typing import Any
+
+from adversaries.games.prediction import PredictionGame
+from adversaries.games.round_moves import round_moves
+from adversaries.games.rules import Round, Rules
+from adversaries.protocols import IllegalMove, Move, Moves, Run
+from learners.concepts.base import Concept, ConceptClass, VersionSpace
+from learners.concepts.boolean import Formula, Formulas
+from learners.concepts.domains import Domain
+from learners.concepts.line import Stretch
+from learners.concepts.own import as_class
+
+
+class Online(PredictionGame):
+    """The adversary picks a concept of C and the instances, for ever unless `rounds` is given."""
+
+    def __init__(self, C: ConceptClass, rounds: int | None = None) -> None:
+        self.C = as_class(C)
+        super().__init__(rounds, C=self.C)
+
+    def rules(self) -> Rules:
+        return TargetFirst(self.C)
+
+    def other_rules(self) -> Sequence[Rules]:
+        return [TargetLast(self.C)] if self.C.split_cost <= 5 else []
+
+
+@dataclass(frozen=True)
+class Commit:
+    target: Concept
+
+
+class Targets(Moves):
+    def __init__(self, C: ConceptClass, listing: Callable[[], Iterable[Concept]], count: int):
+        self.C, self.listing, self.count = C, listing, count
+
+    def all(self) -> Iterator[Commit]:
+        return map(Commit, self.listing())
+
+    def draw(self, rng: Random) -> Commit:
+        return Commit(self.C.draw(rng))
+
+
+class TargetFirst(Rules):
+    """The plain rules: the opening move names the target."""
+
+    openings = 1
+    domain: Domain
+
+    def __init__(self, C: ConceptClass) -> None:
+        self.C, self.domain, self.symmetric = C, C.domain, isinstance(C, Formulas)
+
+    def start(self) -> None:
+        return None
+
+    def moves(self, target: Concept | None) -> Moves:
+        if target is None:
+            return Targets(self.C, self.C.__iter__, self.C.size)
+        return round_moves(self, target)
+
+    def labels(self, target: Concept, x: Any) -> Sequence[int]:
+        return (target(x),)
+
+    def after(self, target: Concept | None, move: Move) -> Concept:
+        if target is None:
+            if not isinstance(move, Commit) or move.target not in self.C:
+                raise IllegalMove(f"the target must be a concept of {self.C!r}")
+            return move.target
+        if type(move) is not Round or move.x not in self.domain or target(move.x) != move.y:
+            raise IllegalMove(f"{move} does not fit the target {target} on {self.domain}")
+        return target
+
+    def listing(self) -> tuple[int, list[tuple[int, Move]], list[int]] | None:
+        if self.C.size > 1024 or self.domain.size > 4096:
+            return None
+        everything = (1 << self.C.size) - 1
+        rounds = [(i, Round(x, y)) for i, x in enumerate(self.domain) for y in (0, 1)]
+        allowing = [self.C.column(x) ^ (0 if y else everything) for _, (x, y) in rounds]
+        return self.C.size, rounds, allowing
+
+    def describe(self, openings: Sequence[Move]) -> dict[str, Any]:
+        return {"target": str(openings[0].target)} if openings else {}
+
+    def restore(self, witness: Mapping[str, Any]) -> list[Move]:
+        opening = [Commit(self.C.find(witness["target"]))] if "target" in witness else []
+        return [*opening, *super().restore(witness)]
+
+    def distinct_openings(self) -> Moves:
+        assert isinstance(self.C, Formulas)
+        return Targets(self.C, self.C.representatives, self.C.longest)
+
+    def roles(self, target: Formula | None) -> tuple[Sequence[Hashable], Hashable] | None:
+        return None if target is None else (_roles(target, self.C.arguments["n"]), type(target))
+
+    def frame(self, target: Concept, label: int, rng: Random) -> Mapping[int, int] | None:
+        return target.setting(label, rng) if isinstance(target, Formula) else {}
+
+    def landmarks(self, target: Concept) -> Sequence[Any]:
+        if not isinstance(target, Stretch):
+            return ()
+        edges = (
+            0,
+            target.start - 1,
+            target.start,
+            target.stop - 1,
+            target.stop,
+            self.domain.size - 1,
+        )
+        return sorted({x for x in edges if x in self.domain})
+
+
+@lru_cache(maxsize=256)
+def _roles(target: Formula, n: int) -> list[int | None]:
+    return list(map(dict(target.literals).get, range(n)))
+
+
+class TargetLast(Rules):
+    """Against a deterministic learner it is the same game if the target is named at the end."""
+
+    reduction = "spaces"
+    domain: Domain
+
+    def __init__(self, C: ConceptClass) -> None:
+        self.C, self.domain, self.cost = C, C.domain, C.split_cost
+
+    def start(self) -> VersionSpace:
+        return self.C.everything()
+
+    def moves(self, space: VersionSpace) -> Moves:
+        return round_moves(self, space)
+
+    def labels(self, space: VersionSpace, x: Any) -> Sequence[int]:
+        negative, positive = self.C.split(space, x)
+        return (0, 1) if negative and positive else (1,) if positive else (0,)
+
+    def after(self, space: VersionSpace, move: Round) -> VersionSpace:
+        if not (remaining := self.C.split(space, move.x)[move.y]):
+            raise IllegalMove(f"no remaining concept fits {move}")
+        return remaining
+
+    def to_plain(self, run: Run) -> Run:
+        space = self.start()
+        for move in run.moves:
+            space = self.after(space, move)
+        loop = None if run.repeat_from is None else run.repeat_from + 1
+        return Run((Commit(self.C.first(space)), *run.moves), loop)
+
+    def landmarks(self, space: VersionSpace) -> Sequence[Any]:
+        return self.C.disputed(space) or ()
+
+    def room(self, space: VersionSpace) -> float:
+        return self.C.count(space)

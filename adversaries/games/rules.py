@@ -1,0 +1,93 @@
+"""The adversary's side of a prediction game: which rounds it may still play."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Mapping, Sequence
+from random import Random
+from typing import Any, NamedTuple, TypeAlias
+
+from adversaries.protocols import Move, Moves, Quantity, Run, Value
+from learners.concepts.domains import Domain
+
+Promise: TypeAlias = Any
+"""What the adversary has tied itself to so far; hashable."""
+
+
+class Round(NamedTuple):
+    x: Any
+    y: int
+
+
+class Rules(ABC):
+    quantities: Mapping[str, Quantity] = {}
+    domain: Domain | None = None
+    openings = 0
+    """The number of moves before the first round."""
+    only_narrows = True
+    """Every run that is legal after a round would be legal without that round too."""
+    reduction = ""
+    cost: float = 0
+
+    @abstractmethod
+    def start(self) -> Promise: ...
+
+    @abstractmethod
+    def moves(self, promise: Promise) -> Moves: ...
+
+    @abstractmethod
+    def after(self, promise: Promise, move: Move) -> Promise:
+        """Raises IllegalMove."""
+
+    def labels(self, promise: Promise, x: Any) -> Sequence[int]:
+        """The labels that x may be given."""
+        return [move.y for move in self.moves(promise).all() if move.x == x]
+
+    def listing(self) -> tuple[int, list[tuple[int, Move]], list[int]] | None:
+        """The last three fields of `Factors`, if the opening alone limits the rounds."""
+        return None
+
+    def measure(self, promise: Promise, quantity: str) -> Value:
+        raise KeyError(quantity)
+
+    # For reports.
+
+    def describe(self, openings: Sequence[Move]) -> dict[str, Any]:
+        return {}
+
+    def restore(self, witness: Mapping[str, Any]) -> list[Move]:
+        assert self.domain
+        return [Round(self.domain.restore(r["x"]), r["y"]) for r in witness["rounds"]]
+
+    def to_plain(self, run: Run) -> Run:
+        return run
+
+    # Symmetry.
+
+    symmetric = False
+    """Permuting the coordinates maps legal runs to legal runs."""
+
+    def distinct_openings(self) -> Moves:
+        """If symmetric: one opening from each set that permutations turn into each other."""
+        return self.moves(self.start())
+
+    def roles(self, promise: Promise) -> tuple[Sequence[Hashable], Hashable] | None:
+        """If symmetric: the promise as a part for each coordinate and a shared part."""
+        return None
+
+    # Hints for randomised searches.
+
+    def frame(self, promise: Promise, label: int, rng: Random) -> Mapping[int, int] | None:
+        """Bits that make the label legal whatever the others are; None if no instance has it."""
+        return {}
+
+    def landmarks(self, promise: Promise) -> Sequence[Any]:
+        """Instances, in the domain's order, that are likely to matter."""
+        return ()
+
+    def room(self, promise: Promise) -> float:
+        return 0
+
+    def blames(self, label: int) -> int:
+        """The bit that marks a coordinate as involved in a round with this label."""
+        return 1

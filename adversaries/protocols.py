@@ -1,0 +1,218 @@
+"""What searches and the referee know of a game: nothing but this."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from random import Random
+from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
+
+import numpy as np
+
+from learners.protocols import Learner
+
+Move: TypeAlias = Any
+P = TypeVar("P")
+FLOAT_TOLERANCE = Fraction(1, 10**9)
+
+
+class IllegalMove(ValueError):
+    """The rules do not allow this move here."""
+
+
+class Enclosure(NamedTuple):
+    """A measured value, and limits between which the true one lies. A float is an infinity."""
+
+    low: Fraction | float
+    value: Fraction | float
+    high: Fraction | float
+    rounded: bool = False
+    """The limits only allow for rounding: they count against a refutation, not against a pass."""
+
+    @classmethod
+    def of(cls, value: Value) -> Enclosure:
+        """Exact numbers enclose themselves; a float is trusted to nine digits."""
+        if isinstance(value, Enclosure):
+            return value
+        if isinstance(value, float) and abs(value) == np.inf:
+            return cls(value, value, value)
+        number = Fraction(value)
+        slack = abs(number) * FLOAT_TOLERANCE if isinstance(value, float) else 0
+        return cls(number - slack, number, number + slack, isinstance(value, float))
+
+
+Value: TypeAlias = int | Fraction | float | Enclosure
+
+
+@dataclass(frozen=True)
+class Quantity:
+    about: str
+    counts: bool = False
+    """It starts at 0 and a move adds 0 or 1, whatever its value: a path weight in the graph."""
+
+
+@dataclass(frozen=True)
+class Run:
+    moves: tuple[Move, ...] = ()
+    repeat_from: int | None = None
+    """If set, the moves from this one on lead back to where they began, and repeat for ever."""
+
+    def unrolled(self, passes: int) -> Run:
+        return Run(self.moves + self.moves[self.repeat_from :] * (passes - 1))
+
+
+class Path(ABC):
+    """Legal moves that lead, one small change at a time, from move 0 to move `length`."""
+
+    length: int
+
+    @abstractmethod
+    def __getitem__(self, changes: int) -> Move: ...
+
+    def skipping(self, change: int) -> Path | None:
+        """The path that goes on from move `change` without making the next change."""
+        return None
+
+
+class Moves(ABC):
+    """The legal moves in one position. Only `all` and `draw` are needed; the rest help searches."""
+
+    count: int
+    """About how many `all` gives."""
+
+    @abstractmethod
+    def all(self) -> Iterable[Move]:
+        """Every move, in an order that depends only on the position's key."""
+
+    @abstractmethod
+    def draw(self, rng: Random) -> Move | None:
+        """A random move; None if there is none."""
+
+    def extreme(self, rng: Random) -> Move | None:
+        return self.draw(rng)
+
+    def like(self, move: Move) -> Move | None:
+        """An earlier move again, or the closest to it that is legal now."""
+        return None
+
+    def near(self, move: Move, rng: Random) -> Move | None:
+        return self.like(move)
+
+    def poles(self, label: int, rng: Random) -> tuple[Move, Move] | None:
+        """Two moves with this label, as far apart as can be."""
+        return None
+
+    def between(self, a: Move, b: Move, priority: Any) -> Path | None:
+        """A path from a to b that changes coordinates in order of rising priority."""
+        return None
+
+    def footprint(self, move: Move) -> np.typing.NDArray[np.uint8] | None:
+        """The coordinates that a move is likely to teach the learner about."""
+        return None
+
+
+class Match(ABC, Generic[P]):
+    """A game with a learner seated. Positions are immutable."""
+
+    quantities: Mapping[str, Quantity]
+    horizon: int | None = None
+    """The most moves in a run. The clock is not part of a position's key."""
+    openings = 0
+    """How many of those come before the first round."""
+    cost: float = 1
+    """Budget steps for one `play`."""
+    notes: tuple[str, ...] = ()
+
+    @abstractmethod
+    def start(self) -> P: ...
+
+    @abstractmethod
+    def moves(self, position: P) -> Moves: ...
+
+    @abstractmethod
+    def play(self, position: P, move: Move) -> P:
+        """Raises IllegalMove."""
+
+    @abstractmethod
+    def measure(self, position: P, quantity: str) -> Value: ...
+
+    @abstractmethod
+    def key(self, position: P, reads: Collection[str]) -> Hashable:
+        """Equal only for positions with the same futures and the same quantities read."""
+
+    @abstractmethod
+    def record(self, run: Run, positions: Sequence[P], reads: Collection[str]) -> dict[str, Any]:
+        """The run as a report holds it."""
+
+    @abstractmethod
+    def restore(self, witness: Mapping[str, Any]) -> Run: ...
+
+    def understudies(self) -> Sequence[Match[P]]:
+        """The same match with other copies of the learner, for the referee."""
+        return ()
+
+
+class Duel(Match[P]):
+    """A match of many moves, each of which may cost the learner something."""
+
+    reduction = ""
+    """What this view of the match merges or leaves out, for the report."""
+
+    @abstractmethod
+    def hurts(self, position: P, move: Move) -> bool:
+        """Whether the move would cost the learner. Cheaper than playing it."""
+
+    @abstractmethod
+    def teaches(self, before: P, after: P) -> bool:
+        """Whether a move changed the learner."""
+
+    def is_idle(self, before: P, after: P, reads: Collection[str]) -> bool:
+        """Whether a move cost nothing, taught nothing and merely tied the adversary's hands."""
+        return False
+
+    def room(self, position: P, move: Move) -> float:
+        """How much freedom the move would leave the adversary; more is better."""
+        return 0
+
+    def exact_views(self) -> Sequence[Duel[P]]:
+        """Matches with the same reachable values as this one, but smaller graphs."""
+        return [self]
+
+    def factors(self) -> Factors | None:
+        """The match taken apart, if its opening only limits the moves that may follow."""
+        return None
+
+    def roaming_views(self) -> Sequence[Duel[P]]:
+        """Matches whose runs are runs of this one, for randomised searches to take turns on."""
+        return [self]
+
+    def identity(self, position: P) -> Hashable:
+        """The key without any merging of symmetric positions."""
+        return self.key(position, ())
+
+    def to_plain(self, run: Run) -> Run:
+        """A run of this view as a run of the match that it is a view of."""
+        return run
+
+
+class Factors(NamedTuple):
+    free: Duel[Any]
+    """The match without an opening, and with every move always legal."""
+    openings: int
+    moves: Sequence[tuple[int, Move]]
+    """Each move, after its index among the legal moves wherever it is one."""
+    allowing: Sequence[int]
+    """For each move, the openings that allow it, as a bit set."""
+
+
+class Game(ABC):
+    """The adversary's rules."""
+
+    @abstractmethod
+    def quantities(self, learner: Learner) -> Mapping[str, Quantity]:
+        """What a claim may mention. Raises ValueError if the learner does not fit the game."""
+
+    @abstractmethod
+    def seat(self, learner: Learner) -> Match[Any]: ...

@@ -1,0 +1,34 @@
+"""Ways to find the worst run."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from random import Random
+from typing import Any
+
+from adversaries.protocols import Match
+from adversaries.search.exhaustive import exhaustive
+from adversaries.search.portfolio import portfolio
+from adversaries.search.task import Finding, Limits, Objective
+
+Search = Callable[[Match[Any], Objective, Limits, Random], Finding | None]
+SEARCHES: tuple[Search, ...] = (exhaustive, portfolio)
+"""Tried in order until one is exact. Each returns None for a match that it does not suit."""
+
+
+def find_worst(match: Match[Any], objective: Objective, limits: Limits, rng: Random) -> Finding:
+    findings = []
+    for search in SEARCHES:
+        if finding := search(match, objective, limits, rng):
+            if finding.exact:
+                return finding
+            findings.append(finding)
+    best = max(findings, key=lambda f: (f.score, -len(f.run.moves)))
+    reasons = dict.fromkeys(finding.stopped for finding in findings)
+    return replace(
+        best,
+        states=sum(finding.states for finding in findings),
+        stopped="; ".join(reasons),
+        shortest=next((finding.shortest for finding in findings if finding.shortest), None),
+    )

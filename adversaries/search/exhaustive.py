@@ -1,0 +1,66 @@
+"""The exact worst case, by visiting every position."""
+
+from __future__ import annotations
+
+import math
+from random import Random
+from typing import Any
+
+from adversaries.protocols import Duel, Match
+from adversaries.search.factored import FactoredGraph
+from adversaries.search.graph import CountedGraph, Graph, ScoredGraph
+from adversaries.search.memory import REASON, Memory
+from adversaries.search.task import Budget, Finding, Limits, Objective
+
+STEPS = 650_000
+
+
+def exhaustive(
+    match: Match[Any], objective: Objective, limits: Limits, rng: Random
+) -> Finding | None:
+    """Views of the match take turns, since it is hard to tell whose graph is the smallest."""
+    if not isinstance(match, Duel):
+        return None
+    budget = limits.budget(math.inf, 0.9) if limits.exhaustive else limits.budget(STEPS, 0.5)
+    graphs = _graphs(match, objective)
+    memory = Memory()
+    stopped = "too many moves" if limits.exhaustive else "budget spent"
+    while hopeful := [graph for graph in graphs if _is_hopeful(graph, budget)]:
+        graph = min(hopeful, key=lambda graph: graph.spent + _needed(graph))
+        graph.expand(budget)
+        if not graph.waiting:
+            return graph.finding("", _afterwards(budget))
+        at_checkpoint = graph.expanded >= 64 and graph.expanded.bit_count() == 1
+        if at_checkpoint and not graph.stuck and (endless := graph.endless(_afterwards(budget))):
+            return endless
+        if memory.is_over_cap(budget):
+            stopped = REASON
+            break
+    stopped = "timed out" if budget.timed_out else stopped
+    findings = [graph.finding(stopped, _afterwards(budget)) for graph in graphs]
+    return max(findings, key=lambda finding: finding.score)
+
+
+def _graphs(match: Duel[Any], objective: Objective) -> list[Graph]:
+    if not objective.is_a_count(match):
+        return [ScoredGraph(view, objective) for view in match.exact_views()]
+    if factors := match.factors():
+        return [FactoredGraph(match, objective, factors)]
+    return [CountedGraph(view, objective) for view in match.exact_views()]
+
+
+def _afterwards(budget: Budget) -> Budget:
+    """Reading the answer off a graph is cheap, and worth a moment more even after a time-out."""
+    return Budget(10_000) if budget.timed_out else Budget(max(budget.steps, STEPS), budget.deadline)
+
+
+def _is_hopeful(graph: Graph, budget: Budget) -> bool:
+    """False too once the positions already waiting would take many times the steps left."""
+    if graph.stuck or not budget.left:
+        return False
+    return budget.spent < budget.steps / 10 or _needed(graph) < 2 * budget.left
+
+
+def _needed(graph: Graph) -> float:
+    """About the steps that the positions already waiting will take."""
+    return len(graph.waiting) * graph.spent / max(graph.expanded, 1)

@@ -1,0 +1,89 @@
+"""Exhaustive search that asks the learner each question once, however many targets lead there."""
+
+from __future__ import annotations
+
+from array import array
+from typing import Any
+
+import numpy as np
+
+from adversaries.protocols import Duel, Factors
+from adversaries.search.graph import CountedGraph
+from adversaries.search.paths import Paths
+from adversaries.search.task import Budget, Objective
+
+
+class FactoredGraph(CountedGraph):
+    """Nodes are the learner's states, each with the bit set of the openings that can reach it.
+
+    The match's own graph, a node for each opening and state, is then put together with NumPy.
+    """
+
+    def __init__(self, match: Duel[Any], objective: Objective, factors: Factors) -> None:
+        super().__init__(factors.free, objective)
+        self.view, self.factors, self.method = match, factors, "exhaustive+table"
+        everything = (1 << factors.openings) - 1
+        self.positions, self.reach = [self.waiting.pop()[0]], [everything]
+        self.successors: list[dict[int, int]] = [{}]
+        self.fresh = {(0, 1): everything}
+        self.waiting.append((0, 1))
+        self.table = array("i")
+        """Source, move, target and gain of each round that changes the learner or gains."""
+
+    def expand(self, budget: Budget) -> None:
+        node, depth = entry = self.waiting.popleft()
+        openings, known = self.fresh.pop(entry), self.successors[node]
+        self.expanded += 1
+        if depth == self.view.horizon:
+            return
+        before = budget.spent
+        for move, allowing in enumerate(self.factors.allowing):
+            if carried := openings & allowing:
+                after = known[move] if move in known else self._ask(node, move, budget)
+                if new := carried & ~self.reach[after]:
+                    self.reach[after] |= new
+                    if (entry := (after, depth + 1)) not in self.fresh:
+                        self.waiting.append(entry)
+                    self.fresh[entry] = self.fresh.get(entry, 0) | new
+        budget.spent += len(self.factors.allowing) / 40
+        self.spent += budget.spent - before
+
+    def _ask(self, node: int, move: int, budget: Budget) -> int:
+        free, position = self.factors.free, self.positions[node]
+        played = free.play(position, self.factors.moves[move][1])
+        budget.spent += free.cost
+        after = self.nodes.setdefault(free.key(played, ()), len(self.nodes))
+        if after == len(self.positions):
+            self.positions.append(played)
+            self.reach.append(0)
+            self.successors.append({})
+        gain = self.objective.score(free, played) - self.objective.score(free, position)
+        if gain or after != node:
+            self.table.extend((node, move, after, gain))
+        self.successors[node][move] = after
+        return after
+
+    def paths(self) -> Paths:
+        count = self.factors.openings
+        reach, allowed = _unpacked(self.reach, count), _unpacked(self.factors.allowing, count)
+        numbers = np.cumsum(reach.T, dtype=np.int32).reshape(count, -1)  # node 0 is the start
+        table = np.array(self.table).reshape(-1, 4)
+        source, move, target, gain = table[np.argsort(table[:, 0], kind="stable")].T
+        index = np.array([index for index, _ in self.factors.moves], np.int32)[move]
+        zeros = np.zeros(count, np.int32)
+        parts: list[tuple[Any, ...]] = [(zeros, numbers[:, 0], zeros, np.arange(count))]
+        for c in range(count):
+            used = np.flatnonzero(reach[source, c] & allowed[move, c] & reach[target, c])
+            parts.append(
+                (numbers[c, source[used]], numbers[c, target[used]], gain[used], index[used])
+            )
+        sources, targets, gains, indices = map(np.concatenate, zip(*parts, strict=True))
+        self.indices = array("i", indices.astype(np.intc).tobytes())
+        offsets = np.searchsorted(sources, np.arange(numbers.max() + 2))
+        return Paths(offsets, targets, gains, self.view.horizon)
+
+
+def _unpacked(bit_sets: Any, count: int) -> np.typing.NDArray[np.bool_]:
+    data = b"".join(bits.to_bytes((count + 7) // 8, "little") for bits in bit_sets)
+    rows = np.frombuffer(data, np.uint8).reshape(len(bit_sets), -1)
+    return np.unpackbits(rows, axis=1, count=count, bitorder="little").astype(bool)

@@ -1,0 +1,55 @@
+"""Making a run short while it keeps a score."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from itertools import chain, cycle, islice
+from typing import Any
+
+from adversaries.protocols import IllegalMove, Match, Move, Run
+from adversaries.search.task import Budget, Finding, Objective, Score
+
+STEPS = 100_000
+MAX_MOVES = 5_000
+
+
+def shortest_run(match: Match[Any], objective: Objective, finding: Finding, score: Score) -> Run:
+    """The shortest run found with at least this score; a loop if unrolling would be too long."""
+    budget = Budget(STEPS)
+
+    def reaching(moves: Iterable[Move]) -> tuple[Move, ...] | None:
+        position, played = match.start(), []
+        budget.spent += match.cost
+        try:
+            for move in moves:
+                if objective.score(match, position) >= score:
+                    break
+                position = match.play(position, move)
+                played.append(move)
+                budget.spent += match.cost
+        except IllegalMove:
+            return None
+        return tuple(played) if objective.score(match, position) >= score else None
+
+    run = finding.run
+    if run.repeat_from is not None:
+        if score > MAX_MOVES:
+            return run
+        run = Run(tuple(islice(chain(run.moves, cycle(run.moves[run.repeat_from :])), MAX_MOVES)))
+    known = finding.shortest and finding.shortest(score)
+    if known and finding.exact and finding.run.repeat_from is None:
+        return known
+    candidates = [reaching(run.moves), known.moves if known else None]
+    moves = min((c for c in candidates if c is not None), key=len, default=None)
+    if moves is None:
+        return finding.run
+    # Delta debugging: drop ever smaller stretches of moves.
+    stretch = len(moves) // 2
+    while stretch and budget.left:
+        at = len(moves) - stretch
+        while at >= 0 and budget.left:
+            shorter = reaching(moves[:at] + moves[at + stretch :])
+            moves = moves if shorter is None else shorter
+            at = min(at, len(moves)) - stretch
+        stretch //= 2
+    return Run(moves)

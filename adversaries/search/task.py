@@ -1,0 +1,89 @@
+"""What every search is given, and what it gives back."""
+
+from __future__ import annotations
+
+import math
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+from adversaries.protocols import Match, Run, Value
+
+Score: TypeAlias = Any
+"""Anything ordered; higher is worse for the learner."""
+
+
+@dataclass(frozen=True)
+class Objective:
+    """What to maximise. A search never learns the claim, so it cannot prune by it."""
+
+    reads: tuple[str, ...]
+    function: Callable[[Mapping[str, Value]], Score] | None = None
+    """None to maximise the one quantity read."""
+    aim: float | None = field(default=None, compare=False)
+    """The size of that quantity at which things get interesting: how long or large to look."""
+
+    def score(self, match: Match[Any], position: Any) -> Score:
+        if self.function is None:
+            return match.measure(position, self.reads[0])
+        return self.function({q: match.measure(position, q) for q in self.reads})
+
+    def is_a_count(self, match: Match[Any]) -> bool:
+        return self.function is None and match.quantities[self.reads[0]].counts
+
+
+@dataclass(frozen=True)
+class Limits:
+    effort: float = 1
+    exhaustive: bool = False
+    """The exhaustive search has no budget, only its memory cap."""
+    deadline: float = math.inf
+    """On the clock of time.monotonic."""
+    granted: list[Budget] = field(default_factory=list)
+
+    def budget(self, steps: float, share_of_time: float = 1) -> Budget:
+        now = time.monotonic()
+        self.granted.append(
+            Budget(steps * self.effort, now + share_of_time * (self.deadline - now))
+        )
+        return self.granted[-1]
+
+    @property
+    def spent(self) -> float:
+        return sum(budget.spent for budget in self.granted)
+
+
+class Budget:
+    """Steps, not seconds, so that results repeat. A step is about 10 microseconds of plain work."""
+
+    def __init__(self, steps: float, deadline: float = math.inf) -> None:
+        self.steps, self.spent, self.deadline = steps, 0.0, deadline
+
+    @property
+    def timed_out(self) -> bool:
+        return self.deadline != math.inf and time.monotonic() > self.deadline
+
+    @property
+    def left(self) -> float:
+        return 0 if self.timed_out else max(0, self.steps - self.spent)
+
+    @property
+    def reason(self) -> str:
+        return "timed out" if self.timed_out else "budget spent"
+
+
+@dataclass(frozen=True)
+class Finding:
+    run: Run
+    score: Score
+    method: str
+    states: int
+    stopped: str = ""
+    """Why the search ended early; empty if no run scores higher."""
+    shortest: Callable[[Score], Run | None] | None = None
+    """Gives the shortest known run with at least a score."""
+
+    @property
+    def exact(self) -> bool:
+        return not self.stopped

@@ -1,0 +1,108 @@
+"""A run being played by a randomised search, and the best one so far."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from adversaries.protocols import Duel, Move, Moves, Run
+from adversaries.search.task import Budget, Objective, Score
+
+
+@dataclass(frozen=True)
+class Record:
+    score: Score
+    view: Duel[Any]
+    run: Run
+    method: str
+
+
+class Hunt:
+    """What the randomised searches share: one budget, one generator and one record."""
+
+    def __init__(self, match: Duel[Any], objective: Objective, budget: Budget, rng: Random) -> None:
+        self.objective, self.budget, self.rng = objective, budget, rng
+        self.views = match.roaming_views()
+        self.record = Record(objective.score(match, match.start()), match, Run(), "empty run")
+        self.positions = 0
+        self.counts = objective.is_a_count(match)
+
+    @cached_property
+    def noise(self) -> np.random.Generator:
+        return np.random.default_rng(self.rng.getrandbits(64))
+
+    def offer(self, trail: Trail, method: str) -> None:
+        """Equal scores replace the record too, so that it drifts, but keep the finder's name."""
+        if trail.score >= self.record.score and trail.best_length:
+            improved = trail.score > self.record.score
+            if improved or trail.best_length <= len(self.record.run.moves):
+                method = method if improved else self.record.method
+                self.record = Record(trail.score, trail.view, trail.best_run(), method)
+
+
+class Trail:
+    def __init__(self, hunt: Hunt, view: Duel[Any]) -> None:
+        self.hunt, self.view = hunt, view
+        self.position = view.start()
+        self.played: list[Move] = []
+        self.score = hunt.objective.score(view, self.position)
+        self.best_length = 0
+        self.repeat_from: int | None = None
+        self.wear: Any = None
+        """For each coordinate, how often it took part in a round that taught the learner."""
+        self._moves: Moves | None = None
+        self._seen: dict[Hashable, int] = {}
+
+    @property
+    def moves(self) -> Moves:
+        self._moves = self._moves or self.view.moves(self.position)
+        return self._moves
+
+    @property
+    def is_open(self) -> bool:
+        ended = self.repeat_from is not None or len(self.played) == self.view.horizon
+        return not ended and self.hunt.budget.left > 0
+
+    def hurts(self, move: Move) -> bool:
+        self.hunt.budget.spent += self.view.cost * 0.7 + 0.5
+        return self.view.hurts(self.position, move)
+
+    def play(self, move: Move) -> bool:
+        """Make the move, and say whether it taught the learner anything."""
+        hunt, view = self.hunt, self.view
+        after = view.play(self.position, move)
+        hunt.budget.spent += 1.5 * view.cost + (1 if hunt.counts else 5)
+        hunt.positions += 1
+        taught = view.teaches(self.position, after)
+        if (footprint := self.moves.footprint(move)) is not None:
+            self.wear = (0 if self.wear is None else self.wear) + footprint * int(taught)
+        self.position, self._moves = after, None
+        self.played.append(move)
+        score = hunt.objective.score(view, after)
+        if score > self.score:
+            self.score, self.best_length = score, len(self.played)
+            self._look_for_loop(score)
+        return taught
+
+    def _look_for_loop(self, score: Score) -> None:
+        """Early positions are all remembered; later ones ever more rarely, as in Brent's method."""
+        if not self.hunt.counts or self.view.horizon is not None:
+            return
+        identity = self.view.identity(self.position)
+        if identity in self._seen:
+            self.repeat_from, self.score = self._seen[identity], math.inf
+        elif len(self._seen) < 200 or score.bit_count() == 1:
+            self._seen[identity] = len(self.played)
+
+    def replay(self, moves: Iterable[Move]) -> None:
+        for move in moves:
+            self.play(move)
+
+    def best_run(self) -> Run:
+        return Run(tuple(self.played[: self.best_length]), self.repeat_from)
