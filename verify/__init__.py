@@ -1,0 +1,34 @@
+"""Checking claims: `check(Claim(...))` in Python, `python -m verify` in a shell."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from verify.claim import BadInput, Claim
+    from verify.claim_files import load
+    from verify.results import Report, Result, Verdict
+    from verify.running import check
+
+__all__ = ["BadInput", "Claim", "Report", "Result", "Verdict", "check", "load"]
+
+# Imported on first use: `--help` and the pytest plugin must not wait for sympy.
+_HOMES = {
+    "BadInput": "claim",
+    "Claim": "claim",
+    "Report": "results",
+    "Result": "results",
+    "Verdict": "results",
+    "check": "running",
+    "load": "claim_files",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'verify' has no attribute {name!r}")
+    importlib.import_module("verify.siblings").import_siblings()
+    return getattr(importlib.import_module(f"verify.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,89 @@
+"""The command line. Nothing slow is imported before the arguments are read."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from verify.siblings import HOME, import_siblings
+
+FORMATS = ("text", "json", "markdown")
+COMMANDS = ("catalog", "check", "replay", "list", "bound")
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="python -m verify",
+        description="Check learning-theory bounds against their true worst case. "
+        "With no command, checks the whole catalog.",
+        epilog="Exit status: 2 bad input, 1 an expectation is unmet, 3 a claim went unchecked, "
+        "else 0.",
+    )
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+
+    def command(name: str, about: str) -> argparse.ArgumentParser:
+        return commands.add_parser(name, help=about, description=about, allow_abbrev=False)
+
+    catalog = command("catalog", "check the built-in claims, or those whose names start so")
+    catalog.add_argument("names", nargs="*", metavar="NAME")
+    catalog.add_argument("--full", action="store_true", help="add the long sweeps")
+
+    check = command("check", "check your own claims")
+    check.add_argument("files", nargs="*", metavar="FILE", type=Path)
+
+    replay = command("replay", "play the witnesses of a JSON report again")
+    replay.add_argument("report", metavar="REPORT", type=Path)
+
+    for searching in (catalog, check):
+        add = searching.add_argument
+        add("--format", choices=FORMATS, help="by default from the ending of --out, or text")
+        add("--out", metavar="FILE", type=Path, help="write the report here")
+        add("--seed", metavar="N", type=int, default=0)
+        add("--effort", metavar="X", type=float, default=1, help="multiply the search budgets")
+    for working in (catalog, check, replay):
+        working.add_argument("--timeout", metavar="S", type=float, help="wall time for one point")
+        working.add_argument("--jobs", metavar="N", type=int, help="by default, all cores")
+
+    command("list", "show the theorems, learners, classes and games")
+
+    bound = command("bound", "print a theorem's bound and its value")
+    bound.add_argument("theorem", metavar="THEOREM")
+    bound.add_argument("values", nargs="*", metavar="NAME=VALUE")
+    bound.add_argument(
+        "--minimise", "--minimize", action="append", default=[], metavar="NAME",
+        help="choose this parameter to make the bound least",
+    )  # fmt: skip
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    if not {"-h", "--help"} & set(words[:1]):
+        # Options may stand before the command, and the command may be left out.
+        is_option = not words or words[0].startswith("-")
+        named = next((word for word in words if word in COMMANDS), None)
+        if is_option and named:
+            words.remove(named)
+        words[:0] = [named or "catalog"] * is_option
+    arguments = _parser().parse_args(words)
+    # The user's folder may hold files named like our packages or like those that we import.
+    sys.path[:] = [p for p in sys.path if Path(p).resolve() != Path.cwd() or Path.cwd() == HOME] + [
+        p for p in sys.path if Path(p).resolve() == Path.cwd() != HOME
+    ]
+    try:
+        import_siblings()
+        from verify.commands import run
+
+        return run(arguments)
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        return 141
+
+
+if __name__ == "__main__":
+    sys.exit(main())

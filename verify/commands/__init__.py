@@ -1,0 +1,30 @@
+"""The commands of `python -m verify`."""
+
+from __future__ import annotations
+
+import io
+import sys
+from argparse import Namespace
+
+from verify.claim import BadInput
+from verify.commands import bound, checking, listing, replay
+from verify.reports.text import printable
+
+COMMANDS = {
+    "catalog": checking.catalog,
+    "check": checking.files,
+    "replay": replay.run,
+    "list": listing.run,
+    "bound": bound.run,
+}
+
+
+def run(arguments: Namespace) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        return COMMANDS[arguments.command](arguments)
+    except BadInput as problem:
+        lines = (printable(line[:1000]) for line in f"error: {problem}".split("\n"))
+        print(*lines, sep="\n", file=sys.stderr)
+        return 2

@@ -1,0 +1,78 @@
+"""The command `bound`: a theorem as a calculator."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from bounds import THEOREMS, Theorem
+from bounds.printing import exact_text, to_plain, to_text
+from bounds.reals import to_float
+from bounds.relations import is_met, links
+from bounds.syntax import Node, suggestion
+from bounds.theorem import minimise
+from bounds.tokens import canonical
+from verify.claim import BadInput
+from verify.commands.output import quiet_stdout
+from verify.reports.runs import number
+from verify.scope import CALLABLES, ClaimScope
+from verify.values import to_node
+
+
+def run(arguments: Namespace) -> int:
+    if (theorem := THEOREMS.get(arguments.theorem)) is None:
+        advice = suggestion(arguments.theorem, THEOREMS)
+        raise BadInput(f"there is no theorem `{arguments.theorem}`. {advice}")
+    try:
+        with quiet_stdout():
+            lines = list(_lines(theorem, arguments.values, arguments.minimise))
+    except ValueError as problem:
+        raise BadInput(f"{theorem.name}: {problem}") from None
+    print(*lines, sep="\n")
+    return 0
+
+
+def _lines(theorem: Theorem, settings: Sequence[str], chosen: Sequence[str]) -> Iterator[str]:
+    yield f"{theorem.about}. {theorem.credit[0].upper()}{theorem.credit[1:]}."
+    yield f"formula  {theorem.text}"
+    yield f"LaTeX    {theorem.latex}"
+    if theorem.conditions:
+        yield f"needs    {', '.join(map(to_text, theorem.conditions))}"
+    if not settings and not chosen:
+        return
+    scope = ClaimScope(_definitions(theorem, settings), Path.cwd())
+    bound = links(to_node(theorem.text, CALLABLES))[-1].right
+    free = bound.names - set(scope.definitions)
+    for name in map(canonical, chosen):
+        if name not in free:
+            raise ValueError(f"cannot minimise over `{name}`. {suggestion(name, free)}")
+    tunable = {*(symbol.name for symbol in theorem.tunable), *map(canonical, chosen)}
+    if missing := sorted(free - tunable):
+        raise ValueError(f"give a value for {', '.join(missing)}, as in {missing[0]}=2")
+    conditions = [to_node(condition, CALLABLES) for condition in theorem.conditions]
+    conditions = [c for c in conditions if c.names <= {*scope.definitions, *free}]
+    for condition in conditions:
+        if not condition.names & free and not is_met(condition, scope):
+            raise ValueError(f"the theorem needs {condition.text}")
+    if free:
+        best = minimise(bound, conditions, sorted(free), scope)
+        scope.values.update(best)
+        yield "best     " + ", ".join(f"{name} = {to_float(x):g}" for name, x in best.items())
+    value = scope.number(bound)
+    brief, exact = number(to_plain(value)), exact_text(value)
+    yield f"value    {brief}" + f"  (exactly {exact})" * (exact != brief and not free)
+
+
+def _definitions(theorem: Theorem, settings: Sequence[str]) -> dict[str, Node]:
+    definitions = {}
+    for setting in settings:
+        name, equals, value = setting.partition("=")
+        if not equals:
+            raise ValueError(f"expected NAME=VALUE, not `{setting}`")
+        if (name := canonical(name.strip())) not in theorem.symbols:
+            raise ValueError(f"it has no symbol `{name}`. {suggestion(name, theorem.symbols)}")
+        if name in definitions:
+            raise ValueError(f"`{name}` is given twice")
+        definitions[name] = to_node(value, CALLABLES)
+    return definitions

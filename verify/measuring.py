@@ -1,0 +1,83 @@
+"""What a link says about measured quantities."""
+
+from __future__ import annotations
+
+import math
+from bisect import bisect_left
+from collections.abc import Mapping
+from fractions import Fraction
+from functools import lru_cache
+
+from adversaries.protocols import Enclosure, Value
+from adversaries.search.task import Objective
+from bounds.arithmetic import MAX_BITS, add, negate
+from bounds.reals import Number, to_float
+from bounds.relations import Link
+from bounds.syntax import FormulaError
+
+Measured = Mapping[str, Enclosure]
+HOLDS, DOUBTFUL, BROKEN = range(3)
+
+
+def standing(link: Link, measured: Measured) -> int:
+    """BROKEN only if the link fails everywhere within the limits of measurement."""
+    truth = link.holds_over({name: (x.low, x.high) for name, x in measured.items()})
+    if truth is None and any(x.rounded for x in measured.values()):
+        return _standing_despite_rounding(link, measured)
+    return DOUBTFUL if truth is None else HOLDS if truth else BROKEN
+
+
+def _standing_despite_rounding(link: Link, measured: Measured) -> int:
+    """Rounding limits are so narrow that their ends speak for them, monotone link or not."""
+    box = {n: (x.value, x.value) if x.rounded else (x.low, x.high) for n, x in measured.items()}
+    if (truth := link.holds_over(box)) is not False:
+        return HOLDS if truth else DOUBTFUL
+    ends = {name: (x.low, x.high) for name, x in measured.items()}
+    return BROKEN if link.holds_over(ends, monotone=True) is False else DOUBTFUL
+
+
+def sides(link: Link, measured: Measured) -> tuple[Number, Number]:
+    """The side that the learner is charged, then the other."""
+    left, right = link.sides({name: x.value for name, x in measured.items()})
+    if link.names:
+        rank = [(bool(side.names), side.kind == "name") for side in (link.left, link.right)]
+        return (right, left) if rank[1] > rank[0] else (left, right)
+    return (right, left) if link.relation[0] == ">" else (left, right)
+
+
+def gap(link: Link, measured: Measured) -> float:
+    """How far the link is past breaking; negative while it holds with room to spare."""
+    left, right = link.sides({name: x.value for name, x in measured.items()})
+    excess = 0 if left == right else to_float(add(left, negate(right)))
+    return {"<": excess, ">": -excess, "=": abs(excess), "!": -abs(excess)}[link.relation[0]]
+
+
+def breaking_objective(link: Link) -> Objective:
+    """For any link at all: runs that break it come first, then those that come closest."""
+    reads = tuple(sorted(link.names))
+
+    @lru_cache(maxsize=100_000, typed=True)
+    def score(*values: Value) -> tuple[int, float]:
+        measured = dict(zip(reads, map(Enclosure.of, values), strict=True))
+        return standing(link, measured), gap(link, measured)
+
+    return Objective(reads, lambda values: score(*values.values()))
+
+
+def first_breaking(link: Link, name: str) -> int | None:
+    """The least whole number that breaks a link which only gets harder as the name rises."""
+
+    def breaks(count: int | float) -> bool:
+        return link.holds({name: count if count == math.inf else Fraction(count)}) is False
+
+    try:
+        if not breaks(math.inf):
+            return None
+        high = 1
+        while not breaks(high):
+            high = 2 * high if high < 2**61 else high**2
+            if high.bit_length() > 2 * MAX_BITS:
+                return None
+    except FormulaError:
+        return None
+    return bisect_left(range(high), True, key=breaks) if high < 2**62 else high

@@ -1,0 +1,98 @@
+"""Finding the code that `file.py:Name` and `module:Name` refer to. This runs it."""
+
+from __future__ import annotations
+
+import hashlib
+import importlib
+import pkgutil
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from bounds.syntax import suggestion
+from verify.siblings import HOME, SIBLINGS
+
+_OURS = {*SIBLINGS, "verify"}
+_imported_from: dict[Path, dict[str, ModuleType]] = {}
+
+
+def resolve(reference: str, folder: Path) -> tuple[Any, Path | None]:
+    """The object, and the file that it comes from. Raises ValueError."""
+    where, _, name = reference.rpartition(":")
+    where = where.strip("\"'")
+    path = (folder / Path(where).expanduser()).resolve() if where.endswith(".py") else None
+    if path and not path.is_file():
+        neighbours = [file.name for file in folder.glob("*.py")]
+        raise ValueError(f"there is no file {path}. {suggestion(where, neighbours)}")
+    try:
+        with _visiting(path.parent if path else folder):
+            found: Any = _run(path, path.read_bytes()) if path else importlib.import_module(where)
+    except KeyboardInterrupt:
+        raise
+    except BaseException as problem:
+        raise ValueError(f"cannot load {where}: {_describe(problem)}") from None
+    source = getattr(found, "__file__", None)
+    for part in name.split("."):
+        if not hasattr(found, part):
+            public = [attribute for attribute in dir(found) if not attribute.startswith("_")]
+            raise ValueError(f"{where} has no `{part}`. {suggestion(part, public)}")
+        found = getattr(found, part)
+    return found, Path(source) if source else None
+
+
+@cache
+def _run(path: Path, source: bytes) -> ModuleType:
+    module = ModuleType(f"{path.stem}_{hashlib.sha256(bytes(path)).hexdigest()[:8]}")
+    module.__file__ = str(path)
+    sys.modules[module.__name__] = module
+    exec(compile(source, path, "exec", dont_inherit=True), vars(module))
+    return module
+
+
+def _describe(problem: BaseException) -> str:
+    what = "".join(traceback.format_exception_only(problem)).strip()
+    frames = traceback.extract_tb(problem.__traceback__)
+    theirs = [f for f in frames if f.filename != __file__ and "importlib" not in f.filename]
+    return what + "".join(f" ({f.filename}, line {f.lineno})" for f in theirs[:1])
+
+
+@contextmanager
+def _visiting(folder: Path) -> Iterator[None]:
+    """Let code import its neighbours, even those named like ours or like another folder's."""
+    local = _modules_in(folder) - (_OURS if folder == HOME else set())
+    ours = _take(local & _OURS)
+    for other, modules in _imported_from.items():
+        if other != folder:
+            _take({name for name in local if name in modules})
+    before = set(sys.modules)
+    mine = _imported_from.setdefault(folder, {})
+    sys.modules.update(mine)
+    sys.path.insert(0, str(folder))
+    try:
+        yield
+    finally:
+        sys.path.remove(str(folder))
+        if str(folder) not in sys.path:
+            sys.path.append(str(folder))  # for imports inside functions
+        new = set(sys.modules) - before
+        mine.update({name: sys.modules[name] for name in new if name.split(".")[0] in local})
+        _take(local & _OURS)
+        sys.modules.update(ours)
+
+
+def _modules_in(folder: Path) -> set[str]:
+    return {module.name for module in pkgutil.iter_modules([str(folder)])}
+
+
+def _take(packages: set[str]) -> dict[str, ModuleType]:
+    names = [name for name in sys.modules if name.split(".")[0] in packages] if packages else []
+    return {name: sys.modules.pop(name) for name in names}
+
+
+def fingerprint(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()

@@ -1,0 +1,86 @@
+"""A witness as a small table, with repeats folded into blocks."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+MAX_ROWS = 24
+MAX_BLOCK = 8
+MAX_BITS = 48
+
+
+def number(x: float, digits: int = 4) -> str:
+    is_whole = abs(x) < 1e9 and x == int(x)
+    if is_whole or 10 ** (digits - 1) <= abs(x) < 1e9:
+        return f"{x:.0f}" if is_whole else f"{x:.1f}"
+    return f"{x:.{digits}g}"
+
+
+def instance(x: Any) -> str:
+    """Short bit vectors in full; long ones by the coordinates that are on, or else off."""
+    if not (isinstance(x, list) and x and all(bit in (0, 1) for bit in x)):
+        return str(x)
+    if len(x) <= MAX_BITS:
+        return "".join(str(int(bit)) for bit in x)
+    rare = int(2 * sum(x) <= len(x))
+    names = [f"x{i}" for i, bit in enumerate(x, start=1) if bit == rare]
+    listed = " ".join(names[:5]) + f" and {len(names) - 5} more" * (len(names) > 5)
+    return f"{'on' if rare else 'off'}: {listed}" if names else f"all {'off' if rare else 'on'}"
+
+
+def run_lines(run: Mapping[str, Any], *, shortest: bool) -> Iterator[str]:
+    if "target" in run and run.get("rounds") != []:
+        yield f"The target is `{run['target']}`."
+    if run.get("rounds") == []:
+        yield "The empty run shows it." if shortest else "No run does worse than the empty one."
+    elif (loop := run.get("repeat_from")) is not None:
+        yield f"From round {loop + 1} on, the run repeats for ever:"
+    elif "rounds" in run:
+        yield "The shortest run found:" if shortest else "The worst run:"
+
+
+def run_table(run: Mapping[str, Any]) -> tuple[list[str], list[list[str]]] | None:
+    if not (rounds := run.get("rounds")):
+        return None
+    header = ["round", "x", "prediction", "y", *rounds[0].get("after", ()), ""]
+    rows = []
+    for start, length, times in blocks(rounds):
+        rows += [_row(i + 1, rounds[i]) for i in range(start, start + length)]
+        if times > 1:
+            what = "that round" if length == 1 else f"those {length} rounds"
+            span = f"{start + length + 1}-{start + length * times}"
+            rows.append([span, f"{what} {times - 1} more times", *[""] * (len(header) - 2)])
+    if len(rows) > MAX_ROWS:
+        gap = ["…", f"{len(rows) - MAX_ROWS + 1} more rows", *[""] * (len(header) - 2)]
+        rows[MAX_ROWS // 2 : 1 - MAX_ROWS // 2] = [gap]
+    return header, rows
+
+
+def _row(index: int, played: Mapping[str, Any]) -> list[str]:
+    prediction, y = played["prediction"], played["y"]
+    after = [number(float(value), 6) for value in played.get("after", {}).values()]
+    wrong = None not in (prediction, y) and prediction != y
+    cells = ["?" if value is None else str(value) for value in (prediction, y)]
+    return [str(index), instance(played["x"]), *cells, *after, "mistake" * wrong]
+
+
+def blocks(rounds: Sequence[Mapping[str, Any]]) -> Iterator[tuple[int, int, int]]:
+    """Cover the rounds with (start, length, times), where times is 1, or 3 and more."""
+    played = [(r["x"], r["prediction"], r["y"]) for r in rounds]
+    if "after" in rounds[-1]:  # the last round's numbers are the ones that matter
+        played[-1] = (None, None, None)
+
+    def times(start: int, length: int) -> int:
+        end = start + length
+        while end < len(played) and played[end] == played[end - length]:
+            end += 1
+        count = (end - start) // length
+        return count if count >= 3 else 0
+
+    start = 0
+    while start < len(played):
+        length = max(range(1, MAX_BLOCK + 1), key=lambda size: size * (times(start, size) - 1))
+        repeats = times(start, length) or 1
+        yield start, length, repeats
+        start += length * repeats

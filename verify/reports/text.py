@@ -1,0 +1,78 @@
+"""The report for a terminal, at most 100 columns wide."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+import tabulate
+
+from verify.reports import content
+from verify.reports.content import Block, Table, Verbatim
+from verify.results import Section
+
+WIDTH = 100
+NUMERIC = {"worst", "bound", "worst/bound", "states", "round"}
+
+
+def render(sections: Sequence[Section], settings: Mapping[str, Any]) -> str:
+    summary = "\n".join(paragraph(line, "") for line in content.summary(sections))
+    return "\n\n".join([*map(_section, sections), summary]) + "\n"
+
+
+def _section(section: Section) -> str:
+    heading = [paragraph(f"{section.name}: {section.statement}", "")]
+    heading += map(paragraph, content.preamble(section))
+    return "\n\n".join(["\n".join(heading), *lay_out(content.body(section))])
+
+
+def lay_out(blocks: Iterable[Block]) -> Iterator[str]:
+    for block in blocks:
+        if isinstance(block, Table):
+            yield textwrap.indent(table(block, WIDTH - 2), "  ")
+        elif isinstance(block, Verbatim):
+            lines = (printable(line) for line in block.text.splitlines())
+            yield "\n".join(_wrap(line, "  ", drop_whitespace=False) for line in lines)
+        else:
+            yield paragraph(block)
+
+
+def printable(text: str) -> str:
+    """Control characters are spelt out, so that no user's text can steer the terminal."""
+    return "".join(c if c.isprintable() else " " if c.isspace() else ascii(c)[1:-1] for c in text)
+
+
+def paragraph(text: str, indent: str = "  ") -> str:
+    return _wrap(printable(text), indent)
+
+
+def _wrap(text: str, indent: str, **options: Any) -> str:
+    return textwrap.fill(
+        text,
+        WIDTH,
+        initial_indent=indent,
+        subsequent_indent=indent or "  ",
+        break_on_hyphens=False,
+        **options,
+    )
+
+
+def table(block: Table, width: int) -> str:
+    """The widest columns are wrapped until the table fits."""
+    rows = [[printable(cell) for cell in row] for row in block.rows]
+    least = [max(len(name), 1) for name in block.header]
+    widths = [max(least[i], *(len(row[i]) for row in rows)) for i in range(len(least))]
+    while sum(widths) + 2 * (len(widths) - 1) > width and widths != least:
+        widest = max((i for i, w in enumerate(widths) if w > least[i]), key=widths.__getitem__)
+        widths[widest] -= max(1, (widths[widest] - width) // 2)
+    rows = [
+        ["\n".join(textwrap.wrap(c, w)) for c, w in zip(row, widths, strict=True)] for row in rows
+    ]
+    align = ["right" if name in NUMERIC else "left" for name in block.header]
+    # tabulate pads headers by two columns, and has only this module-wide setting to stop that.
+    padding, tabulate.MIN_PADDING = tabulate.MIN_PADDING, 0
+    try:
+        return tabulate.tabulate(rows, block.header, disable_numparse=True, colalign=align)
+    finally:
+        tabulate.MIN_PADDING = padding

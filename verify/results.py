@@ -1,0 +1,139 @@
+"""What a check found, as plain data."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from enum import StrEnum
+from fractions import Fraction
+from typing import Any
+
+from bounds.printing import to_plain
+
+FORMAT = 1
+
+
+class Verdict(StrEnum):
+    VERIFIED = "verified"
+    UNREFUTED = "unrefuted"
+    REFUTED = "refuted"
+    SKIPPED = "skipped"
+    ERROR = "error"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    """One point of one claim. The fields are those of the JSON report."""
+
+    claim: str = ""
+    params: Mapping[str, Any] = field(default_factory=dict)
+    verdict: Verdict
+    relation: str = ""
+    worst: float | None = None
+    exact: bool = False
+    bound: float | None = None
+    bound_exact: str | None = None
+    gap: float | None = None
+    method: str = ""
+    states: int = 0
+    stopped: str = ""
+    seconds: float = 0
+    witness: Mapping[str, Any] | None = None
+    smallest: Mapping[str, Any] | None = None
+    links: Sequence[Result] = ()
+    message: str = ""
+    traceback: str = ""
+    notes: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Section:
+    """One claim of a report, with its results."""
+
+    name: str
+    declaration: Mapping[str, Any]
+    statement: str
+    file: str | None
+    hashes: Mapping[str, str]
+    points: int
+    results: Sequence[Result]
+
+    def count(self, verdict: Verdict) -> int:
+        return sum(result.verdict is verdict for result in self.results)
+
+    @property
+    def unmet(self) -> str:
+        """How the claim's expectation is unmet; empty if it is met."""
+        expect = self.declaration.get("expect")
+        if expect == "refuted":
+            excused = self.count(Verdict.ERROR) or len(self.results) < self.points
+            missed = not self.count(Verdict.REFUTED) and not excused
+            return "expected to be refuted, but no point is" * missed
+        if refuted := self.count(Verdict.REFUTED):
+            return f"refuted at {refuted} of {points(self.points)}"
+        if expect == "verified" and (open_ := self.count(Verdict.UNREFUTED)):
+            return f"expected to be verified, but unrefuted at {open_} of {points(self.points)}"
+        return ""
+
+    @property
+    def trouble(self) -> str:
+        """Why the claim was not properly checked; empty if it was."""
+        if errors := self.count(Verdict.ERROR):
+            return f"an error at {errors} of {points(self.points)}"
+        return "every point was skipped" * (self.count(Verdict.SKIPPED) == self.points)
+
+
+def points(count: int) -> str:
+    return f"{count:,} point{'s' * (count != 1)}"
+
+
+class Report:
+    """The results of a check. `print` shows it as the command line does."""
+
+    def __init__(self, sections: Sequence[Section], settings: Mapping[str, Any]) -> None:
+        self._sections, self._settings = sections, settings
+
+    @property
+    def results(self) -> list[Result]:
+        return [result for section in self._sections for result in section.results]
+
+    def __iter__(self) -> Iterator[Result]:
+        return iter(self.results)
+
+    @property
+    def exit_status(self) -> int:
+        """130 if interrupted, 1 if an expectation is unmet, 3 if a claim went unchecked, else 0."""
+        if any(len(section.results) < section.points for section in self._sections):
+            return 130
+        if any(section.unmet for section in self._sections):
+            return 1
+        return 3 if any(section.trouble for section in self._sections) else 0
+
+    def render(self, format: str = "text") -> str:
+        """The report in one of the formats of `--format`."""
+        from verify.reports import render  # the renderers import this module
+
+        return render(format, self._sections, self._settings)
+
+    def __str__(self) -> str:
+        return self.render()
+
+    __repr__ = __str__
+
+
+def to_data(value: Any) -> Any:
+    """Anything in a result as JSON holds it; infinities become text."""
+    if isinstance(value, Result):
+        data = {f.name: to_data(getattr(value, f.name)) for f in fields(value)}
+        return {k: v for k, v in data.items() if k in _ALWAYS or v not in ("", [], None)}
+    if isinstance(value, Mapping):
+        return {key: to_data(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [item if type(item) is int else to_data(item) for item in value]
+    if isinstance(value, Fraction):
+        return to_data(to_plain(value))
+    return str(value) if isinstance(value, float) and not math.isfinite(value) else value
+
+
+_ALWAYS = {"claim", "params", "worst", "bound", "bound_exact", "witness"}

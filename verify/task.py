@@ -1,0 +1,75 @@
+"""The work on one point, as a worker does it."""
+
+from __future__ import annotations
+
+import math
+import time
+import traceback
+from dataclasses import dataclass, replace
+from random import Random
+from typing import Any
+
+from adversaries.search.task import Limits
+from bounds.syntax import FormulaError
+from learners.protocols import LearnerFault
+from verify.claim import BadInput
+from verify.judge import Judge
+from verify.points import Point
+from verify.results import Result, Verdict
+from verify.setup import Setup
+
+
+@dataclass(frozen=True)
+class Task:
+    point: Point
+    seed: int
+    effort: float
+    timeout: float | None
+    foreign: bool
+    """It runs code that is not this project's."""
+
+    def run(self) -> Result:
+        started = time.process_time()
+        limits = Limits(
+            self.effort * float(self.point.claim.effort),
+            self.point.claim.search == "exhaustive",
+            time.monotonic() + (self.timeout or math.inf),
+        )
+        if self.point.spaces:
+            from verify.exploring import explore  # Hypothesis is slow to import
+
+            result = explore(self.point, limits, self.judge, self.rng(self.point))
+        else:
+            result = self.judge(self.point, limits)
+        return replace(result, seconds=round(time.process_time() - started, 4))
+
+    def rng(self, point: Point) -> Random:
+        return Random(repr((self.seed, point.claim.name, point.params())))
+
+    def judge(self, point: Point, limits: Limits) -> Result:
+        try:
+            result = Judge(Setup(point), limits, self.rng(point)).result()
+        except LearnerFault as fault:
+            witness = {"rounds": list(fault.rounds), "repeat_from": None}
+            result = error(str(fault), fault.traceback, witness=witness)
+        except (BadInput, FormulaError) as problem:
+            result = error(str(problem))
+        except MemoryError:
+            result = error("the point ran out of memory")
+        except Exception as problem:
+            result = error(f"the check itself failed: {problem!r}", traceback.format_exc())
+        return labelled(result, point)
+
+
+def error(message: str, trace: str = "", witness: dict[str, Any] | None = None) -> Result:
+    return Result(verdict=Verdict.ERROR, message=message, traceback=trace, witness=witness)
+
+
+def labelled(result: Result, point: Point) -> Result:
+    params = point.params()
+    smallest = result.smallest and {
+        "params": params,
+        "relation": result.relation,
+        **result.smallest,
+    }
+    return replace(result, claim=point.claim.name, params=params, smallest=smallest)
