@@ -1,0 +1,56 @@
+import json
+import subprocess
+import sys
+import textwrap
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, text):
+        path = tmp_path / name
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(textwrap.dedent(text).lstrip("\n"), encoding="utf-8")
+        return path
+
+    return write
+
+
+@pytest.fixture
+def shell(tmp_path):
+    """Run `python -m verify` as a user would, in the test's folder."""
+
+    def shell(*arguments, cwd=tmp_path):
+        command = [sys.executable, "-m", "verify", *map(str, arguments)]
+        done = subprocess.run(command, capture_output=True, encoding="utf-8", cwd=cwd, timeout=300)
+        done.results = lambda: json.loads(done.stdout)["results"]
+        return done
+
+    return shell
+
+
+@pytest.fixture
+def cli(capsys, tmp_path, monkeypatch):
+    """The same in this process, which is quicker: gives exit status, output and messages."""
+    from verify.__main__ import main
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+
+    def cli(*arguments):
+        status = main(list(map(str, arguments)))
+        return status, *capsys.readouterr()
+
+    return cli

@@ -1,0 +1,79 @@
+"""Slow, plain references that the product's short cuts are held to."""
+
+from fractions import Fraction
+from functools import cache
+from itertools import product
+from random import Random
+
+from adversaries.referee import referee
+from adversaries.search import find_worst
+from adversaries.search.task import Limits, Objective
+from bounds.evaluation import Scope
+from bounds.parser import parse
+from learners.concepts.domains import Bits
+from learners.protocols import Predictor
+from verify import Claim, check
+
+
+def value_of(text, **values):
+    return Scope({name: Fraction(x) for name, x in values.items()}).number(parse(text))
+
+
+def result_of(claim=None, *, seed=0, timeout=None, **keys):
+    (result,) = check(Claim(claim, **keys), seed=seed, timeout=timeout).results
+    return result
+
+
+def worst_found(learner, game, quantity="mistakes", search=find_worst, effort=1, seed=0):
+    """The finding, once the referee has confirmed its score."""
+    match = game.seat(learner)
+    finding = search(match, Objective((quantity,)), Limits(effort), Random(seed))
+    assert referee(match, finding.run, [quantity]).measured[quantity].value == finding.score
+    return finding
+
+
+def brute_force_online(learner, C, rounds):
+    @cache
+    def worst(target, state, left):
+        return left and max(
+            (learner.predict(state, x) != target(x))
+            + worst(target, learner.update(state, x, target(x)), left - 1)
+            for x in C.domain
+        )
+
+    return max(worst(target, learner.start(), rounds) for target in C)
+
+
+def brute_force_experts(learner, n, best, rounds):
+    @cache
+    def worst(state, errors, left):
+        if min(errors) > best:
+            return -rounds - 1
+        return left and max(
+            (learner.predict(state, x) != y)
+            + worst(
+                learner.update(state, x, y),
+                tuple(e + (vote != y) for e, vote in zip(errors, x, strict=True)),
+                left - 1,
+            )
+            for x, y in product(Bits(n), (0, 1))
+        )
+
+    return worst(learner.start(), (0,) * n, rounds)
+
+
+class Automaton(Predictor):
+    """An arbitrary learner with few states. It changes state on correct rounds too."""
+
+    def __init__(self, seed, states):
+        self.seed, self.states = seed, states
+
+    def start(self):
+        return 0
+
+    def predict(self, state, x):
+        return Random(repr((self.seed, state, x))).getrandbits(1)
+
+    def update(self, state, x, y):
+        rng = Random(repr((self.seed, state, x, y)))
+        return state if rng.random() < 0.4 else rng.randrange(self.states)

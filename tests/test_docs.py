@@ -1,0 +1,40 @@
+"""The manual's examples run, and print what it says they print."""
+
+import doctest
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def blocks(language):
+    pattern = re.compile(rf"^```{language}\n(.*?)^```", re.DOTALL | re.MULTILINE)
+    return [
+        pytest.param(block, id=f"{page.name}-{i}")
+        for page in PAGES
+        for i, block in enumerate(pattern.findall(page.read_text(encoding="utf-8")))
+    ]
+
+
+@pytest.mark.parametrize("block", blocks("console"))
+def test_commands_print_what_is_shown(block, shell):
+    command, _, shown = block.partition("\n")
+    arguments = shlex.split(re.sub(r"^\$ (\./run|python -m verify) ", "", command))
+    assert shell(*arguments, cwd=ROOT).stdout == shown
+
+
+@pytest.mark.parametrize("block", [b for b in blocks("python") if ">>>" in b.values[0]])
+def test_python_sessions(block):
+    session = doctest.DocTestParser().get_doctest(block, {"__name__": "__main__"}, "page", None, 0)
+    assert doctest.DocTestRunner().run(session).failed == 0
+
+
+@pytest.mark.parametrize("block", [b for b in blocks("toml") if not b.id.startswith("README")])
+def test_claim_files_meet_their_expectations(block, cli, write):
+    block = re.sub(r"(\w+\.py):", lambda file: f"{ROOT.as_posix()}/examples/{file[1]}:", block)
+    status, output, message = cli("check", write("page.toml", block))
+    assert status == 0, output + message

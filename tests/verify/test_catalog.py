@@ -1,0 +1,23 @@
+import json
+
+from bounds import THEOREMS
+from verify.catalog import catalog_claims
+
+
+def test_the_catalog_meets_its_expectations_and_replays(shell, tmp_path):
+    done = shell("--out", "catalog.json")
+    assert done.returncode == 0, done.stderr
+    results = json.loads((tmp_path / "catalog.json").read_text())["results"]
+    refuted = {result["claim"] for result in results if result["verdict"] == "refuted"}
+    assert refuted == {claim.name for claim in catalog_claims(["false-"])}
+    replayed = shell("replay", "catalog.json")
+    assert replayed.returncode == 0, replayed.stdout
+
+
+def test_every_misstatement_has_its_repair():
+    assert all(claim.note.startswith("Repair: ") for claim in catalog_claims(["false-"]))
+
+
+def test_every_theorem_is_checked():
+    checked = {name for claim in catalog_claims() for name in (claim.theorem, claim.name)}
+    assert set(THEOREMS) <= checked
