@@ -51,6 +51,8 @@ class Quantity:
     about: str
     counts: bool = False
     """It starts at 0 and a move adds 0 or 1, whatever its value: a path weight in the graph."""
+    is_a_size: bool = False
+    """It is a whole number of examples, so a bound on it is rounded up."""
 
 
 @dataclass(frozen=True)
@@ -129,9 +131,6 @@ class Match(ABC, Generic[P]):
     def start(self) -> P: ...
 
     @abstractmethod
-    def moves(self, position: P) -> Moves: ...
-
-    @abstractmethod
     def play(self, position: P, move: Move) -> P:
         """Raises IllegalMove."""
 
@@ -159,6 +158,9 @@ class Duel(Match[P]):
 
     reduction = ""
     """What this view of the match merges or leaves out, for the report."""
+
+    @abstractmethod
+    def moves(self, position: P) -> Moves: ...
 
     @abstractmethod
     def hurts(self, position: P, move: Move) -> bool:

@@ -47,7 +47,7 @@ def referee(match: Match[Any], run: Run, reads: Collection[str], passes: int = 3
 
 
 def positions_of(match: Match[Any], run: Run) -> list[Any]:
-    return list(accumulate(run.moves, match.play, initial=match.start()))
+    return list(accumulate([match.start(), *run.moves], match.play))
 
 
 def _go_round(match: Match[Any], understudy: Match[Any], run: Run, passes: int) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from collections.abc import Collection
 from dataclasses import replace
@@ -31,10 +32,10 @@ def _lark() -> Lark:
     return Lark(grammar, parser="lalr", lexer="basic")
 
 
-def parse(text: str, callables: Collection[str] = ()) -> Node:
+def parse(text: str, callables: Collection[str] = (), defined: Collection[str] = ()) -> Node:
     """Read a formula. `callables` are the names that take arguments, beside the usual functions.
 
-    Any other name before a bracket is a factor, as in `k(n + 1)`.
+    Any other name before a bracket is a factor, as in `k(n + 1)`. `defined` are the user's names.
     """
     if len(text) > MAX_LENGTH:
         raise FormulaError(f"a formula is limited to {MAX_LENGTH:,} characters")
@@ -42,6 +43,8 @@ def parse(text: str, callables: Collection[str] = ()) -> Node:
     try:
         parser = _lark().parse_interactive()
         for token in retag(list(_lark().lex(text.translate(DASHES))), callables):
+            if token.type == "NUMBER":
+                _check_exponent(token, defined, _Builder(text).place(token))
             parser.feed_token(token)
         tree: Tree[Token] = parser.feed_token(Token("$END", ""))
         node: Node = _Builder(text).transform(tree)
@@ -51,12 +54,24 @@ def parse(text: str, callables: Collection[str] = ()) -> Node:
     except UnexpectedToken as problem:
         if problem.token.type == "$END":
             raise FormulaError("the formula ends too soon", end) from None
+        if problem.token.type == "RELATION" and "CLOSE" in problem.expected:
+            place = _Builder(text).place(problem.token)
+            raise FormulaError("a relation cannot stand inside brackets", place) from None
         place = _Builder(text).place(problem.token)
         raise FormulaError(f"did not expect `{place.text}` here", place) from None
     except VisitError as problem:
         raise problem.orig_exc from None
     _check_logarithms(node)
     return node
+
+
+def _check_exponent(number: str, defined: Collection[str], place: Place) -> None:
+    """`1e-3` is a number, but `2e+1` is as likely a sum, and so is `2E-1` where E is a name."""
+    parts = re.fullmatch(r"(.+)([eE])([-+])(\d+)", number)
+    if parts and (parts[3] == "+" or parts[2] in defined):
+        digits, letter, sign, rest = parts.groups()
+        power = f"{digits}*10^{sign.strip('+')}{rest}"
+        raise _ambiguous(place, power, f"{digits} {letter} {sign} {rest}")
 
 
 def _check_logarithms(node: Node) -> None:

@@ -63,7 +63,9 @@ def to_text(expression: sympy.Basic) -> str:
     >>> to_text(sympy.ceiling(sympy.log(n)) <= n**2)
     'ceil(ln(n)) <= n^2'
     """
-    return str(_Text({"full_prec": False}).doprint(expression)).replace("**", "^")
+    return (
+        str(_Text({"full_prec": False}).doprint(expression)).replace("**", "^").replace("e+", "e")
+    )
 
 
 def to_latex(expression: sympy.Basic) -> str:

@@ -30,6 +30,10 @@ class Link:
     def names(self) -> frozenset[str]:
         return self.left.names | self.right.names
 
+    def mirrored(self) -> Link:
+        relation = self.relation.translate(str.maketrans("<>", "><"))
+        return Link(self.right, relation, self.left, self.text)
+
     def fold(self, scope: Scope) -> Link:
         return Link(scope.operand(self.left), self.relation, scope.operand(self.right), self.text)
 

@@ -8,8 +8,9 @@ __all__ = ["ln", "log2"]
 
 n, k, m = symbols("n k m")
 alpha, beta, theta = symbols("alpha beta theta")
+eps, delta, eta, mu = symbols("eps delta eta mu")
 C = symbols("C")
 size = Abs
-vc, ldim, worst = symbols("vc ldim worst", cls=Function)
+vc, ldim, worst, O = symbols("vc ldim worst O", cls=Function)  # noqa: E741
 
-mistakes = symbols("mistakes")
+mistakes, samples, error, queries = symbols("mistakes samples error queries")

@@ -6,7 +6,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from itertools import product
+from functools import cache
 
 import sympy
 
@@ -27,6 +27,8 @@ class Theorem:
     """A sympy relation; a chain is an `And` of its links."""
     conditions: tuple[sympy.Basic, ...] = ()
     credit: str
+    unchecked: str = ""
+    """A hypothesis that no condition can express, for the reader of a refutation."""
     tunable: tuple[sympy.Symbol, ...] = ()
     """The parameters that the learner is free to choose."""
     same_as: Mapping[sympy.Symbol, str] = field(default_factory=dict)
@@ -60,26 +62,46 @@ class Theorem:
 def minimise(
     bound: Node, conditions: Sequence[Node], names: Sequence[str], scope: Scope
 ) -> dict[str, Fraction]:
-    """Values of the names, to four digits, that meet the conditions and make the bound least.
+    """The values of four digits, from 0 to 10^7, that meet the conditions and make the bound least.
 
-    This is a numerical search: a coarse grid, then Nelder-Mead from its best point.
+    Each name gets a coarse scan and then a narrowing bracket, with the later names chosen inside.
     """
-    from scipy.optimize import minimize  # slow to import, and seldom needed
 
-    def height(at: Sequence[float | Fraction]) -> float:
-        scope.values.update({name: Fraction(x) for name, x in zip(names, at, strict=True)})
-        try:
-            allowed = all(is_met(condition, scope) for condition in conditions)
-            return to_float(scope.number(bound)) if allowed else math.inf
-        except FormulaError:
-            return math.inf
+    def best(free: Sequence[str]) -> tuple[float, dict[str, Fraction]]:
+        if not free:
+            return _height(bound, conditions, scope), {}
 
-    axis = [Fraction(0), *(k * Fraction(10) ** e for e in range(-3, 7) for k in (1, 2, 5))]
-    start = min(product(axis, repeat=len(names)), key=height)
-    if height(start) == math.inf:
+        @cache
+        def at(index: int) -> tuple[float, dict[str, Fraction]]:
+            scope.values[free[0]] = value = _four_digits(index)
+            height, others = best(free[1:])
+            return height, {free[0]: value, **others}
+
+        step = _PER_DECADE // 3
+        index = min([0, *range(1, 11 * _PER_DECADE + 2, step)], key=lambda i: at(i)[0])
+        while step > 1:
+            step = (step + 1) // 2
+            index = min((index, max(index - step, 0), index + step), key=lambda i: at(i)[0])
+        return at(index)
+
+    height, values = best(names)
+    if height == math.inf:
         raise FormulaError(f"no value of {', '.join(names)} meets the conditions")
-    options = {"xatol": 1e-7, "fatol": 1e-10}
-    found = minimize(height, list(map(float, start)), method="Nelder-Mead", options=options).x
-    rounded = [[Fraction(f"{x * nudge:.4g}") for nudge in (1, 1.001, 0.999)] for x in found]
-    best = min([start, *product(*rounded)], key=height)
-    return dict(zip(names, best, strict=True))
+    return values
+
+
+_PER_DECADE = 9000
+
+
+def _four_digits(index: int) -> Fraction:
+    """0, 0.0001000, 0.0001001, ... in order."""
+    decade, digits = divmod(index - 1, _PER_DECADE)
+    return (1000 + digits) * Fraction(10) ** (decade - 7) if index else Fraction(0)
+
+
+def _height(bound: Node, conditions: Sequence[Node], scope: Scope) -> float:
+    try:
+        allowed = all(is_met(condition, scope) for condition in conditions)
+        return to_float(scope.number(bound)) if allowed else math.inf
+    except FormulaError:
+        return math.inf

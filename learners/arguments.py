@@ -11,14 +11,15 @@ Ratio = int | float | Fraction
 
 
 def exact(name: str, value: object) -> Fraction:
-    """The number as a fraction. A float means the decimal that it prints as: 0.1 is 1/10."""
+    """The number as a fraction. A float means the simple one that it stands for: 0.1 is 1/10."""
     if isinstance(value, bool) or not isinstance(value, Real):
         raise ValueError(f"{name}={value!r} is not a number")
     if isinstance(value, Rational):
         return Fraction(int(value.numerator), int(value.denominator))
     if not math.isfinite(value):
         raise ValueError(f"{name}={value} is not finite")
-    return Fraction(str(value))
+    simple = Fraction(float(value)).limit_denominator(10**6)
+    return simple if float(simple) == float(value) else Fraction(str(value))
 
 
 def whole(name: str, value: object, least: int = 0, most: int | None = None) -> int:
@@ -62,6 +63,11 @@ class Declared:
 
     def __init__(self, **arguments: Any) -> None:
         self.arguments = arguments
+
+    @property
+    def symbols(self) -> dict[str, Any]:
+        """What it offers to a theorem, by name."""
+        return self.arguments
 
     def __repr__(self) -> str:
         given = (f"{name}={spell(x)}" for name, x in self.arguments.items() if x is not None)

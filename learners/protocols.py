@@ -3,14 +3,24 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from fractions import Fraction
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeAlias, TypeVar
 
-from learners.concepts.base import ConceptClass
+import numpy as np
+
+from learners.arguments import Ratio, within
+from learners.concepts.base import Concept, ConceptClass
 from learners.concepts.domains import Domain
 
 State = TypeVar("State", bound=Hashable)
+Array: TypeAlias = np.typing.NDArray[Any]
+Examples: TypeAlias = Sequence[tuple[Any, int]]
+Query: TypeAlias = Callable[[Any, int], Any]
+Oracle: TypeAlias = Callable[[Query, Ratio, Ratio], float | None]
+"""Given a query, mu and theta: the chance that query(x, label) is true, to within a factor
+1 ± mu; or None, which is allowed only if that chance is below theta."""
+MAX_QUERIES = 100_000
 
 
 class LearnerFault(Exception):
@@ -30,6 +40,8 @@ class Learner:
     """Budget steps for one call, beyond what the size of an instance costs."""
     notes: tuple[str, ...] = ()
     """What a verdict about this learner assumes."""
+    is_foreign = False
+    """It runs code that is not this project's."""
 
 
 class Predictor(Learner, ABC, Generic[State]):
@@ -53,6 +65,10 @@ class Predictor(Learner, ABC, Generic[State]):
     @abstractmethod
     def update(self, state: State, x: Any, y: int) -> State: ...
 
+    def conclude(self, state: State, x: Any) -> int:
+        """The label that its final hypothesis gives, when it has been run on a sample."""
+        return self.predict(state, x)
+
     def measure(self, state: State, quantity: str) -> int | Fraction | float:
         value: int | Fraction | float = getattr(self, quantity)(state)
         return value
@@ -66,15 +82,80 @@ class Predictor(Learner, ABC, Generic[State]):
         return ()
 
 
+class Fitter(Learner, ABC):
+    """A learner from a sample. Hypotheses are given by their labels on the instances xs."""
+
+    # Capabilities.
+    minimises_over: ConceptClass | None = None
+    """It may output any concept of this class that has the fewest disagreements."""
+    reads_counts = False
+    """It ignores the order within each of its `parts` of the sample, and has `fit_counts`."""
+
+    @abstractmethod
+    def fit(self, sample: Examples, xs: Sequence[Any], noise: Fraction) -> Array:
+        """A row for each hypothesis that it may output; the adversary picks among them."""
+
+    def parts(self, size: int) -> Sequence[int]:
+        return [size]
+
+    def fit_counts(self, parts: Sequence[Array], xs: Sequence[Any], noise: Fraction) -> Array:
+        """`fit` for many trials, from counts by trial, instance and label."""
+        raise NotImplementedError
+
+    def steps(self, points: int) -> float:
+        """Budget steps for one trial on this many distinct instances."""
+        return self.cost + points / 10
+
+
+class QueryLearner(Learner, ABC):
+    """A learner from statistical queries."""
+
+    tolerance: tuple[Fraction, Fraction] | None = None
+    """The mu and theta of all its queries, if it says."""
+    screen: Sequence[Query] = ()
+    """A capability: it asks just these, notes only which answers are 0 or None, has `screened`."""
+
+    @abstractmethod
+    def learn(self, oracle: Oracle) -> Concept: ...
+
+    @abstractmethod
+    def on_samples(self) -> Fitter:
+        """The learner with its oracle simulated from a sample, at the true noise rate."""
+
+    def screened(self, negligible: Array, xs: Sequence[Any]) -> Array:
+        """`learn` for many trials: the labels of xs, from a row of flags for each trial."""
+        raise NotImplementedError
+
+
+def checked_tolerance(mu: object, theta: object, asked: int) -> tuple[Fraction, Fraction]:
+    """What an oracle makes of its arguments, having been asked so many queries before."""
+    if asked >= MAX_QUERIES:
+        raise LearnerFault(f"the learner asked more than {MAX_QUERIES:,} queries")
+    return within("mu", mu, "(0, 1)"), within("theta", theta, "(0, inf)")
+
+
 class Visitor(Learner, ABC):
     """Someone else's learner. None of its code runs until a game asks for it in some role."""
 
     quantities: tuple[str, ...]
+    is_foreign = True
 
     @abstractmethod
     def check_online(self) -> None:
         """Raise ValueError if it plainly is no online learner."""
 
     @abstractmethod
-    def online(self, runs: Sequence[Sequence[tuple[Any, int]]]) -> Predictor[Any]:
+    def asking(self) -> QueryLearner:
+        """Raises ValueError if it plainly has no method `learn`."""
+
+    @abstractmethod
+    def check_batch(self) -> None:
+        """Raise ValueError if it plainly cannot be run on a sample in any role."""
+
+    @abstractmethod
+    def batch(self) -> Fitter | None:
+        """The learner from a sample; None if it is an online learner, to be fed one by one."""
+
+    @abstractmethod
+    def online(self, runs: Sequence[Examples]) -> Predictor[Any]:
         """The online learner, once it has shown on these legal runs that it can be searched."""

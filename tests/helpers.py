@@ -7,7 +7,7 @@ from random import Random
 
 from adversaries.referee import referee
 from adversaries.search import find_worst
-from adversaries.search.task import Limits, Objective
+from adversaries.task import Limits, Objective
 from bounds.evaluation import Scope
 from bounds.parser import parse
 from learners.concepts.domains import Bits

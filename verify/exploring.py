@@ -15,7 +15,7 @@ from typing import Any
 import hypothesis
 from hypothesis import strategies as st
 
-from adversaries.search.task import Limits
+from adversaries.task import Limits
 from learners import EveryClass
 from verify.points import Interval, Point, Space
 from verify.results import Result, Verdict
@@ -58,7 +58,7 @@ class _Survey:
         self.point, self.limits, self.judge = point, limits, judge
         self.worst: tuple[Members, Result] | None = None
         self.simplest: tuple[Members, Result] | None = None
-        self.members = self.states = 0
+        self.members = self.states = self.visits = 0
         self.steps = 0.0
         self.unsettled = False
 
@@ -66,10 +66,18 @@ class _Survey:
     def failed(self) -> bool:
         return self.simplest is not None
 
+    @property
+    def false_alarm(self) -> float:
+        """The k-th visit gets 1/(k (k + 1)) of the point's allowance; these shares sum to 1."""
+        return self.limits.false_alarm / ((self.visits + 1) * (self.visits + 2))
+
     def visit(self, members: Members, effort: float, *, exhaustive: bool = False) -> Result:
-        limits = Limits(self.limits.effort * effort, exhaustive, self.limits.deadline)
+        limits = Limits(
+            self.limits.effort * effort, exhaustive, self.limits.deadline, self.false_alarm
+        )
         result = self.judge(self.point.at(members), limits)
         self.members += 1
+        self.visits += 1
         self.states += result.states
         self.steps += limits.spent + 300
         self.unsettled |= result.verdict is Verdict.UNREFUTED

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import math
+import time
 from dataclasses import replace
 from functools import cached_property
 from random import Random
 from typing import Any
 
-from adversaries.protocols import Match, Run
+from adversaries.protocols import Duel, Match, Run
 from adversaries.referee import Transcript, referee
 from adversaries.search import find_worst
 from adversaries.search.shrink import shortest_run
-from adversaries.search.task import Finding, Limits, Objective, Score
+from adversaries.task import Finding, Limits, Objective, Score
 from bounds.printing import exact_text, to_plain
 from bounds.relations import Link
 from learners.protocols import LearnerFault
@@ -26,6 +27,7 @@ from verify.measuring import (
     gap,
     sides,
     standing,
+    where_it_breaks,
 )
 from verify.results import Result, Verdict, to_data
 from verify.setup import Setup
@@ -35,7 +37,12 @@ TOO_CLOSE = "the two sides are too close to tell apart, so rounding would have h
 
 class Judge:
     def __init__(self, setup: Setup, limits: Limits, rng: Random) -> None:
-        self.setup, self.limits, self.rng = setup, limits, rng
+        self.setup, self.rng = setup, rng
+        suprema = set(setup.scope.suprema)
+        self.searches = max(
+            1, len(suprema) + sum(bool(link.names - suprema) for link in setup.links)
+        )
+        self.limits = replace(limits, false_alarm=limits.false_alarm / self.searches)
         self._findings: dict[Objective, Finding] = {}
 
     @cached_property
@@ -46,12 +53,18 @@ class Judge:
     def result(self) -> Result:
         if self.setup.unmet:
             return Result(verdict=Verdict.SKIPPED, message=f"needs {self.setup.unmet}")
+        if self.setup.asymptotic:
+            return self._about_growth(self.setup.links[0])
         links = [self._link(link) for link in self.setup.links]
         shown = next((r for r in links if r.verdict is Verdict.REFUTED), links[-1])
         if shown.verdict is Verdict.VERIFIED:
             verdicts = {link.verdict for link in links}
             shown = replace(shown, verdict=min(verdicts, key=lambda v: v is Verdict.VERIFIED))
         notes = [note for link in links for note in link.notes]
+        notes += self.setup.scope.notes
+        theorem = self.setup.theorem
+        if theorem and theorem.unchecked and shown.verdict is Verdict.REFUTED:
+            notes.append(f"the theorem also assumes that {theorem.unchecked}, which is not checked")
         if self.setup.game and shown.verdict is Verdict.VERIFIED:
             notes += self.match.notes
         return replace(shown, links=links if links[1:] else (), notes=list(dict.fromkeys(notes)))
@@ -69,16 +82,32 @@ class Judge:
             return self._about_the_empty_run(link, name)
         return self._about_every_run(link)
 
+    def _about_growth(self, link: Link) -> Result:
+        """Finite data settles nothing about an unknown constant; the points are only measured."""
+        if not link.names:
+            result = _compared(link, {}, DOUBTFUL, False, "calculation")
+            return replace(result, asymptotic=True, exact=True)
+        name = min(link.names)
+        quantity = self.setup.scope.suprema.get(name, name)
+        finding, transcript = self._maximise(Objective((quantity,)))
+        measured = {name: transcript.measured[quantity]}
+        result = _compared(link, measured, DOUBTFUL, False, finding.method)
+        return replace(_searched(result, finding, transcript), asymptotic=True, exact=finding.exact)
+
+    def _aim(self, link: Link, name: str) -> float | None:
+        """The least value of a quantity that breaks a link which gets harder as it rises."""
+        quantity = self.match.quantities[self.setup.scope.suprema.get(name, name)]
+        whole = first_breaking(link, name)
+        return (
+            whole if quantity.counts or quantity.is_a_size else where_it_breaks(link, name, whole)
+        )
+
     def _about_suprema(self, link: Link) -> Result:
         """Each supremum is at least what a run attains, and no more if the search was exact."""
         enclosures, searches = {}, {}
         for name in sorted(link.names):
             quantity = self.setup.scope.suprema[name]
-            aim = (
-                first_breaking(link, name)
-                if link.names == {name} and link.strain(name) == 1
-                else None
-            )
+            aim = self._aim(link, name) if link.names == {name} and link.strain(name) == 1 else None
             objective = Objective((quantity,), aim=aim)
             finding, transcript = self._maximise(objective)
             attained = transcript.measured[quantity]
@@ -96,11 +125,12 @@ class Judge:
 
     def _about_the_greatest(self, link: Link, name: str) -> Result:
         """The link only gets harder as one quantity rises, so its greatest value decides."""
-        objective = Objective((name,), aim=(aim := first_breaking(link, name)))
+        objective = Objective((name,), aim=(aim := self._aim(link, name)))
         finding, transcript = self._maximise(objective)
         outcome = standing(link, transcript.measured)
         notes = []
         if finding.run.repeat_from is not None and outcome == BROKEN and aim is None:
+            finding = replace(finding, stopped="only the limit breaks the bound")
             outcome = DOUBTFUL  # however often the loop is played, no run breaks the link
             notes = [f"{name} is unbounded; to claim that it is bounded, write worst({name})"]
         is_count = objective.is_a_count(self.match)
@@ -113,7 +143,7 @@ class Judge:
         result = _searched(replace(result, notes=notes or result.notes), finding, transcript)
         if outcome != BROKEN:
             return result
-        if not is_count and finding.shortest:
+        if not is_count and isinstance(self.match, Duel):
             return self._with_smallest(result, link, breaking_objective(link), finding)
         goal = aim if is_count and aim is not None else finding.score
         return replace(result, smallest=self._smallest(link, objective, finding, goal, name))
@@ -152,7 +182,9 @@ class Judge:
 
     def _maximise(self, objective: Objective) -> tuple[Finding, Transcript]:
         if objective not in self._findings:
-            self._findings[objective] = find_worst(self.match, objective, self.limits, self.rng)
+            now, waiting = time.monotonic(), max(1, self.searches - len(self._findings))
+            limits = replace(self.limits, deadline=now + (self.limits.deadline - now) / waiting)
+            self._findings[objective] = find_worst(self.match, objective, limits, self.rng)
         finding = self._findings[objective]
         passes = int(min(objective.aim or 0, 10**9)) + 3
         transcript = referee(self.match, finding.run, objective.reads, passes)

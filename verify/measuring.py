@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 from adversaries.protocols import Enclosure, Value
-from adversaries.search.task import Objective
+from adversaries.task import Objective
 from bounds.arithmetic import MAX_BITS, add, negate
 from bounds.reals import Number, to_float
 from bounds.relations import Link
@@ -81,3 +81,14 @@ def first_breaking(link: Link, name: str) -> int | None:
     except FormulaError:
         return None
     return bisect_left(range(high), True, key=breaks) if high < 2**62 else high
+
+
+def where_it_breaks(link: Link, name: str, whole: int | None) -> float | None:
+    """The same for a real number, roughly, given the least whole number that breaks the link."""
+    if not whole or whole > 2**52:
+        return whole
+    low, high = Fraction(whole - 1), Fraction(whole)
+    for _ in range(50):
+        middle = (low + high) / 2
+        low, high = (low, middle) if link.holds({name: middle}) is False else (middle, high)
+    return float(high)

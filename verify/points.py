@@ -73,7 +73,7 @@ class Point:
     def read(self, value: Any) -> Node:
         """A parameter's name is never a function's, so new functions break no claim."""
         taken = {canonical(str(name)) for name in (*self.claim.for_, *self.claim.let)}
-        return to_node(value, CALLABLES - taken)
+        return to_node(value, CALLABLES - taken, taken)
 
     def at(self, members: Mapping[str, Any]) -> Point:
         """The point with one member of each space in its place."""

@@ -31,7 +31,7 @@ class Replay:
     point: Point
     relation: str
     witness: Mapping[str, Any]
-    worst: Any
+    reported: Mapping[str, Any]
     refutes: bool
     foreign: bool
     timeout: float | None
@@ -42,7 +42,7 @@ class Replay:
         except (IllegalMove, LearnerFault, ValueError) as fault:
             problem = str(fault)
         except (KeyError, TypeError, IndexError) as fault:
-            problem = f"the witness is malformed ({fault!r})"
+            problem = f"the witness is malformed: {_lack(fault)}"
         return labelled(error(problem) if problem else Result(verdict=Verdict.VERIFIED), self.point)
 
     def _problem(self) -> str:
@@ -61,12 +61,19 @@ class Replay:
             if link.names <= set(setup.scope.suprema) and len(link.names) > 1:
                 return ""  # one run cannot attain several suprema
             measured = {name: transcript.measured[q] for name, q in quantity.items()}
-        worst = to_plain(sides(link, measured)[0])
-        if not math.isclose(worst, float(self.worst), rel_tol=1e-9):
-            return f"it gives {worst}, but the report says {self.worst}"
-        if self.refutes and standing(link, measured) != BROKEN:
+        for side, now in zip(("worst", "bound"), map(to_plain, sides(link, measured)), strict=True):
+            if not math.isclose(now, float(self.reported[side]), rel_tol=1e-9):
+                return f"it gives {side} = {now}, but the report says {self.reported[side]}"
+        breaks = not setup.asymptotic and standing(link, measured) == BROKEN
+        if self.refutes and not breaks:
             return "it does not break the claim"
+        if breaks and self.reported.get("verdict") == Verdict.VERIFIED:
+            return "it breaks the claim, which the report calls verified"
         return ""
+
+
+def _lack(problem: Exception) -> str:
+    return f"it has no field {problem}" if isinstance(problem, KeyError) else str(problem)
 
 
 def _difference(saved: Mapping[str, Any], played: Mapping[str, Any]) -> str:
@@ -109,26 +116,26 @@ class SavedReport:
         try:
             return [task for saved in self.data["results"] for task in self._of(saved, timeout)]
         except (KeyError, TypeError, IndexError, AttributeError) as problem:
-            raise BadInput(f"{self.path}: a result is malformed ({problem!r})") from None
+            raise BadInput(f"{self.path}: a result is malformed: {_lack(problem)}") from None
 
     def _of(self, saved: Mapping[str, Any], timeout: float | None) -> Iterator[Replay]:
         if saved["verdict"] in (Verdict.SKIPPED, Verdict.ERROR):
             return
         claim = self.claims[saved["claim_index"]]
         refutes = saved["verdict"] == Verdict.REFUTED
-        runs = [(saved, saved["witness"] or {}, saved["worst"], refutes)]
+        runs = [(saved, saved["witness"] or {}, saved, refutes)]
         if smallest := saved.get("smallest"):
-            runs.append((saved, smallest, smallest["worst"], True))
+            runs.append((saved, smallest, smallest, True))
         runs += [
-            (link, link["witness"], link["worst"], link["verdict"] == Verdict.REFUTED)
+            (link, link["witness"], link, link["verdict"] == Verdict.REFUTED)
             for link in saved.get("links", ())
             if link["witness"] and link["witness"] != saved["witness"]
         ]
-        for owner, run, worst, breaks in runs:
+        for owner, run, reported, breaks in runs:
             point = _point(claim, run.get("params", saved["params"]))
             foreign = Setup(point, dry=True).is_foreign
             relation = run.get("relation", owner["relation"])
-            yield Replay(point, relation, run, worst, breaks, foreign, timeout)
+            yield Replay(point, relation, run, reported, breaks, foreign, timeout)
 
 
 def _point(claim: Claim, params: Mapping[str, Any]) -> Point:

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import asdict, dataclass, field, fields
 from enum import StrEnum
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 from bounds.printing import to_plain
+from verify.growth import Growth, Observation, growth
 
 FORMAT = 1
 
@@ -35,6 +37,7 @@ class Result:
     bound: float | None = None
     bound_exact: str | None = None
     gap: float | None = None
+    asymptotic: bool = False
     method: str = ""
     states: int = 0
     stopped: str = ""
@@ -62,16 +65,26 @@ class Section:
     def count(self, verdict: Verdict) -> int:
         return sum(result.verdict is verdict for result in self.results)
 
+    @cached_property
+    def growth(self) -> Growth | None:
+        """For a claim with O(...)."""
+        fitted = [r for r in self.results if r.asymptotic]
+        seen = [Observation(r.params, r.worst or 0, r.bound or 0) for r in fitted]
+        return growth(seen) if seen else None
+
     @property
     def unmet(self) -> str:
         """How the claim's expectation is unmet; empty if it is met."""
         expect = self.declaration.get("expect")
+        outgrown = self.growth.complaint if self.growth else ""
         if expect == "refuted":
             excused = self.count(Verdict.ERROR) or len(self.results) < self.points
-            missed = not self.count(Verdict.REFUTED) and not excused
+            missed = not (self.count(Verdict.REFUTED) or outgrown or excused)
             return "expected to be refuted, but no point is" * missed
         if refuted := self.count(Verdict.REFUTED):
             return f"refuted at {refuted} of {points(self.points)}"
+        if outgrown:
+            return outgrown
         if expect == "verified" and (open_ := self.count(Verdict.UNREFUTED)):
             return f"expected to be verified, but unrefuted at {open_} of {points(self.points)}"
         return ""
@@ -127,6 +140,8 @@ def to_data(value: Any) -> Any:
     if isinstance(value, Result):
         data = {f.name: to_data(getattr(value, f.name)) for f in fields(value)}
         return {k: v for k, v in data.items() if k in _ALWAYS or v not in ("", [], None)}
+    if isinstance(value, Growth):
+        return to_data(asdict(value))
     if isinstance(value, Mapping):
         return {key: to_data(item) for key, item in value.items()}
     if isinstance(value, list | tuple):

@@ -16,7 +16,6 @@ import learners
 from adversaries.protocols import Quantity
 from bounds.evaluation import Scope, constant
 from bounds.syntax import FormulaError, Node, suggestion
-from learners import Adapter
 from learners.adapters.recipe import Recipe
 from learners.concepts.base import ConceptClass
 from learners.concepts.own import as_class
@@ -26,7 +25,7 @@ from verify.values import for_built_in, for_foreign, from_python
 EXPORTS: dict[str, Callable[..., Any]] = {
     name: getattr(package, name) for package in (learners, adversaries) for name in package.__all__
 }
-CALLABLES = frozenset({*EXPORTS, "worst"})
+CALLABLES = frozenset({*EXPORTS, "worst", "O"})
 _WORDS = {"True": True, "False": False, "None": None, "true": True, "false": False}
 MAX_CHAIN = 50
 _signature = cache(inspect.signature)
@@ -42,6 +41,7 @@ class ClaimScope(Scope):
         self.suprema: dict[str, str] = {}
         """For each `worst(q)` met, the name that stands for it, and q."""
         self.files: set[Path] = set()
+        self.notes: list[str] = []
         self.postpone_dimensions = False
         """Leave slow functions such as ldim unevaluated, having checked that they can run."""
         self._pending: list[str] = []
@@ -84,6 +84,8 @@ class ClaimScope(Scope):
     def call(self, node: Node) -> Node:
         if node.value == "worst":
             return self._worst(node)
+        if node.value == "O":
+            raise node.error("O(...) must be the whole of the larger side, as in mistakes <= O(n)")
         if node.kind == "call" and node.value not in EXPORTS:
             return super().call(node)
         try:
@@ -117,14 +119,17 @@ class ClaimScope(Scope):
 
     def _built_in(self, node: Node) -> Node:
         function = EXPORTS[node.value]
+        takes_a_learner = "learner" in _signature(function).parameters
 
         def convert(argument: Node) -> Any:
             value = self.value(argument)
-            return for_built_in(value if function is Adapter else self.made(value))
+            return for_built_in(value if takes_a_learner else self.made(value))
 
         bound = _bind(function, node, *self._arguments(node, convert))
         for name, value in bound.arguments.items():
-            if isinstance(value, str) and "PathLike" in bound.signature.parameters[name].annotation:
+            if isinstance(value, str) and "PathLike" in str(
+                bound.signature.parameters[name].annotation
+            ):
                 bound.arguments[name] = self.folder / value
                 self.files.add(self.folder / value)
         if inspect.isfunction(function):  # a dimension of a class
@@ -133,7 +138,10 @@ class ClaimScope(Scope):
             if self.postpone_dimensions:
                 return replace(node, kind="name", value=node.text, children=())
             return constant(from_python(function(C)), node)
-        return constant(function(*bound.args, **bound.kwargs), node)
+        made = function(*bound.args, **bound.kwargs)
+        for file in (value for value in bound.args if isinstance(value, Path)):
+            self.notes.append(f"{file.name} was read as {made.size:,} concepts on {made.domain}")
+        return constant(made, node)
 
     def _foreign(self, node: Node) -> Node:
         found, file = resolve(node.value, self.folder)

@@ -5,13 +5,15 @@ from __future__ import annotations
 import inspect
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager
+from dataclasses import replace
 from typing import Any
 
 from adversaries.games.own import OwnGame, as_game
 from adversaries.protocols import Game
 from bounds import THEOREMS, Theorem
+from bounds.arithmetic import OPERATIONS
 from bounds.comparison import compare
-from bounds.evaluation import is_number
+from bounds.evaluation import constant, is_number
 from bounds.reals import to_float
 from bounds.relations import Link, is_met, links
 from bounds.syntax import Node
@@ -33,9 +35,10 @@ class Setup:
         self.learner: Learner | None = None
         self.game: Game | None = None
         self.links: list[Link] = []
-        theorem = THEOREMS[self.claim.theorem] if self.claim.theorem else None
+        self.theorem = theorem = THEOREMS[self.claim.theorem] if self.claim.theorem else None
         with self.at("claim"):
             relation = links(point.read(theorem.text if theorem else self.claim.claim))
+            relation, self.asymptotic = _without_order(relation)
         self.unmet = self._first_unmet(conditions_of(self.claim))
         """The condition that does not hold here, if any."""
         if self.unmet:
@@ -45,14 +48,14 @@ class Setup:
         if theorem:
             with self.at(f"theorem {theorem.name}"):
                 self._bind(theorem)
-            self.unmet = self._first_unmet(theorem.conditions)
+            self.unmet = self._first_unmet(filter(self._is_fixed, theorem.conditions))
         if not self.unmet:
             self.scope.postpone_dimensions = dry
             self._fold(relation)
 
     @property
     def is_foreign(self) -> bool:
-        return isinstance(self.learner, Adapter) or isinstance(self.game, OwnGame)
+        return bool(self.learner and self.learner.is_foreign) or isinstance(self.game, OwnGame)
 
     def at(self, part: str) -> AbstractContextManager[None]:
         fixed = {k: v.text for k, v in self.point.settings.items() if len(v.text) < 40}
@@ -63,6 +66,11 @@ class Setup:
         with self.at("assume"):
             nodes = [self.point.read(condition) for condition in conditions]
             return next((node.text for node in nodes if not is_met(node, self.scope)), None)
+
+    def _is_fixed(self, condition: Any) -> bool:
+        """False if `let` ties one of its symbols to the run, as in m = "best_loss"."""
+        names = (self.point.read(symbol.name) for symbol in condition.free_symbols)
+        return all(self.scope.fold(name).kind == "constant" for name in names)
 
     def _build_players(self) -> None:
         with self.at("against"):
@@ -123,17 +131,16 @@ class Setup:
             self.scope.values[symbol] = value
 
     def _arguments(self, owner: str, player: Any) -> Iterator[tuple[str, str, Any]]:
-        arguments: Mapping[str, Any] = getattr(player, "arguments", {})
+        arguments: Mapping[str, Any] = getattr(player, "symbols", getattr(player, "arguments", {}))
         for name, value in arguments.items():
             if value is not None:
                 yield owner, canonical(name), from_python(value)
-            if isinstance(value, Declared | Recipe):
+            if isinstance(value, Declared | Recipe | Learner):
                 yield from self._arguments(f"{value!r:.60}", value)
 
     def _agree(self, a: Any, b: Any) -> bool:
         if is_number(a) and is_number(b):  # foreign code was handed the nearest float
-            is_foreign = isinstance(self.learner, Adapter)
-            return to_float(a) == to_float(b) if is_foreign else compare(a, b) == 0
+            return to_float(a) == to_float(b) if self.is_foreign else compare(a, b) == 0
         return bool(self.scope.made(a) == self.scope.made(b))
 
     def _fold(self, relation: list[Link]) -> None:
@@ -141,7 +148,9 @@ class Setup:
             with self.at(f"`{name}`"):
                 self.scope.fold(Node("name", name, (), definition.place))
         with self.at("claim"):
-            self.links = [link.fold(self.scope) for link in relation]
+            self.links = [self._rounded_up(link.fold(self.scope)) for link in relation]
+            if self.asymptotic:
+                self._check_order(self.links[0])
             for link in self.links:
                 if link.names & set(self.scope.suprema) and link.names & set(self.scope.quantities):
                     raise ValueError(
@@ -154,3 +163,42 @@ class Setup:
                     "it mentions nothing that the game measures, so the learner plays no part. "
                     f"Here that is: {', '.join(sorted(measured - set(self.scope.definitions)))}"
                 )
+
+    def _rounded_up(self, link: Link) -> Link:
+        """`samples <= B` speaks of the sizes from ceil(B) on."""
+        quantities = {name: self.scope.suprema.get(name, name) for name in link.names}
+        measured = self.scope.quantities
+        sizes = [name for name, q in quantities.items() if q in measured and measured[q].is_a_size]
+        if not sizes:
+            return link
+        link = link.mirrored() if link.right.value == sizes[0] else link
+        is_alone = link.left.value == sizes[0] and not link.right.names & {
+            *measured,
+            *self.scope.suprema,
+        }
+        if not is_alone or (sizes[0] in measured and link.relation[0] != "<"):
+            raise ValueError(
+                f"write `{quantities[sizes[0]]} <= B`, or compare worst({quantities[sizes[0]]}) "
+                f"with a number, in place of `{link.text}`"
+            )
+        if link.relation != "<=" or link.right.kind != "constant" or self.asymptotic:
+            return link
+        return replace(link, right=constant(OPERATIONS["ceil"](link.right.value), link.right))
+
+    def _check_order(self, link: Link) -> None:
+        measured = {*self.scope.quantities, *self.scope.suprema}
+        names = link.left.names & measured
+        if link.right.names & measured or len(names) > 1:
+            raise ValueError("O(...) takes parameters, and bounds one quantity")
+        if names and link.strain(min(names)) != 1:
+            raise ValueError("what O(...) bounds must rise with its quantity")
+
+
+def _without_order(relation: list[Link]) -> tuple[list[Link], bool]:
+    """`a <= O(b)` as `a <= b`, and whether the claim had that form."""
+    link = relation[0].mirrored() if relation[0].left.value == "O" else relation[0]
+    order = link.right
+    is_order = (order.kind, order.value, len(order.children)) == ("call", "O", 1)
+    if len(relation) > 1 or not is_order or link.relation not in ("<=", "<", "=="):
+        return relation, False
+    return [replace(link, relation="<=", right=order.children[0])], True

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from random import Random
 from typing import Any
 
-from adversaries.search.task import Limits
+from adversaries.task import Limits
 from bounds.syntax import FormulaError
 from learners.protocols import LearnerFault
 from verify.claim import BadInput
@@ -52,8 +52,10 @@ class Task:
         except LearnerFault as fault:
             witness = {"rounds": list(fault.rounds), "repeat_from": None}
             result = error(str(fault), fault.traceback, witness=witness)
-        except (BadInput, FormulaError) as problem:
+        except BadInput as problem:
             result = error(str(problem))
+        except FormulaError as problem:
+            result = error(f"on some run, perhaps the empty one, {problem}")
         except MemoryError:
             result = error("the point ran out of memory")
         except Exception as problem:

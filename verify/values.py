@@ -19,12 +19,13 @@ from bounds.parser import parse
 from bounds.printing import exact_text, to_text
 from bounds.reals import Real, to_float
 from bounds.syntax import Node, Place
+from learners.arguments import exact
 from verify.claim import name_of
 
 _parse = lru_cache(maxsize=4096)(parse)
 
 
-def to_node(value: Any, callables: Collection[str]) -> Node:
+def to_node(value: Any, callables: Collection[str], defined: Collection[str] = ()) -> Node:
     """What a user declared, as a formula: text is parsed, and an object is a constant."""
     if isinstance(value, sympy.logic.boolalg.BooleanAtom):
         raise ValueError("sympy has already decided this relation; write it as text")
@@ -33,11 +34,12 @@ def to_node(value: Any, callables: Collection[str]) -> Node:
     elif isinstance(value, Decimal | RealNumber) and not isinstance(value, Rational):
         if math.isnan(value):
             raise ValueError("nan is not a number")
-        value = str(value).replace("Infinity", "inf")
+        value = str(value).lower().replace("infinity", "inf").replace("e+", "e")
+        defined = ()
     if isinstance(value, str):
-        return _parse(value, frozenset(callables))
+        return _parse(value, frozenset(callables), frozenset(defined))
     if isinstance(value, list | tuple):
-        items = tuple(to_node(item, callables) for item in value)
+        items = tuple(to_node(item, callables, defined) for item in value)
         return Node("list", "[]", items, _nowhere(f"[{', '.join(item.text for item in items)}]"))
     return constant_node(from_python(value))
 
@@ -52,11 +54,8 @@ def _nowhere(text: str) -> Place:
 
 def from_python(value: Any) -> Any:
     """Numbers become exact. A float is the simple fraction that it stands for, if there is one."""
-    if isinstance(value, Rational) and not isinstance(value, bool):
-        return Fraction(int(value.numerator), int(value.denominator))
-    if isinstance(value, float) and math.isfinite(value):
-        simple = Fraction(value).limit_denominator(10**6)
-        return simple if float(simple) == value else Fraction(str(value))
+    if isinstance(value, Rational) or (isinstance(value, float) and math.isfinite(value)):
+        return value if isinstance(value, bool) else exact("value", value)
     return value
 
 

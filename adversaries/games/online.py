@@ -98,7 +98,8 @@ class TargetFirst(Rules):
         return Targets(self.C, self.C.representatives, self.C.longest)
 
     def roles(self, target: Formula | None) -> tuple[Sequence[Hashable], Hashable] | None:
-        return None if target is None else (_roles(target, self.C.arguments["n"]), type(target))
+        assert isinstance(self.C, Formulas)
+        return None if target is None else (_roles(target, self.C.n), type(target))
 
     def frame(self, target: Concept, label: int, rng: Random) -> Mapping[int, int] | None:
         return target.setting(label, rng) if isinstance(target, Formula) else {}

@@ -10,7 +10,7 @@ from adversaries.protocols import Duel, Match
 from adversaries.search.factored import FactoredGraph
 from adversaries.search.graph import CountedGraph, Graph, ScoredGraph
 from adversaries.search.memory import REASON, Memory
-from adversaries.search.task import Budget, Finding, Limits, Objective
+from adversaries.task import Budget, Finding, Limits, Objective
 
 STEPS = 650_000
 

@@ -10,7 +10,7 @@ import numpy as np
 from adversaries.protocols import Duel, Factors
 from adversaries.search.graph import CountedGraph
 from adversaries.search.paths import Paths
-from adversaries.search.task import Budget, Objective
+from adversaries.task import Budget, Objective
 
 
 class FactoredGraph(CountedGraph):

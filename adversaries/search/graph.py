@@ -14,7 +14,7 @@ import numpy as np
 
 from adversaries.protocols import Duel, Move, Run
 from adversaries.search.paths import Paths
-from adversaries.search.task import Budget, Finding, Objective, Score
+from adversaries.task import Budget, Finding, Objective, Score
 
 MAX_MOVES = 10_000_000
 SHORTEST_RUN_STEPS = 100_000

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import psutil
 
-from adversaries.search.task import Budget
+from adversaries.task import Budget
 
 CAP = 1_500_000_000
 REASON = f"memory cap of {CAP / 1e9:g} GB reached"

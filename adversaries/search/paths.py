@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from adversaries.search.task import Budget
+from adversaries.task import Budget
 
 Array = np.typing.NDArray[Any]
 

@@ -9,8 +9,8 @@ from typing import Any
 from adversaries.protocols import Duel, Match
 from adversaries.search.boundary import Style
 from adversaries.search.rollouts import roll_out
-from adversaries.search.task import Finding, Limits, Objective
 from adversaries.search.trail import Hunt, Trail
+from adversaries.task import Finding, Limits, Objective
 
 STEPS = 700_000
 """With the searches before it; but it always has a third of this to itself."""

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from itertools import chain, cycle, islice
 from typing import Any
 
-from adversaries.protocols import IllegalMove, Match, Move, Run
-from adversaries.search.task import Budget, Finding, Objective, Score
+from adversaries.protocols import Duel, IllegalMove, Match, Move, Run
+from adversaries.task import Budget, Finding, Objective, Score
 
 STEPS = 100_000
 MAX_MOVES = 5_000
@@ -15,6 +15,8 @@ MAX_MOVES = 5_000
 
 def shortest_run(match: Match[Any], objective: Objective, finding: Finding, score: Score) -> Run:
     """The shortest run found with at least this score; a loop if unrolling would be too long."""
+    if not isinstance(match, Duel):
+        return finding.run
     budget = Budget(STEPS)
 
     def reaching(moves: Iterable[Move]) -> tuple[Move, ...] | None:

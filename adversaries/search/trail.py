@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from adversaries.protocols import Duel, Move, Moves, Run
-from adversaries.search.task import Budget, Objective, Score
+from adversaries.task import Budget, Objective, Score
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,7 @@ WEIGHTED_MAJORITY_TOTALS = Theorem(
     name="weighted-majority-totals",
     about="Weighted Majority from any weights, whose total starts at W_init and stays >= W_fin",
     relation=mistakes <= ln(W_init / W_fin) / ln(2 / (1 + beta)),
+    unchecked="the weights total W_init at first, and never less than W_fin",
     conditions=(W_fin > 0, W_init >= W_fin, beta >= 0, beta < 1),
     credit="Littlestone and Warmuth (1994)",
 )

@@ -34,6 +34,14 @@ SOA = Theorem(
     credit="Littlestone (1988)",
 )
 
+PARITY = Theorem(
+    name="parity",
+    about="Gaussian elimination on parities of n bits",
+    relation=mistakes <= n,
+    conditions=(n >= 1,),
+    credit="Helmbold, Sloan and Warmuth (1992); Fischer and Simon (1992)",
+)
+
 DIMENSION_CHAIN = Theorem(
     name="dimension-chain",
     about="VC dimension, the optimal mistake bound, and Halving's worst case",

@@ -8,12 +8,13 @@ from functools import cached_property, partial
 from typing import Any
 
 from learners.adapters.audit import audit
+from learners.adapters.batch import ForeignFitter, ForeignQueryLearner
 from learners.adapters.dialects import INPUTS, Dialect, Method, recognise
 from learners.adapters.online import Subject
 from learners.adapters.recipe import Recipe
 from learners.arguments import one_of
 from learners.guard import fault, guarded
-from learners.protocols import Predictor, Visitor
+from learners.protocols import Examples, Fitter, Learner, Predictor, QueryLearner, Visitor
 
 
 class Adapter(Visitor):
@@ -29,12 +30,13 @@ class Adapter(Visitor):
         *,
         predict: Method | None = None,
         update: Method | None = None,
+        fit: Method | None = None,
         labels: Sequence[Any] | None = None,
         inputs: str | Callable[[Any], Any] | None = None,
         key: str | Sequence[str] | Callable[[Any], Any] | None = None,
         quantities: Sequence[str] = (),
     ) -> None:
-        self.recipe = Recipe.of(learner)
+        self.recipe, self._fit = Recipe.of(learner), fit
         if labels is not None:
             if not isinstance(labels, Sequence) or len(labels) != 2 or labels[0] == labels[1]:
                 raise ValueError(f"labels={labels!r} must be the negative and the positive label")
@@ -42,7 +44,9 @@ class Adapter(Visitor):
         if inputs is not None and not callable(inputs):
             inputs = INPUTS[one_of("inputs", inputs, *INPUTS)]
         chosen = {"predict": predict, "update": update, "labels": labels, "inputs": inputs}
-        self._chosen = {name: value for name, value in chosen.items() if value is not None}
+        self._chosen: dict[str, Any] = {
+            name: value for name, value in chosen.items() if value is not None
+        }
         self._key = key if key is None or callable(key) else partial(_attributes, _names(key))
         self.quantities = (*_names(quantities), *_exposed(self.recipe.specimen))
 
@@ -66,7 +70,38 @@ class Adapter(Visitor):
             )
         return dialect
 
-    def online(self, runs: Sequence[Sequence[tuple[Any, int]]]) -> Predictor[Any]:
+    def asking(self) -> QueryLearner:
+        if self._lacks("learn"):
+            raise ValueError(f"{self!r} has no method `learn`, which is given the oracle")
+        return ForeignQueryLearner(self.recipe, Dialect(**self._chosen))
+
+    def _lacks(self, method: Method) -> bool:
+        specimen = self.recipe.specimen
+        is_known = specimen is not None and not _is_dynamic(specimen) and isinstance(method, str)
+        return is_known and not hasattr(specimen, str(method))
+
+    def check_batch(self) -> None:
+        if self._fit and self._lacks(self._fit):
+            raise ValueError(f"{self!r} has no method `{self._fit}`")
+        if self._lacks("learn") and self._lacks(self._fit or "fit"):
+            self.check_online()
+
+    def batch(self) -> Fitter | None:
+        made = self._made
+        if isinstance(made, Visitor):
+            return made.batch()
+        if isinstance(made, QueryLearner):
+            return made.on_samples()
+        if isinstance(made, Learner):
+            return made if isinstance(made, Fitter) else None
+        if self._fit or (hasattr(made, "fit") and "update" not in self._chosen):
+            dialect = Dialect(**{"inputs": INPUTS["row"], **self._chosen})
+            is_estimator = hasattr(made, "get_params")
+            return ForeignFitter(self.recipe, self._fit or "fit", dialect, estimator=is_estimator)
+        is_online = not recognise(made, **self._chosen).missing(made)
+        return self.asking().on_samples() if hasattr(made, "learn") and not is_online else None
+
+    def online(self, runs: Sequence[Examples]) -> Predictor[Any]:
         if isinstance(self._made, Visitor):
             return self._made.online(runs)
         if isinstance(self._made, Predictor):
@@ -98,9 +133,7 @@ def _attributes(names: tuple[str, ...], learner: Any) -> list[Any]:
     return [getattr(learner, name, None) for name in names]
 
 
-def _require_attributes(
-    learner: Any, run: Sequence[tuple[Any, int]], names: tuple[str, ...]
-) -> None:
+def _require_attributes(learner: Any, run: Examples, names: tuple[str, ...]) -> None:
     state = learner.start()
     for x, y in run:
         state = learner.update(state, x, y)

@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 from learners.adapters.online import UNREPEATABLE, Copied, Foreign, Replayed, State, Subject
 from learners.guard import Past, fault, oldest_first
-from learners.protocols import LearnerFault
-
-Examples = Sequence[tuple[Any, int]]
+from learners.protocols import Examples, LearnerFault
 
 SHARED = (
     "the learner keeps state outside its object, in a global or a class attribute: "

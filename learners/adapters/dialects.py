@@ -38,10 +38,10 @@ class Dialect:
     """Budget steps for a call; fixed, so that results do not depend on the machine."""
 
     def ask(self, learner: Any, x: Any) -> int:
-        return self.read(_call(learner, self.predict, self.inputs(x)))
+        return self.read(call(learner, self.predict, self.inputs(x)))
 
     def tell(self, learner: Any, x: Any, y: int) -> None:
-        _call(learner, self.update, self.inputs(x), self.labels[y])
+        call(learner, self.update, self.inputs(x), self.labels[y])
 
     def read(self, answer: Any) -> int:
         if isinstance(answer, np.ndarray | list) and np.size(answer) == 1:
@@ -57,7 +57,7 @@ class Dialect:
         return [m for m in methods if isinstance(m, str) and not hasattr(specimen, m)]
 
 
-def _call(learner: Any, method: Method, *arguments: Any) -> Any:
+def call(learner: Any, method: Method, *arguments: Any) -> Any:
     if isinstance(method, str):
         return getattr(learner, method)(*arguments)
     return method(learner, *arguments)

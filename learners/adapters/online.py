@@ -36,6 +36,8 @@ class State:
 class Foreign(Predictor[State]):
     """Every round is a `predict` and then an `update`, on an object that nothing else touches."""
 
+    is_foreign = True
+
     def __init__(self, subject: Subject) -> None:
         self.subject, self.dialect = subject, subject.dialect
         self.quantities, self.cost = subject.quantities, subject.dialect.cost

@@ -107,11 +107,16 @@ class ConceptClass(Declared, ABC):
         if (bits := self._columns.get(x)) is None:
             if len(self._columns) * (self.size + 10_000) > 10 * MAX_LABELS:
                 self._columns.clear()
-            packed = np.packbits(self.labels_at(x), bitorder="little")
+            packed = np.packbits(self._compute_labels(x), bitorder="little")
             bits = self._columns[x] = int.from_bytes(packed.tobytes(), "little")
         return bits
 
-    def labels_at(self, x: Any) -> np.typing.NDArray[np.bool_]:
+    def labels(self, x: Any) -> np.typing.NDArray[np.bool_]:
+        """The same as an array, with a flag for each concept."""
+        packed = np.frombuffer(self.column(x).to_bytes((self.size + 7) // 8, "little"), np.uint8)
+        return np.unpackbits(packed, count=self.size, bitorder="little").view(bool)
+
+    def _compute_labels(self, x: Any) -> np.typing.NDArray[np.bool_]:
         return np.fromiter((c(x) for c in self.concepts), bool, self.size)
 
     # Version spaces: bit sets over the listed concepts, unless the class has a better form.

@@ -171,3 +171,11 @@ class Disjunctions(Formulas):
         for length in range(1, self.longest + 1):
             ways = ways * (self.n - length + 1) // length
             self.size += ways
+
+
+class IndependentRivals(Disjunctions):
+    """The concept "false" and its k rivals x1..xk. On independent bits Occam's bound is tight."""
+
+    def __init__(self, k: int) -> None:
+        super().__init__(whole("k", k, 1, MAX_BITS), 1)
+        self.arguments = {"k": self.n}

@@ -55,7 +55,7 @@ class _Stretches(ConceptClass):
     def _ends(self) -> np.typing.NDArray[np.int64]:
         return np.array(list(map(attrgetter("start", "stop"), self.concepts))).T
 
-    def labels_at(self, x: int) -> np.typing.NDArray[np.bool_]:
+    def _compute_labels(self, x: int) -> np.typing.NDArray[np.bool_]:
         return np.asarray((self._ends[0] <= x) & (x < self._ends[1]))
 
 

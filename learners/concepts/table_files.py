@@ -12,6 +12,7 @@ from learners.files import read_text
 
 Line = tuple[int, list[str]]
 _LABELS = {"0": "0", "false": "0", "1": "1", "true": "1"}
+_NAME_HEADINGS = ("", "id", "index", "name", "concept")
 
 
 def read_rows(path: Path) -> list[str]:
@@ -74,7 +75,7 @@ def _counts_up(cells: list[str]) -> bool:
 
 def _is_heading(cells: list[str], below: list[Line]) -> bool:
     """A heading has no label in it, or numbers the points. A row with one typo is not one."""
-    if not cells[0] and _counts_up(cells[1:]):
+    if cells[0].lower() in _NAME_HEADINGS and _counts_up(cells[1:]):
         return True
     if any(_counts_up(part) and "2" in part for part in (cells, cells[1:])):
         return True
@@ -89,8 +90,6 @@ def _has_names(header: list[str], lines: list[Line]) -> bool:
         return False
     if len(header) == len(lines[0][1]) and not header[0]:
         return True
-    if _counts_up(first) and "2" in first:
-        return True
-    if len(header) == len(lines[0][1]) and header[0].lower() in ("id", "index", "name", "concept"):
+    if header and _counts_up(first) and ("2" in first or header[0].lower() in _NAME_HEADINGS):
         return True
     return not any(_labels(cell, packed=False) for cell in first)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from adversaries import Experts, Online
 from adversaries.search import memory
 from adversaries.search.graph import CountedGraph, ScoredGraph
-from adversaries.search.task import Budget, Objective
+from adversaries.task import Budget, Objective
 from learners import (
     SOA,
     Consistent,

@@ -114,6 +114,7 @@ def test_every_class():
         ("sep=;\n0,0;1,0;1,0\n0,0;0,0;1,0\n1,0;0,0;0,0\n", "utf-8"),
         ("FALSE, TRUE, TRUE\nFALSE, FALSE, TRUE\nTRUE, FALSE, FALSE\n", "utf-8"),
         ("0.00e+00 1.00e+00 1E+00\n0 0 1\n1 0 0\n", "utf-8"),
+        ("index,middle,ring\n0,1,1\n0,0,1\n1,0,0\n", "utf-8"),
         ("0 1 1\n0  0 1 \n1 0 0\n", "utf-8"),
     ],
 )
@@ -129,6 +130,7 @@ def test_tables_read_as_spreadsheets_save_them(tmp_path, text, encoding):
         ("0,1,1\n0,,1\n", "line 2"),
         ("100\n11\n1\n", "leading zeros"),
         ("a,b\n", "no row"),
+        ("0,1,0\n1,1,0\n2,1,0\n", "line 3"),
         ("a,b,c\n0,1,\n1,1,\n", "no label under `c`"),
     ],
 )

@@ -7,9 +7,15 @@ from verify.catalog import catalog_claims
 def test_the_catalog_meets_its_expectations_and_replays(shell, tmp_path):
     done = shell("--out", "catalog.json")
     assert done.returncode == 0, done.stderr
-    results = json.loads((tmp_path / "catalog.json").read_text())["results"]
-    refuted = {result["claim"] for result in results if result["verdict"] == "refuted"}
-    assert refuted == {claim.name for claim in catalog_claims(["false-"])}
+    report = json.loads((tmp_path / "catalog.json").read_text())
+    refuted = {result["claim"] for result in report["results"] if result["verdict"] == "refuted"}
+    outgrown = {
+        claim["name"]: [e["parameter"] for e in claim["growth"]["exponents"] if e["outgrown"]]
+        for claim in report["claims"]
+        if claim["growth"]
+    }
+    caught = refuted | {name for name, parameters in outgrown.items() if parameters}
+    assert caught == {claim.name for claim in catalog_claims(["false-"])}
     replayed = shell("replay", "catalog.json")
     assert replayed.returncode == 0, replayed.stdout
 

@@ -68,6 +68,8 @@ def test_an_unusable_output_path_is_refused_first(cli):
         ('"prediction": 0', '"prediction": 1', 1),
         ('"y": 1', '"y": 0', 1),
         ('"worst": 4', '"worst": 5', 1),
+        ('"bound": 3', '"bound": 1', 1),
+        ('"refuted"', '"verified"', 1),
         ('"slack": 0', '"slack": 7', 1),
         ('"results"', '"resluts"', 2),
     ],
@@ -90,6 +92,7 @@ def test_bound_finds_the_best_beta(cli):
     [
         (["weighted-majority", "n=8", "m=0"], "beta = 0\nvalue    3"),
         (["weighted-majority", "n=8", "m=3", "β=1/2"], "value    14.46"),
+        (["winnow", "n=8", "k=2"], "value    8.0"),
         (["halving", "C=Monomials(1024)"], "value    1623"),
     ],
 )

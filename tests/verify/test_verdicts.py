@@ -137,3 +137,14 @@ def test_results_do_not_depend_on_jobs_or_neighbours():
     beside = check([Claim("1 <= 2"), claim], jobs=2).results[1:]
     assert [r.witness for r in alone] == [r.witness for r in beside]
     assert [r.witness for r in alone] != [r.witness for r in check(claim, seed=1)]
+
+
+def test_a_theorem_may_be_tied_to_the_run():
+    keys = {
+        "theorem": "weighted-majority-totals",
+        "learner": "WeightedMajority(2, 1/2)",
+        "against": "Experts(2, best=1, rounds=5)",
+    }
+    assert result_of(**keys, let={"W_init": 2, "W_fin": "total_weight"}).verdict == "verified"
+    too_high = result_of(**keys, let={"W_init": 2, "W_fin": 1})
+    assert too_high.verdict == "refuted" and "not checked" in too_high.notes[0]

@@ -43,6 +43,8 @@ def _lines(theorem: Theorem, settings: Sequence[str], chosen: Sequence[str]) -> 
         return
     scope = ClaimScope(_definitions(theorem, settings), Path.cwd())
     bound = links(to_node(theorem.text, CALLABLES))[-1].right
+    is_order = (bound.kind, bound.value) == ("call", "O")
+    bound = bound.children[0] if is_order else bound
     free = bound.names - set(scope.definitions)
     for name in map(canonical, chosen):
         if name not in free:
@@ -61,7 +63,12 @@ def _lines(theorem: Theorem, settings: Sequence[str], chosen: Sequence[str]) -> 
         yield "best     " + ", ".join(f"{name} = {to_float(x):g}" for name, x in best.items())
     value = scope.number(bound)
     brief, exact = number(to_plain(value)), exact_text(value)
-    yield f"value    {brief}" + f"  (exactly {exact})" * (exact != brief and not free)
+    brief = "above 1e308" if brief == "inf" != exact else brief
+    yield (
+        f"value    {brief}"
+        + " times an unknown constant" * is_order
+        + f"  (exactly {exact})" * (exact != brief and not free)
+    )
 
 
 def _definitions(theorem: Theorem, settings: Sequence[str]) -> dict[str, Node]:

@@ -20,6 +20,7 @@ def render(sections: Sequence[Section], settings: Mapping[str, Any]) -> str:
             "file": section.file and str(Path(section.file).resolve()),
             "hashes": section.hashes,
             "points": section.points,
+            "growth": to_data(section.growth),
             "unmet": section.unmet or None,
         }
         for section in sections

@@ -7,7 +7,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from verify.reports.runs import number, run_lines, run_table
+from verify.growth import Growth
+from verify.reports.runs import number, run_lines, run_tables
 from verify.results import Result, Section, Verdict, points
 
 COLUMNS = ("point", "worst", "exact", "bound", "worst/bound", "verdict", "method", "states")
@@ -47,6 +48,8 @@ def body(section: Section) -> Iterator[Block]:
     if section.results:
         yield Table(COLUMNS, [row for result in section.results for row in _rows(result)])
     yield from _remarks(section)
+    if section.growth:
+        yield from _growth(section.growth)
     for verdict in (Verdict.REFUTED, Verdict.ERROR):
         failed = [result for result in section.results if result.verdict is verdict]
         expected = section.declaration.get("expect") == verdict
@@ -56,15 +59,17 @@ def body(section: Section) -> Iterator[Block]:
 
 def _rows(result: Result) -> Iterator[list[str]]:
     yield _row(point_text(result.params) or "-", result)
-    for link in result.links:
-        if link.verdict is not Verdict.VERIFIED and link.relation != result.relation:
-            yield _row(f"… {link.relation}", link)
+    open_links = [link for link in result.links if link.verdict is not Verdict.VERIFIED]
+    if any(link.relation != result.relation for link in open_links):
+        yield from (_row(f"… {link.relation}", link) for link in open_links)
 
 
 def _row(label: str, result: Result) -> list[str]:
     if result.worst is None or result.bound is None:
         return [label, "", "", "", "", result.verdict, "", ""]
     worst, bound = numbers_apart(result.worst, result.bound)
+    if result.bound == math.inf and result.bound_exact != "inf":
+        bound = "> 1e308"
     comparable = 0 < result.bound < math.inf and result.worst >= 0
     ratio = f"{result.worst / result.bound:.2f}" if comparable else ""
     ratio = ratio if len(ratio) < 9 else f"{float(ratio):.2g}"
@@ -86,13 +91,29 @@ def _remarks(section: Section) -> Iterator[str]:
         remarks = list(result.notes)
         if result.verdict is Verdict.SKIPPED:
             remarks.append(f"skipped: {result.message}")
-        if result.stopped not in ("", "budget spent"):
+        if "summary" in (result.witness or {}) and not result.asymptotic:
+            remarks.append((result.witness or {})["summary"])
+        if (
+            "timed out" in result.stopped
+            or "memory" in result.stopped
+            or "too many" in result.stopped
+        ):
             remarks.append(f"the search stopped early: {result.stopped}")
         for remark in remarks:
             concerning.setdefault(remark, []).append(point_text(result.params))
     for remark, places in concerning.items():
         where = "; ".join(places) if len("; ".join(places)) < 50 else points(len(places))
         yield f"Note{f' ({where})' * (len(places) < len(section.results))}: {remark}."
+
+
+def _growth(growth: Growth) -> Iterator[Block]:
+    yield f"The least constant that covers these points is {number(growth.constant)}."
+    rows = [
+        [e.parameter, f"{e.measured:z.2f}", f"{e.claimed:z.2f}", "OUTGROWN" * e.outgrown]
+        for e in growth.exponents
+    ]
+    if rows:
+        yield Table(("exponent of", "measured", "claimed", ""), rows)
 
 
 def explanation(result: Result) -> Iterator[Block]:
@@ -107,13 +128,14 @@ def explanation(result: Result) -> Iterator[Block]:
     else:
         sides = (float(run.get(side, getattr(result, side))) for side in ("worst", "bound"))
         worst, bound = numbers_apart(*sides)
+        if worst == bound and run.get("bound", result.bound) == result.bound:
+            bound = f"{result.bound_exact:.60}"  # floats cannot show the difference
         link = f" `{result.relation}`" * bool(result.links)
         lines = [f"Refuted{link}{at}: {worst} against {bound}."]
         if (result.witness or {}).get("repeat_from") is not None:
             lines.append("The adversary can go on for ever.")
         yield " ".join([*lines, *run_lines(run, shortest=run is result.smallest)])
-    if table := run_table(run):
-        yield Table(*table)
+    yield from (Table(*table) for table in run_tables(run))
 
 
 def summary(sections: Sequence[Section]) -> list[str]:

@@ -36,13 +36,36 @@ def run_lines(run: Mapping[str, Any], *, shortest: bool) -> Iterator[str]:
         yield "The empty run shows it." if shortest else "No run does worse than the empty one."
     elif (loop := run.get("repeat_from")) is not None:
         yield f"From round {loop + 1} on, the run repeats for ever:"
+    elif "independent_bits" in run:
+        yield f"Each bit is 1 with chance {run['independent_bits']}."
+    elif "distribution" in run:
+        yield "The distribution:"
     elif "rounds" in run:
         yield "The shortest run found:" if shortest else "The worst run:"
 
 
-def run_table(run: Mapping[str, Any]) -> tuple[list[str], list[list[str]]] | None:
-    if not (rounds := run.get("rounds")):
-        return None
+def run_tables(run: Mapping[str, Any]) -> Iterator[tuple[list[str], list[list[str]]]]:
+    for part, lay_out in (("rounds", _rounds), ("distribution", _masses), ("queries", _queries)):
+        if run.get(part):
+            header, rows = lay_out(run[part])
+            if len(rows) > MAX_ROWS:
+                gap = ["…", f"{len(rows) - MAX_ROWS + 1} more rows", *[""] * (len(header) - 2)]
+                rows[MAX_ROWS // 2 : 1 - MAX_ROWS // 2] = [gap]
+            yield header, rows
+
+
+def _masses(masses: Sequence[Mapping[str, Any]]) -> tuple[list[str], list[list[str]]]:
+    header = [name for name in ("x", "mass", "y", "prediction") if name in masses[0]]
+    return header, [[instance(row[name]) for name in header] for row in masses]
+
+
+def _queries(queries: Sequence[Mapping[str, Any]]) -> tuple[list[str], list[list[str]]]:
+    names = ["chance", "mu", "theta", "answer"]
+    cells = [["too small" if q[n] is None else number(q[n], 6) for n in names] for q in queries]
+    return ["query", *names], [[str(i), *row] for i, row in enumerate(cells, start=1)]
+
+
+def _rounds(rounds: Sequence[Mapping[str, Any]]) -> tuple[list[str], list[list[str]]]:
     header = ["round", "x", "prediction", "y", *rounds[0].get("after", ()), ""]
     rows = []
     for start, length, times in blocks(rounds):
@@ -51,9 +74,6 @@ def run_table(run: Mapping[str, Any]) -> tuple[list[str], list[list[str]]] | Non
             what = "that round" if length == 1 else f"those {length} rounds"
             span = f"{start + length + 1}-{start + length * times}"
             rows.append([span, f"{what} {times - 1} more times", *[""] * (len(header) - 2)])
-    if len(rows) > MAX_ROWS:
-        gap = ["…", f"{len(rows) - MAX_ROWS + 1} more rows", *[""] * (len(header) - 2)]
-        rows[MAX_ROWS // 2 : 1 - MAX_ROWS // 2] = [gap]
     return header, rows
 
 

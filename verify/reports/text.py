@@ -13,7 +13,7 @@ from verify.reports.content import Block, Table, Verbatim
 from verify.results import Section
 
 WIDTH = 100
-NUMERIC = {"worst", "bound", "worst/bound", "states", "round"}
+NUMERIC = {"worst", "bound", "worst/bound", "states", "round", "query", "measured", "claimed"}
 
 
 def render(sections: Sequence[Section], settings: Mapping[str, Any]) -> str:

@@ -40,6 +40,8 @@ class Limits:
     """The exhaustive search has no budget, only its memory cap."""
     deadline: float = math.inf
     """On the clock of time.monotonic."""
+    false_alarm: float = 1e-9
+    """The chance, at most, with which sampling may refute a true claim."""
     granted: list[Budget] = field(default_factory=list)
 
     def budget(self, steps: float, share_of_time: float = 1) -> Budget:

@@ -1,0 +1,1 @@
+"""The chance that a learner fails on a random sample: calculated, or else estimated."""

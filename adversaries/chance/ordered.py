@@ -1,0 +1,133 @@
+"""Learners that may care about the order of their examples."""
+
+from __future__ import annotations
+
+import math
+import random
+from collections import Counter
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from adversaries.chance.experiment import MAX_EXACT_BITS, ListedExperiment, rounded
+from adversaries.chance.setting import Setting
+from adversaries.protocols import Enclosure
+from adversaries.task import Budget
+from learners.protocols import Array, Fitter, Predictor
+
+MAX_STATES = 100_000
+
+
+class Fitting(ListedExperiment):
+    """The plain way: draw each sample, and fit it."""
+
+    def __init__(self, learner: Fitter, setting: Setting, eps: Fraction, meter: Budget) -> None:
+        super().__init__(setting, eps, meter)
+        self.learner = learner
+
+    def trial_steps(self, size: int) -> float:
+        return self.learner.steps(len(self.xs)) + size / 10
+
+    def failures(self, size: int, trials: int, rng: np.random.Generator) -> int:
+        self.meter.spent += trials * self.trial_steps(size)
+        # A randomised learner is welcome here; seeding the global generators makes it repeat.
+        random.seed(int(rng.integers(2**32)))
+        np.random.seed(rng.integers(2**32))
+        examples, failures = list(map(self.example, range(2 * len(self.xs)))), 0
+        for _ in range(trials):
+            sample = [examples[c] for c in rng.choice(len(examples), size, p=self.cell_floats)]
+            failures += bool(self.is_bad(self.learner.fit(sample, self.xs, self.noise)).any())
+        return failures
+
+
+class Streaming(ListedExperiment):
+    """An online learner, shown the sample once. Its steps are remembered as a table."""
+
+    def __init__(
+        self, learner: Predictor[Any], setting: Setting, eps: Fraction, meter: Budget
+    ) -> None:
+        super().__init__(setting, eps, meter)
+        self.learner = learner
+        self._forget()
+        self.lookups = self.misses = 1
+
+    def _forget(self) -> None:
+        self.states = [self.learner.start()]
+        self.numbers = {self.states[0]: 0}
+        self.table = np.full((16, len(self.possible)), -1, np.int32)
+        self.verdicts: dict[int, bool] = {}
+
+    def _step(self, state: int, choice: int) -> None:
+        after = self.learner.update(self.states[state], *self.example(int(self.possible[choice])))
+        self.meter.spent += self.learner.cost
+        self.table[state, choice] = self.numbers.setdefault(after, len(self.states))
+        if len(self.numbers) > len(self.states):
+            self.states.append(after)
+            if len(self.states) > len(self.table):
+                self.table = np.vstack([self.table, np.full_like(self.table, -1)])
+
+    def _is_bad_state(self, state: int) -> bool:
+        if state not in self.verdicts:
+            self.meter.spent += 1 + len(self.xs) * self.learner.cost / 2
+            labels = np.array([self.learner.conclude(self.states[state], x) for x in self.xs])
+            self.verdicts[state] = bool(self.is_bad(labels))
+        return self.verdicts[state]
+
+    def trial_steps(self, size: int) -> float:
+        if self._chain is not None:
+            return size / 150 + 0.1
+        new = self.misses / self.lookups
+        return size * (0.05 + new * self.learner.cost) + len(self.xs) * self.learner.cost / 2
+
+    def failures(self, size: int, trials: int, rng: np.random.Generator) -> int:
+        room = min(MAX_STATES, 20_000_000 // len(self.possible))
+        batch = 5000 if self._chain is not None else max(1, min(5000, room // max(size, 1)))
+        failures, chances = 0, self.cell_floats[self.possible]
+        for done in range(0, trials, batch):
+            if len(self.states) > room:
+                self._forget()
+            states = np.zeros(min(batch, trials - done), np.int32)
+            for _ in range(size):
+                choices = rng.choice(len(chances), len(states), p=chances)
+                unknown = self.table[states, choices] < 0
+                for step in (new := set(zip(states[unknown], choices[unknown], strict=True))):
+                    self._step(*step)
+                states = self.table[states, choices]
+                self.lookups, self.misses = self.lookups + len(states), self.misses + len(new)
+            self.meter.spent += size * (3 + len(states) / 200)
+            failures += sum(n for s, n in Counter(states.tolist()).items() if self._is_bad_state(s))
+        return failures
+
+    @cached_property
+    def _chain(self) -> tuple[Array, Array] | None:
+        """The whole table and the bad states, if the learner has few states in this setting."""
+        state, affordable = 0, min(400, 4000 / self.learner.cost / len(self.possible))
+        while state < len(self.states):
+            if len(self.states) > affordable:
+                return None
+            for choice in np.flatnonzero(self.table[state] < 0):
+                self._step(state, int(choice))
+            state += 1
+        return self.table[:state], np.array(list(map(self._is_bad_state, range(state))))
+
+    def calculate(self, size: int, *, thorough: bool) -> Enclosure | None:
+        """The learner is a Markov chain. Other people's may hide state, and are only sampled."""
+        if self.learner.is_foreign or self._chain is None or size > 10**6:
+            return None
+        table, bad = self._chain
+        chances = [self.cell_chances[cell] for cell in self.possible]
+        scale = math.lcm(*(chance.denominator for chance in chances))
+        if thorough and size * scale.bit_length() <= MAX_EXACT_BITS and size * table.size < 10**6:
+            ways = np.array([1] + [0] * (len(table) - 1), object)
+            weights = np.array([int(chance * scale) for chance in chances], object)
+            for _ in range(size):
+                ways, before = np.zeros(len(table), object), ways
+                np.add.at(ways, table, np.outer(before, weights))
+            return Enclosure.of(Fraction(sum(ways[bad]), scale**size))
+        matrix = np.zeros((len(table), len(table)))
+        np.add.at(matrix, (np.arange(len(table))[:, None], table), self.cell_floats[self.possible])
+        self.meter.spent += 6 + size.bit_length() * (1 + len(table) ** 3 / 100_000)
+        chance = np.linalg.matrix_power(matrix, size)[0] @ bad
+        return rounded(chance, chance * size * len(table) * 1e-15 + 1e-290)

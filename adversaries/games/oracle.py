@@ -1,0 +1,161 @@
+"""Learning from statistical queries, whose answers the adversary may bend."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from adversaries.chance.setting import Masses, Setting, describe, too_wide
+from adversaries.games.choices import DistributionGame, OneMoveMatch
+from adversaries.protocols import IllegalMove, Quantity, Run, Value
+from learners.arguments import Ratio
+from learners.concepts.base import ConceptClass
+from learners.protocols import (
+    Array,
+    Learner,
+    LearnerFault,
+    Query,
+    QueryLearner,
+    Visitor,
+    checked_tolerance,
+)
+
+Answer = float | None
+
+
+class StatisticalOracle(DistributionGame):
+    """The adversary picks the target, the distribution and every answer within tolerance.
+
+    Measures `error` and `queries`.
+    """
+
+    def __init__(
+        self, C: ConceptClass, target: str | None = None, distribution: Any = None
+    ) -> None:
+        super().__init__(C, target, distribution)
+        if not isinstance(self.distribution, Masses | None):
+            too_wide(self.C.domain)
+
+    def quantities(self, learner: Learner) -> Mapping[str, Quantity]:
+        self._asker(learner)
+        return {
+            "error": Quantity("the chance that the final hypothesis is wrong"),
+            "queries": Quantity("statistical queries asked"),
+        }
+
+    def _asker(self, learner: Learner) -> QueryLearner:
+        learner = learner.asking() if isinstance(learner, Visitor) else learner
+        if not isinstance(learner, QueryLearner):
+            raise ValueError(f"{learner!r} does not learn from statistical queries")
+        self.require_domain(learner)
+        return learner
+
+    def seat(self, learner: Learner) -> OracleMatch:
+        return OracleMatch(self, self._asker(learner))
+
+
+class Question(NamedTuple):
+    holds: Array
+    """Whether the query is true, by instance and label."""
+    chance: Fraction
+    mu: Fraction
+    theta: Fraction
+
+    def allows(self, answer: Answer) -> bool:
+        if answer is None:
+            return self.chance < self.theta
+        return abs(Fraction(answer) - self.chance) <= self.mu * self.chance
+
+
+def scripted(answers: Sequence[Answer]) -> Callable[[int, Question], Answer]:
+    """These answers where they are legal, and the truth elsewhere."""
+    return lambda i, q: answers[i] if i < len(answers) and q.allows(answers[i]) else float(q.chance)
+
+
+@dataclass(frozen=True)
+class Answered:
+    setting: Setting
+    answers: tuple[Answer, ...]
+
+
+@dataclass(frozen=True)
+class Dialogue:
+    questions: list[Question]
+    answers: list[Answer]
+    wrong: Array
+    error: Fraction
+
+
+class OracleMatch(OneMoveMatch):
+    def __init__(self, game: StatisticalOracle, learner: QueryLearner) -> None:
+        self.game, self.learner, self.quantities = game, learner, game.quantities(learner)
+
+    def converse(
+        self, setting: Setting, answer: Callable[[int, Question], Answer], extra: Sequence[Any] = ()
+    ) -> Dialogue:
+        """Run the learner. Queries and hypothesis are tabulated on the support, then on `extra`."""
+        masses = setting.distribution
+        assert isinstance(masses, Masses)
+        xs, support = [*masses.xs, *extra], len(masses.xs)
+        truth = np.array(list(map(setting.target, xs)))
+        questions: list[Question] = []
+        answers: list[Answer] = []
+
+        def mass(flags: Array) -> Fraction:
+            return Fraction(int(flags[:support] @ masses.array), masses.total)
+
+        def oracle(query: Query, mu: Ratio, theta: Ratio) -> Answer:
+            holds = np.array([(bool(query(x, 0)), bool(query(x, 1))) for x in xs])
+            chance = mass(holds[np.arange(len(xs)), truth])
+            questions.append(Question(holds, chance, *checked_tolerance(mu, theta, len(answers))))
+            answers.append(answer(len(answers), questions[-1]))
+            return answers[-1]
+
+        wrong = np.array(list(map(self.learner.learn(oracle), xs))) != truth
+        return Dialogue(questions, answers, wrong, mass(wrong))
+
+    def play(self, position: None, move: Answered) -> Dialogue:
+        self.game.require_legal(move.setting)
+
+        # An exception would pass through the learner's code, so illegal answers are noted after.
+        dialogue, *again = (
+            self.converse(move.setting, scripted(move.answers))
+            for _ in range(9 if self.learner.is_foreign else 1)
+        )
+        if any(_content(other) != _content(dialogue) for other in again):
+            raise LearnerFault("the learner is not deterministic: equal answers led it differently")
+        if tuple(dialogue.answers) != move.answers:
+            raise IllegalMove("the answers do not fit the learner's queries and their tolerances")
+        return dialogue
+
+    def measure(self, position: Dialogue, quantity: str) -> Value:
+        return position.error if quantity == "error" else len(position.answers)
+
+    def record(self, run: Run, positions: Sequence[Any], reads: Collection[str]) -> dict[str, Any]:
+        dialogue: Dialogue = positions[-1]
+        witness = describe(run.moves[0].setting)
+        for row, is_wrong in zip(witness["distribution"], dialogue.wrong, strict=True):
+            row["prediction"] = row["y"] ^ int(is_wrong)
+        pairs = zip(dialogue.questions, dialogue.answers, strict=True)
+        witness["queries"] = [
+            {
+                "chance": float(q.chance),
+                "mu": float(q.mu),
+                "theta": float(q.theta),
+                "answer": answer,
+            }
+            for q, answer in pairs
+        ]
+        return witness
+
+    def restore(self, witness: Mapping[str, Any]) -> Run:
+        answers = tuple(query["answer"] for query in witness["queries"])
+        return Run((Answered(self.game.restore_setting(witness), answers),))
+
+
+def _content(dialogue: Dialogue) -> tuple[Any, ...]:
+    return [(q.holds.tobytes(), q[1:]) for q in dialogue.questions], dialogue.wrong.tobytes()

@@ -1,0 +1,238 @@
+"""PAC learning, with or without classification noise."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from fractions import Fraction
+from functools import cached_property, lru_cache
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from adversaries.chance.counting import CountingFitter
+from adversaries.chance.experiment import Experiment, estimated
+from adversaries.chance.minimising import Minimising
+from adversaries.chance.ordered import Fitting, Streaming
+from adversaries.chance.rivals import Rivals
+from adversaries.chance.setting import IndependentBits, Setting, describe, too_wide
+from adversaries.chance.sizes import MAX_SIZE, largest_size, needed_size
+from adversaries.games.choices import DistributionGame, OneMoveMatch
+from adversaries.protocols import Enclosure, IllegalMove, Quantity, Run, Value
+from adversaries.task import Budget
+from learners.arguments import Ratio, brief, whole, within
+from learners.concepts.base import ConceptClass
+from learners.concepts.boolean import FALSE, Disjunctions
+from learners.protocols import Fitter, Learner, Predictor, QueryLearner, Visitor
+
+MAX_ORDERED_SIZE = 1_000_000
+
+
+class Sample(DistributionGame):
+    """Random examples, each label flipped with chance `noise`. To fail is to err above eps.
+
+    The adversary picks the target and the distribution unless they are given, the noise rate if it
+    is an interval, and how ties break. With `size` it measures `failure`; with `delta`, `samples`.
+    """
+
+    def __init__(
+        self,
+        C: ConceptClass,
+        eps: Ratio,
+        delta: Ratio | None = None,
+        noise: Ratio | Sequence[Ratio] | str = 0,
+        size: int | None = None,
+        target: str | None = None,
+        distribution: Any = None,
+    ) -> None:
+        self.eps = within("eps", eps, "(0, 1)")
+        self.delta = None if delta is None else within("delta", delta, "(0, 1)")
+        self.size = None if size is None else whole("size", size, 0, MAX_SIZE)
+        if delta is None and size is None:
+            raise ValueError("give `size` to measure `failure`, or `delta` to measure `samples`")
+        self.noise = low, high = _noise_rates(noise)
+        shown = {"delta": self.delta, "noise": self.noise if low < high else low, "size": self.size}
+        super().__init__(C, target, distribution, eps=self.eps, **shown)
+
+    @property
+    def symbols(self) -> dict[str, Any]:
+        return {**self.arguments, "eta": self.noise[1]}
+
+    def quantities(self, learner: Learner) -> Mapping[str, Quantity]:
+        if isinstance(learner, Visitor):
+            learner.check_batch()
+        self.require_domain(learner)
+        if isinstance(self.distribution, IndependentBits) and not self.has_rivals(learner):
+            too_wide(self.C.domain)
+        if isinstance(learner, Predictor | Visitor) and (self.size or 0) > MAX_ORDERED_SIZE:
+            whole("size", self.size, 0, MAX_ORDERED_SIZE)
+        failure = Quantity("the chance of an error above eps")
+        samples = Quantity("the size from which failure is at most delta", is_a_size=True)
+        return {
+            **({} if self.size is None else {"failure": failure}),
+            **({} if self.delta is None else {"samples": samples}),
+        }
+
+    def has_rivals(self, learner: Learner) -> bool:
+        """Whether "false" can be a target whose rivals are single bits, and so independent."""
+        H = learner.minimises_over if isinstance(learner, Fitter) else None
+        is_allowed = self.target == FALSE or (self.target is None and FALSE in self.C)
+        return isinstance(H, Disjunctions) and H.longest == 1 and is_allowed
+
+    def seat(self, learner: Learner) -> SampleMatch:
+        if isinstance(learner, Visitor):
+            rng = Random(0)
+            learner = learner.batch() or learner.online([self._examples(n, rng) for n in (9, 40)])
+        if isinstance(learner, QueryLearner):
+            learner = learner.on_samples()
+        assert isinstance(learner, Fitter | Predictor)
+        return SampleMatch(self, learner)
+
+    def _examples(self, count: int, rng: Random) -> list[tuple[Any, int]]:
+        target, listed = self.target or self.C.draw(rng), getattr(self.distribution, "xs", ())
+        xs = [rng.choice(listed) if listed else self.C.domain.draw(rng) for _ in range(count)]
+        return [(x, target(x)) for x in xs]
+
+
+def _noise_rates(noise: Any) -> tuple[Fraction, Fraction]:
+    if isinstance(noise, str) and (ends := re.fullmatch(r"\s*\[(.*),(.*)\]\s*", noise)):
+        noise = [Fraction(end.strip()) for end in ends.groups()]
+    is_closed_pair = isinstance(noise, tuple | list) and getattr(noise, "brackets", "[]") == "[]"
+    if isinstance(noise, Sequence) and not (is_closed_pair and len(noise) == 2):
+        raise ValueError(f"noise={noise!r} must be a rate, or a closed interval such as [0, 0.2]")
+    low, high = (within("noise", x, "[0, 1/2)") for x in (noise if is_closed_pair else [noise] * 2))
+    if low > high:
+        raise ValueError(f"noise=[{brief(low)}, {brief(high)}] has its ends the wrong way round")
+    return low, high
+
+
+@dataclass(frozen=True)
+class Test:
+    """How the referee measures a setting. All of it is fixed before any of its samples is drawn."""
+
+    size: int
+    trials: int
+    seed: int
+    false_alarm: float
+    guess: int = 1
+    """Where to start looking for the size that is needed."""
+    steps: int = 0
+    """The budget for that."""
+
+
+@dataclass(frozen=True)
+class Choice:
+    setting: Setting
+    test: Test
+
+
+class SampleMatch(OneMoveMatch):
+    def __init__(self, game: Sample, learner: Fitter | Predictor[Any]) -> None:
+        self.game, self.learner, self.quantities = game, learner, game.quantities(learner)
+        self._outcome = lru_cache(maxsize=8)(lambda choice: Outcome(self, choice))
+
+    def experiment(self, setting: Setting, meter: Budget) -> Experiment:
+        learner, eps, distribution = self.learner, self.game.eps, setting.distribution
+        if isinstance(learner, Predictor):
+            return Streaming(learner, setting, eps, meter)
+        if (H := learner.minimises_over) is None:
+            return (CountingFitter if learner.reads_counts else Fitting)(
+                learner, setting, eps, meter
+            )
+        if isinstance(distribution, IndependentBits):
+            bad_rivals = (H.size - 1) * (distribution.p > eps)
+            return Rivals(bad_rivals, distribution.p, setting.noise, meter)
+        return Minimising(H, setting, eps, meter)
+
+    def play(self, position: None, choice: Choice) -> Outcome:
+        setting, (low, high) = choice.setting, self.game.noise
+        self.game.require_legal(setting)
+        if not low <= setting.noise <= high:
+            raise IllegalMove(f"the noise rate cannot be {setting.noise}")
+        are_rivals = setting.target == FALSE and self.game.has_rivals(self.learner)
+        if isinstance(setting.distribution, IndependentBits) and not are_rivals:
+            raise IllegalMove("independent bits are too many to list here")
+        if choice.test.trials < 1 or not 0 < choice.test.false_alarm < 1:
+            raise IllegalMove("a test needs trials, and a chance of a false alarm")
+        return self._outcome(choice)
+
+    def measure(self, position: Outcome, quantity: str) -> Value:
+        if quantity == "failure" and position.test.size != self.game.size:
+            raise IllegalMove(f"the game's sample size is {self.game.size}")
+        return position.failure if quantity == "failure" else position.samples
+
+    def record(self, run: Run, positions: Sequence[Any], reads: Collection[str]) -> dict[str, Any]:
+        outcome: Outcome = positions[-1]
+        low, value, high = map(float, outcome.failure[:3])
+        noise, test = run.moves[0].setting.noise, outcome.test
+        summary = f"with {test.size:,} examples" + f" at noise {brief(noise)}" * bool(noise)
+        if outcome.calculated:
+            is_blurred = high > 1.001 * low
+            summary += (
+                f" it fails with chance {f'below {high:.2g}' if is_blurred else f'{value:.6g}'}"
+            )
+        else:
+            summary += f" it failed {round(value * test.trials):,} of {test.trials:,} trials"
+            summary += f", so its chance is in [{low:.3g}, {high:.3g}]"
+        return {
+            **describe(run.moves[0].setting),
+            "noise": str(noise),
+            "test": asdict(test),
+            "failure": {
+                "low": low,
+                "value": value,
+                "high": high,
+                "exact": bool(outcome.calculated),
+            },
+            "summary": summary + outcome.caveat * ("samples" in reads),
+        }
+
+    def restore(self, witness: Mapping[str, Any]) -> Run:
+        setting = self.game.restore_setting(witness, noise=Fraction(witness["noise"]))
+        return Run((Choice(setting, Test(**witness["test"])),))
+
+
+class Outcome:
+    """The referee's measurements of one choice, on samples that no search has seen."""
+
+    def __init__(self, match: SampleMatch, choice: Choice) -> None:
+        self.delta, self.test = match.game.delta, choice.test
+        self.match, self.setting = match, choice.setting
+
+    def _experiment(self) -> Experiment:
+        """A fresh one each time, so that no measurement depends on which came before it."""
+        return self.match.experiment(self.setting, Budget(0))
+
+    @cached_property
+    def calculated(self) -> Enclosure | None:
+        return self._experiment().calculate(self.test.size, thorough=True)
+
+    @cached_property
+    def failure(self) -> Enclosure:
+        if self.calculated:
+            return self.calculated
+        test, rng = self.test, np.random.default_rng([self.test.seed, 0])
+        failures = self._experiment().failures(test.size, test.trials, rng)
+        return estimated(failures, test.trials, test.false_alarm)
+
+    @cached_property
+    def samples(self) -> Enclosure:
+        """A size that certainly fails shows that more is needed. The estimate shows nothing."""
+        assert self.delta
+        test, experiment = self.test, self._experiment()
+        rng = np.random.default_rng([test.seed, 1])
+        needed, is_calculated = needed_size(experiment, self.delta, test.guess, test.steps, rng)
+        low = max(needed * is_calculated, (test.size + 1) * (self.failure.low > self.delta))
+        is_settled = is_calculated and experiment.falls_steadily and needed <= MAX_SIZE
+        value = Fraction(max(needed, low))
+        return Enclosure(Fraction(low), value, value if is_settled else np.inf)
+
+    @property
+    def caveat(self) -> str:
+        if not self.test.steps or self.samples.value <= largest_size(
+            self._experiment(), self.test.steps
+        ):
+            return ""
+        return "; no size that could be tried was enough"

@@ -1,0 +1,50 @@
+"""Sample sizes at which the error exceeds eps with chance at most delta, for a target in C."""
+
+from sympy import Max, Rational
+
+from bounds.symbols import C, delta, eps, eta, ln, log2, samples, size, vc
+from bounds.theorem import Theorem
+
+PAC = (eps > 0, eps < 1, delta > 0, delta < 1)
+NOISE = (eta >= 0, eta < Rational(1, 2))
+_CLEAN = (*PAC, eta <= 0)
+
+OCCAM = Theorem(
+    name="occam",
+    about="Any consistent concept of C, without noise",
+    relation=samples <= ln(size(C) / delta) / eps,
+    conditions=_CLEAN,
+    credit="Blumer, Ehrenfeucht, Haussler and Warmuth (1987)",
+)
+
+OCCAM_SHARP = Theorem(
+    name="occam-sharp",
+    about="Occam's bound before 1 - eps is rounded up to exp(-eps)",
+    relation=samples <= ln(delta / size(C)) / ln(1 - eps),
+    conditions=_CLEAN,
+    credit="Blumer, Ehrenfeucht, Haussler and Warmuth (1987)",
+)
+
+VC_BOUND = Theorem(
+    name="vc-bound",
+    about="Any consistent concept of C, without noise, by the VC dimension",
+    relation=samples <= Max(4 * log2(2 / delta) / eps, 8 * vc(C) * log2(13 / eps) / eps),
+    conditions=_CLEAN,
+    credit="Blumer, Ehrenfeucht, Haussler and Warmuth (1989)",
+)
+
+ANGLUIN_LAIRD = Theorem(
+    name="angluin-laird",
+    about="Fewest disagreements, with each label flipped at a rate of at most eta",
+    relation=samples <= 2 * ln(2 * size(C) / delta) / (eps**2 * (1 - 2 * eta) ** 2),
+    conditions=(*PAC, *NOISE),
+    credit="Angluin and Laird (1988)",
+)
+
+ANGLUIN_LAIRD_SHARP = Theorem(
+    name="angluin-laird-sharp",
+    about="Fewest disagreements under noise, with one factor 1/eps and not two",
+    relation=samples <= 2 * ln(size(C) / delta) / (eps * (1 - 2 * eta) ** 2),
+    conditions=(*PAC, *NOISE),
+    credit="after Laird (1988)",
+)

@@ -1,0 +1,1 @@
+"""Learners from samples and from statistical queries."""

@@ -1,0 +1,87 @@
+"""Learners that see only statistics. A user's own needs just a `learn` method like these."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import islice, product
+from typing import Any
+
+import numpy as np
+
+from learners.arguments import Declared, Ratio, whole, within
+from learners.batch.simulation import Simulated
+from learners.concepts.base import Concept
+from learners.concepts.boolean import Conjunction, Parities
+from learners.concepts.domains import MAX_BITS, Bits
+from learners.protocols import Array, Fitter, Oracle, Query, QueryLearner
+
+
+class _WithTolerance(Declared, QueryLearner):
+    def __init__(self, n: int, theta: Ratio, mu: Ratio, **others: Any) -> None:
+        self.n = whole("n", n, 1, MAX_BITS)
+        self.theta, self.mu = within("theta", theta, "(0, inf)"), within("mu", mu, "(0, 1)")
+        super().__init__(n=self.n, theta=self.theta, mu=self.mu, **others)
+        self.domain, self.tolerance = Bits(self.n), (self.mu, self.theta)
+
+    def on_samples(self) -> Fitter:
+        return Simulated(self)
+
+
+@dataclass(frozen=True)
+class _FalseOnAPositive:
+    coordinate: int
+    bit: int
+
+    def __call__(self, x: tuple[int, ...], label: int) -> bool:
+        return label == 1 and x[self.coordinate] != self.bit
+
+
+class SQMonomials(_WithTolerance):
+    """Keeps each literal that the oracle finds to be too seldom false on positive examples."""
+
+    def __init__(self, n: int, theta: Ratio, mu: Ratio = Fraction(1, 2)) -> None:
+        super().__init__(n, theta, mu)
+        self.literals = list(product(range(self.n), (1, 0)))
+        self.screen: Sequence[Query] = [_FalseOnAPositive(*literal) for literal in self.literals]
+
+    def learn(self, oracle: Oracle) -> Concept:
+        answers = [oracle(query, self.mu, self.theta) for query in self.screen]
+        pairs = zip(self.literals, answers, strict=True)
+        return Conjunction(tuple(literal for literal, answer in pairs if answer in (0, None)))
+
+    def screened(self, negligible: Array, xs: Sequence[Any]) -> Array:
+        coordinates, bits = np.array(self.literals).T
+        falsified = np.array(xs)[:, coordinates] != bits
+        labels: Array = negligible.astype(np.float32) @ falsified.T.astype(np.float32) == 0
+        return labels
+
+
+@dataclass(frozen=True)
+class _Wrong:
+    concept: Concept
+
+    def __call__(self, x: tuple[int, ...], label: int) -> bool:
+        return self.concept(x) != label
+
+
+class SQParities(_WithTolerance):
+    """Asks for the error of one parity after another, up to `tries`, until one is too small to see.
+
+    No learner does fundamentally better: a wrong parity's statistics say nothing of the right one.
+    """
+
+    def __init__(
+        self, n: int, theta: Ratio, mu: Ratio = Fraction(1, 2), tries: int | None = None
+    ) -> None:
+        self.tries = None if tries is None else whole("tries", tries, 1, 2**16)
+        super().__init__(n, theta, mu, tries=self.tries)
+        if self.tries is None:
+            whole("n", n, 1, 16)
+
+    def learn(self, oracle: Oracle) -> Concept:
+        for parity in islice(Parities(self.n), self.tries):
+            if oracle(_Wrong(parity), self.mu, self.theta) in (0, None):
+                break
+        return parity

@@ -1,0 +1,49 @@
+"""Learning a parity by Gaussian elimination over GF(2)."""
+
+from __future__ import annotations
+
+from learners.arguments import Declared, whole
+from learners.concepts.domains import MAX_BITS, Bits
+from learners.protocols import Predictor
+
+System = tuple[int, ...]
+"""Fully reduced equations. Each is the bits of x, then the label as the lowest bit."""
+
+
+class GaussianElimination(Declared, Predictor[System]):
+    """Predicts the label that earlier examples imply, else 0. On a sample it outputs a solution.
+
+    An example that contradicts the earlier ones is ignored.
+    """
+
+    quantities = ("rank",)
+
+    def __init__(self, n: int) -> None:
+        self.n = whole("n", n, 1, MAX_BITS)
+        super().__init__(n=self.n)
+        self.bits = self.domain = Bits(self.n)
+        self.cost = 1 + self.n / 20
+
+    def start(self) -> System:
+        return ()
+
+    def _reduced(self, system: System, x: tuple[int, ...], y: int = 0) -> int:
+        row = self.bits.index(x) << 1 | y
+        for equation in system:
+            row = min(row, row ^ equation)  # clears the equation's leading bit
+        return row
+
+    def predict(self, system: System, x: tuple[int, ...]) -> int:
+        return int(self._reduced(system, x) == 1)
+
+    def update(self, system: System, x: tuple[int, ...], y: int) -> System:
+        if (row := self._reduced(system, x, y)) <= 1:
+            return system
+        return tuple(sorted([row, *(min(old, old ^ row) for old in system)], reverse=True))
+
+    def conclude(self, system: System, x: tuple[int, ...]) -> int:
+        """The parity that solves the system with every free variable left out."""
+        return self._reduced(system, x) & 1
+
+    def rank(self, system: System) -> int:
+        return len(system)
