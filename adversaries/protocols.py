@@ -125,7 +125,7 @@ class Match(ABC, Generic[P]):
     """How many of those come before the first round."""
     cost: float = 1
     """Budget steps for one `play`."""
-    notes: tuple[str, ...] = ()
+    learner: Learner
 
     @abstractmethod
     def start(self) -> P: ...

@@ -39,7 +39,9 @@ class Learner:
     cost: float = 1
     """Budget steps for one call, beyond what the size of an instance costs."""
     notes: tuple[str, ...] = ()
-    """What a verdict about this learner assumes."""
+    """What `verified` assumes of this learner."""
+    remarks: tuple[str, ...] = ()
+    """What any report about it should say."""
     is_foreign = False
     """It runs code that is not this project's."""
 
@@ -64,6 +66,10 @@ class Predictor(Learner, ABC, Generic[State]):
 
     @abstractmethod
     def update(self, state: State, x: Any, y: int) -> State: ...
+
+    def peek(self, state: State, x: Any) -> int:
+        """`predict`, for steering a search: it may be quicker, at the risk of being wrong."""
+        return self.predict(state, x)
 
     def conclude(self, state: State, x: Any) -> int:
         """The label that its final hypothesis gives, when it has been run on a sample."""
@@ -125,6 +131,12 @@ class QueryLearner(Learner, ABC):
     def screened(self, negligible: Array, xs: Sequence[Any]) -> Array:
         """`learn` for many trials: the labels of xs, from a row of flags for each trial."""
         raise NotImplementedError
+
+
+def is_true(value: Any) -> bool:
+    if value not in (0, 1):
+        raise LearnerFault(f"a query gave {value!r:.60}; it must be true or false")
+    return bool(value)
 
 
 def checked_tolerance(mu: object, theta: object, asked: int) -> tuple[Fraction, Fraction]:

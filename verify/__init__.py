@@ -8,8 +8,9 @@ if TYPE_CHECKING:
     from verify.claim_files import load
     from verify.results import Report, Result, Verdict
     from verify.running import check
+    from verify.testing import assert_holds
 
-__all__ = ["BadInput", "Claim", "Report", "Result", "Verdict", "check", "load"]
+__all__ = ["BadInput", "Claim", "Report", "Result", "Verdict", "assert_holds", "check", "load"]
 
 # Imported on first use: `--help` and the pytest plugin must not wait for sympy.
 _HOMES = {
@@ -18,6 +19,7 @@ _HOMES = {
     "Report": "results",
     "Result": "results",
     "Verdict": "results",
+    "assert_holds": "testing",
     "check": "running",
     "load": "claim_files",
 }

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from verify.siblings import HOME, import_siblings
 
-FORMATS = ("text", "json", "markdown")
+FORMATS = ("text", "json", "markdown", "junit", "pytest")
 COMMANDS = ("catalog", "check", "replay", "list", "bound")
 
 
@@ -33,6 +33,12 @@ def _parser() -> argparse.ArgumentParser:
 
     check = command("check", "check your own claims")
     check.add_argument("files", nargs="*", metavar="FILE", type=Path)
+
+    quick = check.add_argument_group("a claim without a file")
+    for key in ("claim", "theorem", "learner", "against", "expect", "search"):
+        quick.add_argument(f"--{key}", metavar="TEXT")
+    for key, example in (("for", "n=8,16"), ("let", "NAME=VALUE"), ("assume", "CONDITION")):
+        quick.add_argument(f"--{key}", metavar=example, action="extend", nargs="+")
 
     replay = command("replay", "play the witnesses of a JSON report again")
     replay.add_argument("report", metavar="REPORT", type=Path)

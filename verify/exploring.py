@@ -142,7 +142,9 @@ class _Survey:
             simplest = self.simplest[1]
             sides = {f: getattr(simplest, f) for f in ("params", "relation", "worst", "bound")}
             worst = replace(
-                worst, smallest=simplest.smallest or {**(simplest.witness or {}), **sides}
+                worst,
+                test=simplest.test,
+                smallest=simplest.smallest or {**(simplest.witness or {}), **sides},
             )
         elif self.simplest:
             worst = self.simplest[1]

@@ -10,6 +10,8 @@ from fractions import Fraction
 from statistics import fmean, linear_regression
 from typing import Any, NamedTuple
 
+from bounds.tokens import canonical
+
 # An exponent is clearly outgrown if worst/bound grows by this factor along the sweep, at this
 # exponent over its later half, and not much more slowly there than before: lower-order terms fade.
 LEAST_FACTOR = 1.5
@@ -27,7 +29,7 @@ class Observation(NamedTuple):
 @dataclass(frozen=True)
 class Exponent:
     parameter: str
-    """The parameter, or its reciprocal if the bound grows as it falls."""
+    """The parameter, or its reciprocal if the limit of interest is where it falls."""
     measured: float
     claimed: float
     outgrown: bool
@@ -58,6 +60,8 @@ class _Logs(NamedTuple):
     parameter: float
     worst: float
     bound: float
+    is_coarse: bool
+    """So small a count that rounding swamps its growth."""
 
 
 def _exponent(name: str, observations: Sequence[Observation]) -> Exponent | None:
@@ -65,7 +69,10 @@ def _exponent(name: str, observations: Sequence[Observation]) -> Exponent | None
         return None
     measured, claimed = (fmean(_slope(s, side) for s in sweeps) for side in ("worst", "bound"))
     is_whole = all(isinstance(o.params[name], int) for o in observations)
-    rising = claimed > 0 if abs(claimed) > 1e-9 else is_whole or measured > 0
+    if canonical(name) in ("eps", "delta") or is_whole:
+        rising = is_whole
+    else:  # towards where the worst case grows, or failing that the bound
+        rising = (measured if abs(measured) > 0.05 else claimed) > 0
     sign = 1 if rising else -1
     outgrown = sum(_outgrows(sweep[::sign]) for sweep in sweeps) * 2 >= len(sweeps)
     return Exponent(name if rising else f"1/{name}", sign * measured, sign * claimed, outgrown)
@@ -79,7 +86,7 @@ def _sweeps(name: str, observations: Sequence[Observation]) -> Iterator[list[_Lo
     groups: defaultdict[str, dict[float, _Logs]] = defaultdict(dict)
     for x, o in numeric:
         rest = repr([o.params[other] for other in others if other not in tied])
-        groups[rest][x] = _Logs(x, math.log(o.worst), math.log(o.bound))
+        groups[rest][x] = _Logs(x, math.log(o.worst), math.log(o.bound), o.worst in (1, 2))
     return (sorted(group.values()) for group in groups.values() if len(group) > 1)
 
 
@@ -102,12 +109,15 @@ def _slope(sweep: Sequence[_Logs], side: str) -> float:
 
 
 def _outgrows(sweep: Sequence[_Logs]) -> bool:
-    """The sweep runs in the direction in which the bound grows."""
+    """The sweep runs towards the limit of interest."""
 
     def excess(part: Sequence[_Logs]) -> float:
         direction = math.copysign(1, part[-1].parameter - part[0].parameter)
         return direction * (_slope(part, "worst") - _slope(part, "bound"))
 
+    sweep = [p for p in sweep if not p.is_coarse]
+    if len(sweep) < 2:
+        return False
     ratios = [p.worst - p.bound for p in sweep]
     if ratios[-1] - min(ratios) < math.log(LEAST_FACTOR):
         return False

@@ -65,8 +65,9 @@ class Judge:
         theorem = self.setup.theorem
         if theorem and theorem.unchecked and shown.verdict is Verdict.REFUTED:
             notes.append(f"the theorem also assumes that {theorem.unchecked}, which is not checked")
-        if self.setup.game and shown.verdict is Verdict.VERIFIED:
-            notes += self.match.notes
+        if self.setup.game:
+            learner = self.match.learner
+            notes += learner.remarks + learner.notes * (shown.verdict is Verdict.VERIFIED)
         return replace(shown, links=links if links[1:] else (), notes=list(dict.fromkeys(notes)))
 
     def _link(self, link: Link) -> Result:

@@ -48,6 +48,7 @@ class Result:
     message: str = ""
     traceback: str = ""
     notes: Sequence[str] = ()
+    test: str | None = None
 
 
 @dataclass(frozen=True)

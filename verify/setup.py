@@ -181,9 +181,11 @@ class Setup:
                 f"write `{quantities[sizes[0]]} <= B`, or compare worst({quantities[sizes[0]]}) "
                 f"with a number, in place of `{link.text}`"
             )
-        if link.relation != "<=" or link.right.kind != "constant" or self.asymptotic:
+        if sizes[0] not in measured or link.right.kind != "constant" or self.asymptotic:
             return link
-        return replace(link, right=constant(OPERATIONS["ceil"](link.right.value), link.right))
+        whole = OPERATIONS["ceil"](link.right.value)
+        relation = link.relation if compare(whole, link.right.value) == 0 else "<="
+        return replace(link, relation=relation, right=constant(whole, link.right))
 
     def _check_order(self, link: Link) -> None:
         measured = {*self.scope.quantities, *self.scope.suprema}

@@ -2,11 +2,30 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any
+
 from hypothesis import strategies as st
 
-from learners import Table
+from verify.siblings import import_siblings
 
-__all__ = ["concept_classes"]
+import_siblings()
+
+from adversaries import Sample, StatisticalOracle  # noqa: E402
+from adversaries.chance.setting import Masses  # noqa: E402
+from adversaries.games.online import Commit  # noqa: E402
+from adversaries.games.own import as_game  # noqa: E402
+from adversaries.games.prediction import PredictionGame  # noqa: E402
+from learners import Table  # noqa: E402
+from learners.concepts.base import Concept, ConceptClass  # noqa: E402
+from learners.concepts.domains import Bits, Domain  # noqa: E402
+from learners.concepts.own import as_class  # noqa: E402
+from learners.protocols import Query, checked_tolerance  # noqa: E402
+
+__all__ = ["concept_classes", "distributions", "oracles", "runs", "targets"]
+
+Example = tuple[Any, int]
 
 
 @st.composite
@@ -15,3 +34,106 @@ def concept_classes(draw: st.DrawFn, points: int = 4) -> Table:
     row = st.lists(st.sampled_from("01"), min_size=points, max_size=points).map("".join)
     size = draw(st.integers(1, min(2 ** (points + 1), 64)))
     return Table(sorted(set(draw(st.lists(row, min_size=size, max_size=size)))))
+
+
+def targets(C: ConceptClass) -> st.SearchStrategy[Concept]:
+    """Concepts of C, as functions. A large class is not listed."""
+    C = as_class(C)
+    if C.size <= 10_000:
+        return st.sampled_from(C.concepts)
+    return st.randoms(use_true_random=False).map(C.draw)
+
+
+def _instances(domain: Domain) -> st.SearchStrategy[Any]:
+    anywhere = st.integers(0, domain.size - 1).map(domain.__getitem__)
+    if not isinstance(domain, Bits):
+        return anywhere
+    n, few = domain.n, st.sets(st.integers(0, domain.n - 1), max_size=8)
+    lopsided = st.builds(lambda odd, bit: tuple(bit ^ (i in odd) for i in range(n)), few, _BIT)
+    return lopsided | anywhere
+
+
+_BIT = st.integers(0, 1)
+
+
+@st.composite
+def distributions(draw: st.DrawFn, C: ConceptClass, max_support: int = 8) -> dict[Any, Fraction]:
+    """Exact masses on a few of C's instances, fit for `Sample(..., distribution=...)`."""
+    xs, weights = _instances(as_class(C).domain), st.integers(1, 1000)
+    drawn = draw(st.dictionaries(xs, weights, min_size=1, max_size=max_support))
+    return Masses.of(drawn.items()).fractions
+
+
+def runs(game: Any, max_rounds: int = 30) -> st.SearchStrategy[list[Example]]:
+    """Lists of (x, y) that the game allows. For `Sample`, samples that it might draw."""
+    game = as_game(game)
+    if isinstance(game, Sample):
+        return _samples(game, max_rounds)
+    if not isinstance(game, PredictionGame):
+        raise ValueError(f"{game!r} shows no examples; for statistical queries use `oracles`")
+    return _rounds(game, max_rounds if game.rounds is None else min(max_rounds, game.rounds))
+
+
+@st.composite
+def _rounds(draw: st.DrawFn, game: PredictionGame, most: int) -> list[Example]:
+    rules = game.rules()
+    promise, played = rules.start(), list[Example]()
+    if rules.openings:
+        promise = rules.after(promise, Commit(draw(targets(game.arguments["C"]))))
+    xs = _instances(rules.domain) if rules.domain else st.integers(0, 999)
+    for x, choice in draw(st.lists(st.tuples(xs, _BIT), max_size=most)):
+        moves: Any = rules.moves(promise)
+        if not moves.count:
+            break
+        move = moves.at(x, choice) if rules.domain else moves.listed[x % moves.count]
+        promise = rules.after(promise, move)
+        played.append((move.x, move.y))
+    return played
+
+
+def _setting(
+    draw: st.DrawFn, game: Sample | StatisticalOracle
+) -> tuple[Concept, dict[Any, Fraction]]:
+    fixed = game.distribution.fractions if isinstance(game.distribution, Masses) else None
+    return game.target or draw(targets(game.C)), fixed or draw(distributions(game.C))
+
+
+@st.composite
+def _samples(draw: st.DrawFn, game: Sample, most: int) -> list[Example]:
+    target, masses = _setting(draw, game)
+    example = st.tuples(st.sampled_from(list(masses)), _BIT if game.noise[1] else st.just(0))
+    sizes = (0, most) if game.size is None else (game.size, game.size)
+    drawn = draw(st.lists(example, min_size=sizes[0], max_size=sizes[1]))
+    return [(x, target(x) ^ flip) for x, flip in drawn]
+
+
+class LegalOracle:
+    """Call it as `oracle(query, mu, theta)`. Its answers are exact fractions, or None."""
+
+    def __init__(self, target: Concept, masses: dict[Any, Fraction], bends: list[int | None]):
+        self.target, self.distribution = target, masses
+        self._bends, self._asked = bends, 0
+
+    def __call__(self, query: Query, mu: float, theta: float) -> Fraction | None:
+        spread, floor = checked_tolerance(mu, theta, self._asked)
+        bend, self._asked = self._bends[self._asked % len(self._bends)], self._asked + 1
+        chance = self._mass(lambda x: query(x, self.target(x)))
+        if bend is None and chance < floor:
+            return None
+        return chance * (1 + spread * Fraction(bend or 0, 4))
+
+    def error(self, hypothesis: Callable[[Any], Any]) -> Fraction:
+        return self._mass(lambda x: hypothesis(x) != self.target(x))
+
+    def _mass(self, event: Callable[[Any], Any]) -> Fraction:
+        return sum((mass for x, mass in self.distribution.items() if event(x)), Fraction(0))
+
+    def __repr__(self) -> str:
+        return f"<oracle for {self.target} on {self.distribution}, bent by {self._bends}>"
+
+
+@st.composite
+def oracles(draw: st.DrawFn, game: StatisticalOracle) -> LegalOracle:
+    """Oracles that the game allows, each with its `target`, `distribution` and `error(h)`."""
+    bends = st.lists(st.none() | st.integers(-4, 4), min_size=1, max_size=16)
+    return LegalOracle(*_setting(draw, game), draw(bends))

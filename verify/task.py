@@ -13,9 +13,10 @@ from adversaries.task import Limits
 from bounds.syntax import FormulaError
 from learners.protocols import LearnerFault
 from verify.claim import BadInput
+from verify.exporting import standalone_test
 from verify.judge import Judge
 from verify.points import Point
-from verify.results import Result, Verdict
+from verify.results import Result, Verdict, to_data
 from verify.setup import Setup
 
 
@@ -48,19 +49,27 @@ class Task:
 
     def judge(self, point: Point, limits: Limits) -> Result:
         try:
-            result = Judge(Setup(point), limits, self.rng(point)).result()
-        except LearnerFault as fault:
-            witness = {"rounds": list(fault.rounds), "repeat_from": None}
-            result = error(str(fault), fault.traceback, witness=witness)
-        except BadInput as problem:
+            setup = Setup(point)
+            result = _judged(setup, limits, self.rng(point))
+            if result.verdict in (Verdict.REFUTED, Verdict.ERROR):
+                result = replace(result, test=standalone_test(setup, result))
+        except (BadInput, LearnerFault) as problem:
             result = error(str(problem))
-        except FormulaError as problem:
-            result = error(f"on some run, perhaps the empty one, {problem}")
         except MemoryError:
             result = error("the point ran out of memory")
         except Exception as problem:
             result = error(f"the check itself failed: {problem!r}", traceback.format_exc())
         return labelled(result, point)
+
+
+def _judged(setup: Setup, limits: Limits, rng: Random) -> Result:
+    try:
+        return Judge(setup, limits, rng).result()
+    except LearnerFault as fault:
+        witness = {"rounds": to_data(list(fault.rounds)), "repeat_from": None}
+        return error(str(fault), fault.traceback, witness)
+    except FormulaError as problem:
+        return error(f"on some run, perhaps the empty one, {problem}")
 
 
 def error(message: str, trace: str = "", witness: dict[str, Any] | None = None) -> Result:

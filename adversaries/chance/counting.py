@@ -7,7 +7,6 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import chain, combinations
-from typing import cast
 
 import numpy as np
 
@@ -80,7 +79,7 @@ def _compositions(total: int, parts: int) -> Array:
     slots = total + parts - 1
     bars = np.fromiter(chain.from_iterable(combinations(range(slots), parts - 1)), np.int64)
     bars = bars.reshape(math.comb(slots, parts - 1), parts - 1)
-    return cast(Array, np.diff(bars, prepend=-1, append=slots) - 1)
+    return np.diff(bars, prepend=-1, append=slots) - 1
 
 
 class CountingFitter(CountExperiment):
@@ -92,7 +91,8 @@ class CountingFitter(CountExperiment):
         return self.learner.parts(size)
 
     def fails(self, parts: Sequence[Array]) -> Array:
-        return np.any(self.is_bad(self.learner.fit_counts(parts, self.xs, self.noise)), axis=1)
+        outputs = self.learner.fit_counts(parts, self.xs, self.noise)
+        return np.asarray(self.is_bad(outputs).any(axis=1))
 
     def calculate(self, size: int, *, thorough: bool) -> Enclosure | None:
         # Other people's learners may be randomised, which only sampling allows for.

@@ -102,8 +102,11 @@ class Streaming(ListedExperiment):
 
     @cached_property
     def _chain(self) -> tuple[Array, Array] | None:
-        """The whole table and the bad states, if the learner has few states in this setting."""
-        state, affordable = 0, min(400, 4000 / self.learner.cost / len(self.possible))
+        return self._whole_table(500)
+
+    def _whole_table(self, steps: float) -> tuple[Array, Array] | None:
+        """The table and the bad states, if the learner has few states in this setting."""
+        state, affordable = 0, min(500, steps / self.learner.cost / len(self.possible))
         while state < len(self.states):
             if len(self.states) > affordable:
                 return None
@@ -114,9 +117,11 @@ class Streaming(ListedExperiment):
 
     def calculate(self, size: int, *, thorough: bool) -> Enclosure | None:
         """The learner is a Markov chain. Other people's may hide state, and are only sampled."""
-        if self.learner.is_foreign or self._chain is None or size > 10**6:
+        if self.learner.is_foreign or size > 10**6:
             return None
-        table, bad = self._chain
+        if (chain := self._chain or (self._whole_table(50_000) if thorough else None)) is None:
+            return None
+        table, bad = chain
         chances = [self.cell_chances[cell] for cell in self.possible]
         scale = math.lcm(*(chance.denominator for chance in chances))
         if thorough and size * scale.bit_length() <= MAX_EXACT_BITS and size * table.size < 10**6:

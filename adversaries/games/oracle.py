@@ -22,6 +22,7 @@ from learners.protocols import (
     QueryLearner,
     Visitor,
     checked_tolerance,
+    is_true,
 )
 
 Answer = float | None
@@ -91,6 +92,8 @@ class Dialogue:
 
 
 class OracleMatch(OneMoveMatch):
+    learner: QueryLearner
+
     def __init__(self, game: StatisticalOracle, learner: QueryLearner) -> None:
         self.game, self.learner, self.quantities = game, learner, game.quantities(learner)
 
@@ -109,7 +112,7 @@ class OracleMatch(OneMoveMatch):
             return Fraction(int(flags[:support] @ masses.array), masses.total)
 
         def oracle(query: Query, mu: Ratio, theta: Ratio) -> Answer:
-            holds = np.array([(bool(query(x, 0)), bool(query(x, 1))) for x in xs])
+            holds = np.array([(is_true(query(x, 0)), is_true(query(x, 1))) for x in xs])
             chance = mass(holds[np.arange(len(xs)), truth])
             questions.append(Question(holds, chance, *checked_tolerance(mu, theta, len(answers))))
             answers.append(answer(len(answers), questions[-1]))

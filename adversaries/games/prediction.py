@@ -96,9 +96,11 @@ class PredictionGame(Declared, Game):
 
 
 class PredictionMatch(Duel[Position]):
+    learner: Predictor[Any]
+
     def __init__(self, game: PredictionGame, rules: Rules, learner: Predictor[Any]) -> None:
         self.game, self.rules, self.learner = game, rules, learner
-        self.quantities, self.notes = game.quantities(learner), learner.notes
+        self.quantities = game.quantities(learner)
         self.horizon = None if game.rounds is None else game.rounds + rules.openings
         self.reduction, self.openings = rules.reduction, rules.openings
         width = rules.domain.n if isinstance(rules.domain, Bits) else 0
@@ -143,7 +145,7 @@ class PredictionMatch(Duel[Position]):
         return position.state, position.promise
 
     def hurts(self, position: Position, move: Move) -> bool:
-        return type(move) is Round and self.learner.predict(position.state, move.x) != move.y
+        return type(move) is Round and self.learner.peek(position.state, move.x) != move.y
 
     def teaches(self, before: Position, after: Position) -> bool:
         return bool(before.state != after.state)

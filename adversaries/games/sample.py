@@ -48,6 +48,7 @@ class Sample(DistributionGame):
         distribution: Any = None,
     ) -> None:
         self.eps = within("eps", eps, "(0, 1)")
+        within("eps", eps, "[1e-12, 1)")
         self.delta = None if delta is None else within("delta", delta, "(0, 1)")
         self.size = None if size is None else whole("size", size, 0, MAX_SIZE)
         if delta is None and size is None:
@@ -129,6 +130,8 @@ class Choice:
 
 
 class SampleMatch(OneMoveMatch):
+    learner: Fitter | Predictor[Any]
+
     def __init__(self, game: Sample, learner: Fitter | Predictor[Any]) -> None:
         self.game, self.learner, self.quantities = game, learner, game.quantities(learner)
         self._outcome = lru_cache(maxsize=8)(lambda choice: Outcome(self, choice))
@@ -167,7 +170,10 @@ class SampleMatch(OneMoveMatch):
         outcome: Outcome = positions[-1]
         low, value, high = map(float, outcome.failure[:3])
         noise, test = run.moves[0].setting.noise, outcome.test
-        summary = f"with {test.size:,} examples" + f" at noise {brief(noise)}" * bool(noise)
+        summary = (
+            f"with {test.size:,} example{'s' * (test.size != 1)}"
+            + f" at noise {brief(noise)}" * bool(noise)
+        )
         if outcome.calculated:
             is_blurred = high > 1.001 * low
             summary += (
@@ -176,6 +182,7 @@ class SampleMatch(OneMoveMatch):
         else:
             summary += f" it failed {round(value * test.trials):,} of {test.trials:,} trials"
             summary += f", so its chance is in [{low:.3g}, {high:.3g}]"
+        is_endless = "samples" in reads and outcome.outlasts_the_budget
         return {
             **describe(run.moves[0].setting),
             "noise": str(noise),
@@ -186,7 +193,8 @@ class SampleMatch(OneMoveMatch):
                 "high": high,
                 "exact": bool(outcome.calculated),
             },
-            "summary": summary + outcome.caveat * ("samples" in reads),
+            "summary": summary + "; no size that could be tried was enough" * is_endless,
+            "at_least": is_endless,
         }
 
     def restore(self, witness: Mapping[str, Any]) -> Run:
@@ -230,9 +238,5 @@ class Outcome:
         return Enclosure(Fraction(low), value, value if is_settled else np.inf)
 
     @property
-    def caveat(self) -> str:
-        if not self.test.steps or self.samples.value <= largest_size(
-            self._experiment(), self.test.steps
-        ):
-            return ""
-        return "; no size that could be tried was enough"
+    def outlasts_the_budget(self) -> bool:
+        return self.samples.value > largest_size(self._experiment(), self.test.steps)

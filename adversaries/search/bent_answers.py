@@ -20,16 +20,22 @@ STEPS = 200_000
 SLACK = 1e-4
 """The linear program keeps this share of each tolerance in hand, for rounding its solution."""
 GRAIN = 10**9
-BENDS = ("true", "low", "high", "coin")
+Bend = Fraction | None
+"""From -1 to 1 across the tolerance; None to answer as if labels were coin flips."""
+
+
+def _bend(rng: Random) -> Bend:
+    anywhere = Fraction(rng.randint(-1000, 1000), 1000)
+    return rng.choice([None, Fraction(-1), Fraction(0), Fraction(1), anywhere, anywhere])
 
 
 @dataclass(frozen=True)
 class Policy:
     """How to answer: "too small" wherever that is allowed, and otherwise with a bend."""
 
-    bend: str
+    bend: Bend
     hides: bool
-    exceptions: tuple[tuple[int, str, bool], ...] = ()
+    exceptions: tuple[tuple[int, Bend, bool], ...] = ()
 
     def answerer(self, masses: Masses) -> Any:
         special = {i: (bend, hides) for i, bend, hides in self.exceptions}
@@ -39,18 +45,18 @@ class Policy:
             if hides and question.allows(None):
                 return None
             p, reach = question.chance, question.chance * question.mu
-            # As if labels were coin flips, which tells the learner nothing of the target.
+            # Coin flips tell the learner nothing of the target.
             coin = Fraction(
                 int(question.holds[: len(masses.xs)].sum(1) @ masses.array), 2 * masses.total
             )
-            wanted = {"true": p, "low": p - reach, "high": p + reach, "coin": coin}[bend]
+            wanted = coin if bend is None else p + bend * reach
             value = float(min(max(wanted, p - reach), p + reach))
             return value if question.allows(value) else math.nextafter(value, float(p))
 
         return answer
 
     def varied(self, queries: int, rng: Random) -> Policy:
-        exception = rng.randrange(max(queries, 1)), rng.choice(BENDS), rng.random() < 0.5
+        exception = rng.randrange(max(queries, 1)), _bend(rng), rng.random() < 0.5
         return replace(self, exceptions=(*self.exceptions[-40:], exception))
 
 
@@ -117,7 +123,7 @@ def bent_answers(
                 setting = replace(
                     setting, distribution=Masses((proposer.point(setting.target),), (1,))
                 )
-            found = attempt(setting, Policy(rng.choice(BENDS), rng.random() < 0.8))
+            found = attempt(setting, Policy(_bend(rng), rng.random() < 0.8))
         tried += 1
         best = found if best is None or found.score > best.score else best
     run = Run((Answered(best.setting, best.answers),))

@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from fractions import Fraction
-from itertools import cycle, islice
+from itertools import cycle, islice, product
 from random import Random
 from typing import Any
 
@@ -95,6 +95,16 @@ class Proposer:
         light = [x for x in light if x != heavy][:64]
         parts = rng.choice([1, 1, 2, 2, 3, rng.randint(1, max(1, len(light)))])
         weight = self.just_above(min(parts, max(1, len(light))))
+        return self._around(heavy, light, weight)
+
+    def star(self, target: Concept, parts: int) -> Masses:
+        """A heavy point and all its neighbours, so many of which make just more than `scale`."""
+        heavy = self.point(target)
+        light = self.neighbours(heavy)
+        weight = self.just_above(max(1, min(parts, len(light))))
+        return self._around(heavy, light, weight)
+
+    def _around(self, heavy: Any, light: list[Any], weight: int) -> Masses:
         weights = dict.fromkeys(light[: self.total // weight], weight)
         return self._masses({**weights, heavy: self.total - sum(weights.values())})
 
@@ -139,7 +149,8 @@ class Proposer:
             case 2:
                 weights[some] = self.just_above(rng.choice([1, 1, 2, 3, 4]))
             case 3:
-                weights.update(dict.fromkeys(light, self.just_above(rng.randint(1, len(weights)))))
+                parts = self.just_above(1) / max(1, weights[some]) * math.exp(rng.gauss(0, 0.5))
+                weights.update(dict.fromkeys(light, self.just_above(max(1, round(parts)))))
             case 4:
                 weights[some] = 0
             case 5:
@@ -164,6 +175,11 @@ class Proposer:
         turns = {shape: cycle(targets) for shape in shares}
         if fixed := self.game.distribution:
             yield from (Setting(target, fixed) for target in cycle(targets))
+        if isinstance(self.domain, Bits):  # the simplest targets, on stars of every fineness
+            finenesses = [3**power for power in range(6) if 3**power <= self.domain.n]
+            for target, parts in product(targets[:3], finenesses):
+                if budget.spent < budget.steps / 3:
+                    yield Setting(target, self.star(target, parts))
         while True:
             shape = min(shares, key=lambda shape: spent[shape] / shares[shape])
             target, before = next(turns[shape]), budget.spent

@@ -115,6 +115,12 @@ class Adapter(Visitor):
             _require_attributes(trained, runs[0], self._key.args[0])
         return audit(Subject(self.recipe, dialect, self._key, self.quantities), runs)
 
+    @property
+    def dialect(self) -> Dialect:
+        return recognise(
+            self._made if self.recipe.specimen is None else self.recipe.specimen, **self._chosen
+        )
+
     @cached_property
     def _made(self) -> Any:
         return guarded("the constructor", None, self.recipe)

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from learners.adapters.online import UNREPEATABLE, Copied, Foreign, Replayed, State, Subject
-from learners.guard import Past, fault, oldest_first
+from learners.adapters.surroundings import surroundings
+from learners.guard import Past, fault, guarded, oldest_first
 from learners.protocols import Examples, LearnerFault
 
 SHARED = (
@@ -20,6 +22,8 @@ def audit(subject: Subject, runs: Sequence[Examples]) -> Foreign:
     A learner that does not repeat itself, or whose objects share state, is a fault.
     """
     copies_agree = True
+    specimen = guarded("the constructor", None, subject.make)
+    before = surroundings(specimen)
     for run, other in zip(runs, [*runs[1:], runs[0]], strict=True):
         alone = _play(Replayed(subject), run)
         if differing := _first_difference(alone, _play(Replayed(subject), run)):
@@ -27,8 +31,12 @@ def audit(subject: Subject, runs: Sequence[Examples]) -> Foreign:
         if differing := _first_difference(alone, _play_beside_another(subject, run, other)):
             raise fault(SHARED, differing)
         copies_agree = copies_agree and _copies_agree(subject, run, alone)
+    after = surroundings(specimen)
+    if changed := next((name for name in after if after[name] != before.get(name)), None):
+        # It may be a harmless log or cache; but equal objects no longer prove equal futures.
+        return Replayed(replace(subject, key=None), f"the learner changes {changed}")
     if not copies_agree:
-        return Replayed(subject)
+        return Replayed(subject, "the learner cannot be copied")
     if subject.key:
         _check_key(subject, runs)
     return Copied(subject)

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from learners.adapters.dialects import INPUTS, Dialect, Method, call
+from learners.adapters.dialects import Dialect, Method, call, fit_and_predict
 from learners.adapters.recipe import Recipe
 from learners.batch.simulation import Simulated
 from learners.concepts.base import Concept
@@ -28,29 +28,21 @@ class ForeignFitter(Fitter):
         self.cost = 150 if estimator else 10
 
     def fit(self, sample: Examples, xs: Sequence[Any], noise: Fraction) -> Array:
-        seen = {y for _, y in sample}
-        if not seen or (self.estimator and len(seen) == 1):  # most estimators refuse such samples
-            return np.full((1, len(xs)), max(seen, default=0))
         learner = guarded("the constructor", None, self.make)
-        rows = self._rows([x for x, _ in sample])
-        labels = np.array([self.dialect.labels[y] for _, y in sample])
         try:
-            guarded("fit", None, call, learner, self.method, rows, labels)
-            return np.array([guarded("predict", None, self._predict, learner, xs)])
+            return np.array([guarded("fit or predict", None, self._labels, learner, sample, xs)])
         except LearnerFault as problem:
             problem.rounds = [{"x": to_json(x), "prediction": None, "y": y} for x, y in sample]
             raise
 
-    def _rows(self, xs: Sequence[Any]) -> Any:
-        if self.dialect.inputs is INPUTS["row"]:
-            return np.array(xs, float).reshape(len(xs), -1)
-        return list(map(self.dialect.inputs, xs))
-
-    def _predict(self, learner: Any, xs: Sequence[Any]) -> list[int]:
-        answers = call(learner, self.dialect.predict, self._rows(xs))
+    def _labels(self, learner: Any, sample: Examples, xs: Sequence[Any]) -> list[int]:
+        how = self.dialect
+        answers = fit_and_predict(
+            learner, sample, xs, how.labels, self.method, how.predict, how.inputs, self.estimator
+        )
         if np.ndim(answers) == 0 or len(answers) != len(xs):
             raise LearnerFault(f"predict returned {answers!r:.60}, not a label for each row")
-        return list(map(self.dialect.read, answers))
+        return list(map(how.read, answers))
 
 
 class ForeignQueryLearner(QueryLearner):

@@ -13,26 +13,66 @@ from learners.protocols import LearnerFault
 Method = str | Callable[..., Any]
 
 
-def _features(x: Any) -> Sequence[Any]:
+def features(x: Any) -> Sequence[Any]:
     return x if isinstance(x, tuple) else (x,)
 
 
-# Each call makes a new object, so a learner that alters its input alters nothing of the game's.
+# Each makes a new object, so a learner that alters its input alters nothing of the game's.
+# Exported tests copy the source of this module's functions, so they use only each other and NumPy.
+
+
+def as_tuple(x: Any) -> Any:
+    return x
+
+
+def as_list(x: Any) -> Any:
+    return list(features(x))
+
+
+def as_array(x: Any) -> Any:
+    return np.array(features(x), dtype=float)
+
+
+def as_row(x: Any) -> Any:
+    return np.array([features(x)], dtype=float)
+
+
+def as_dict(x: Any) -> Any:
+    return dict(enumerate(features(x)))
+
+
+def as_signs(x: Any) -> Any:
+    return tuple(2 * bit - 1 for bit in features(x))
+
+
 INPUTS: dict[str, Callable[[Any], Any]] = {
-    "tuple": lambda x: x,
-    "list": lambda x: list(_features(x)),
-    "array": lambda x: np.array(_features(x), dtype=float),
-    "row": lambda x: np.array([_features(x)], dtype=float),
-    "dict": lambda x: dict(enumerate(_features(x))),
-    "signs": lambda x: tuple(2 * bit - 1 for bit in _features(x)),
+    form.__name__.removeprefix("as_"): form
+    for form in (as_tuple, as_list, as_array, as_row, as_dict, as_signs)
 }
+
+
+def fit_and_predict(
+    learner: Any, sample: Any, xs: Any, labels: Any, fit: Any, predict: Any, form: Any, strict: bool
+) -> Any:
+    """A strict estimator refuses a sample with one label, so that label is predicted for it."""
+    seen = {y for _, y in sample}
+    if len(seen) <= strict:
+        return [labels[max(seen, default=0)]] * len(xs)
+
+    def rows(instances: Any) -> Any:
+        if form is as_row:
+            return np.array(instances, float).reshape(len(instances), -1)
+        return list(map(form, instances))
+
+    call(learner, fit, rows([x for x, _ in sample]), np.array([labels[y] for _, y in sample]))
+    return call(learner, predict, rows(xs))
 
 
 @dataclass(frozen=True)
 class Dialect:
     predict: Method = "predict"
     update: Method = "update"
-    inputs: Callable[[Any], Any] = INPUTS["tuple"]
+    inputs: Callable[[Any], Any] = as_tuple
     labels: tuple[Any, Any] = (0, 1)
     cost: float = 2
     """Budget steps for a call; fixed, so that results do not depend on the machine."""
@@ -76,8 +116,8 @@ def _river_predict(model: Any, features: Any) -> Any:
     return False if answer is None else answer  # some have no answer before their first example
 
 
-SKLEARN = Dialect(_sklearn_predict, _sklearn_update, INPUTS["row"], cost=60)
-RIVER = Dialect(_river_predict, "learn_one", INPUTS["dict"], (False, True), cost=8)
+SKLEARN = Dialect(_sklearn_predict, _sklearn_update, as_row, cost=110)
+RIVER = Dialect(_river_predict, "learn_one", as_dict, (False, True), cost=8)
 
 
 def recognise(specimen: Any, **overrides: Any) -> Dialect:

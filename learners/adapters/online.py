@@ -9,8 +9,8 @@ from typing import Any
 
 from learners.adapters.dialects import Dialect
 from learners.adapters.recipe import Recipe
-from learners.guard import Past, fault, guarded, oldest_first, read_number
-from learners.protocols import Predictor
+from learners.guard import WATCH, Past, fault, guarded, oldest_first, read_number
+from learners.protocols import LearnerFault, Predictor
 from learners.snapshots import freeze, thaw
 
 UNDERSTUDIES = 8
@@ -42,6 +42,8 @@ class Foreign(Predictor[State]):
         self.subject, self.dialect = subject, subject.dialect
         self.quantities, self.cost = subject.quantities, subject.dialect.cost
         self._asked: tuple[State, Past, Any] | None = None
+        self._scratch: tuple[State, Any] | None = None
+        self._minds_peeking = False
 
     def revive(self, state: State) -> Any:
         """An object in this state, which the caller may change."""
@@ -58,6 +60,24 @@ class Foreign(Predictor[State]):
         prediction = guarded("predict", Past(state.past, x), self.dialect.ask, learner, x)
         self._asked = state, Past(state.past, x, prediction), learner
         return prediction
+
+    def peek(self, state: State, x: Any) -> int:
+        """Ask one spare object many times, unless the learner insists on an update in between."""
+        if not self._minds_peeking:
+            if not self._scratch or self._scratch[0] is not state:
+                self._scratch = state, self.spare(state)
+            try:
+                return guarded(
+                    "predict", Past(state.past, x), self.dialect.ask, self._scratch[1], x
+                )
+            except LearnerFault as problem:
+                if "did not return" in str(problem) or WATCH.fatal:
+                    raise
+                self._minds_peeking = True
+        return self.predict(state, x)
+
+    def spare(self, state: State) -> Any:
+        return self.revive(state)
 
     def update(self, state: State, x: Any, y: int) -> State:
         if not (self._asked and self._asked[0] is state and self._asked[1].x is x):
@@ -105,19 +125,22 @@ class Copied(Foreign):
 class Replayed(Foreign):
     """States are histories. One live object follows a run; going back starts a new one."""
 
-    def __init__(self, subject: Subject) -> None:
+    def __init__(self, subject: Subject, because: str = "") -> None:
         super().__init__(subject)
-        self.cost *= 10
-        self.notes = (
-            "the learner cannot be copied, so it was branched by replay; assumes that "
-            + ("its declared key holds all its state" if subject.key else "it shares no state"),
-        )
+        if subject.key:
+            self.notes = ("assumes that its declared key holds all its state",)
+        else:
+            self.remarks = (f"{because}, so it was branched by replay and no states were merged",)
         self._live: tuple[State, Any] | None = None
+        self.cost *= 3 if because else 1
 
     def revive(self, state: State) -> Any:
         live, self._live = self._live, None
         if live and live[0] is state:
             return live[1]
+        return self.spare(state)
+
+    def spare(self, state: State) -> Any:
         learner = guarded("the constructor", None, self.subject.make)
         for past in oldest_first(state.past):
             if guarded("predict", past, self.dialect.ask, learner, past.x) != past.prediction:

@@ -20,6 +20,7 @@ from learners.protocols import (
     QueryLearner,
     Visitor,
     checked_tolerance,
+    is_true,
 )
 
 MAX_GUESSES = 100_000
@@ -58,7 +59,11 @@ class Simulated(Declared, Fitter):
 
     def steps(self, points: int) -> float:
         queries = len(self.learner.screen) or 16
-        one_run = queries * (0.003 + points / 5000 if self.learner.screen else 3 + points / 10)
+        one_run = (
+            (queries + points) / 400 + queries * points / 20_000
+            if self.learner.screen
+            else queries * (3 + points / 10)
+        )
         tolerance = self.learner.tolerance or (Fraction(1, 2), Fraction(1, 40))
         return one_run * (1 if self.ceiling is None else len(_guesses(self.ceiling, *tolerance)))
 
@@ -73,31 +78,40 @@ class Simulated(Declared, Fitter):
     def fit_counts(self, parts: Sequence[Array], xs: Sequence[Any], noise: Fraction) -> Array:
         if self.ceiling is None:
             rate = noise if self.noise is None else self.noise
-            return self._outputs(parts[0], tuple(xs), rate)[:, None]
+            return self._outputs(parts[0], tuple(xs), [rate])
         training, held_out = parts
         tolerance = self.learner.tolerance or self._finest_tolerance(training[0], tuple(xs))
         guesses = _guesses(self.ceiling, *tolerance)
-        outputs = np.stack([self._outputs(training, tuple(xs), rate) for rate in guesses], axis=1)
+        outputs = self._outputs(training, tuple(xs), guesses)
         wrong = np.where(outputs, held_out[:, None, :, 0], held_out[:, None, :, 1]).sum(axis=2)
         best = outputs[np.arange(len(outputs)), wrong.argmin(axis=1)]
         is_tied = wrong == wrong.min(axis=1, keepdims=True)
         return np.where(is_tied[:, :, None], outputs, best[:, None])
 
-    def _outputs(self, counts: Array, xs: tuple[Any, ...], rate: Fraction) -> Array:
-        """For each trial, the labels that the learner's hypothesis gives to xs."""
+    def _outputs(self, counts: Array, xs: tuple[Any, ...], rates: Sequence[Fraction]) -> Array:
+        """For each trial and each assumed rate, the labels that the hypothesis gives to xs."""
         if not (self.learner.screen and self.learner.tolerance):
-            hypotheses = (self.learner.learn(_Oracle(trial, xs, rate)) for trial in counts)
-            return np.array([list(map(hypothesis, xs)) for hypothesis in hypotheses], bool)
+            learned = (self.learner.learn(_Oracle(c, xs, r)) for c in counts for r in rates)
+            labels = np.array([list(map(hypothesis, xs)) for hypothesis in learned], bool)
+            return labels.reshape(len(counts), len(rates), -1)
         truth = _screen_table(self.learner, xs)
         flat = counts.reshape(len(counts), -1).astype(float)
-        seen, mirrored = (flat @ t.reshape(len(t), -1).T for t in (truth, truth[:, :, ::-1]))
-        (mu, theta), size = self.learner.tolerance, int(counts[0].sum())
-        # The oracle's test, with both sides multiplied up. Near-ties are settled in fractions.
-        cut = (1 - mu) * theta * (1 - 2 * rate) * max(size, 1)
-        excess = float(1 - rate) * seen - float(rate) * mirrored - float(cut)
-        negligible = excess < 0
-        for at in map(tuple, np.argwhere(abs(excess) < 1e-12 * size)):
-            negligible[at] = (1 - rate) * int(seen[at]) - rate * int(mirrored[at]) < cut
+        seen, mirrored = (
+            (flat @ t.reshape(len(t), -1).T)[:, None] for t in (truth, truth[:, :, ::-1])
+        )
+        (mu, theta), size = self.learner.tolerance, max(int(counts[0].sum()), 1)
+
+        def excess(seen: Any, mirrored: Any, rate: Any, cut: Any) -> Any:
+            """The oracle's test, with both sides multiplied up."""
+            return (1 - rate) * seen - rate * mirrored - cut * (1 - 2 * rate)
+
+        cut = (1 - mu) * theta * size
+        rough = excess(seen, mirrored, np.array(rates, float)[:, None], float(cut))
+        negligible = rough < 0
+        for t, r, q in np.argwhere(abs(rough) < 1e-12 * size):  # near-ties, in fractions
+            negligible[t, r, q] = (
+                excess(int(seen[t, 0, q]), int(mirrored[t, 0, q]), rates[r], cut) < 0
+            )
         return self.learner.screened(negligible, xs)
 
     def _finest_tolerance(self, counts: Array, xs: tuple[Any, ...]) -> tuple[Fraction, Fraction]:
@@ -115,7 +129,7 @@ class _Oracle:
     def __call__(self, query: Query, mu: Ratio, theta: Ratio) -> float | None:
         mu, theta = checked_tolerance(mu, theta, len(self.tolerances))
         self.tolerances.append((mu, theta))
-        seen = sum(count for x, y, count in self.cells if count and query(x, y))
+        seen = sum(count for x, y, count in self.cells if count and is_true(query(x, y)))
         mirrored = sum(count for x, y, count in self.cells if count and query(x, 1 - y))
         mean = ((1 - self.rate) * seen - self.rate * mirrored) / ((1 - 2 * self.rate) * self.size)
         return None if mean < (1 - mu) * theta else float(mean)

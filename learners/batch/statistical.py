@@ -54,8 +54,9 @@ class SQMonomials(_WithTolerance):
     def screened(self, negligible: Array, xs: Sequence[Any]) -> Array:
         coordinates, bits = np.array(self.literals).T
         falsified = np.array(xs)[:, coordinates] != bits
-        labels: Array = negligible.astype(np.float32) @ falsified.T.astype(np.float32) == 0
-        return labels
+        kept = negligible.reshape(-1, len(self.literals)).astype(np.float32)
+        labels: Array = kept @ falsified.T.astype(np.float32) == 0
+        return labels.reshape(*negligible.shape[:-1], -1)
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,8 @@ FIXED = 'target="00", distribution=[0.899, 0.101]'
         ("samples <= 83", TWO, '0.1, 0.05, noise="[0, 0.2]"', "refuted", 84),
         ("samples <= 28.1", TWO, f"0.1, 0.05, {FIXED}", "verified", 29),
         ("samples <= 28", TWO, f"0.1, 0.05, {FIXED}", "refuted", 29),
+        ("samples < 28.1", TWO, f"0.1, 0.05, {FIXED}", "verified", 29),
+        ("worst(samples) <= 28.1", TWO, f"0.1, 0.05, {FIXED}", "refuted", 29),
         ("worst(samples) == 29", TWO, f"0.1, 0.05, {FIXED}", "verified", 29),
         ("worst(samples) >= 29", TWO, "0.1, 0.05", "verified", 29),
         ("samples <= 7", ONE, "0.5, 0.05, noise=0.2", "refuted", 9),  # 7 is enough, but 8 is not
@@ -82,6 +84,21 @@ class OwnMonomials:
         return lambda x: all(x[i] == bit for i, bit in kept)
 
 
+def test_the_oracle_tries_answers_inside_the_tolerance():
+    class Middle:
+        def learn(self, oracle):
+            answer = oracle(lambda x, y: y == 1, 0.5, 0.01)
+            return lambda x: not 0.6 < answer < 0.8
+
+    keys = {"learner": Middle, "against": "StatisticalOracle(Table(['11']))", "effort": 0.1}
+    assert result_of("error <= 0.5", **keys).verdict == "refuted"
+
+
+def test_many_light_neighbours_beat_find_s():
+    keys = {"learner": "FindS(20)", "against": "Sample(Monomials(20), eps=0.1, size=100)"}
+    assert result_of("failure <= 0.05", **keys, effort=0.5).verdict == "refuted"
+
+
 def test_a_users_query_learner_plays_both_games():
     keys = {"learner": OwnMonomials, "let": {"n": 2, "theta": 0.05}, "effort": 0.1}
     assert (
@@ -143,6 +160,8 @@ def test_an_outgrown_order_fails_but_refutes_no_point(order, status):
         (lambda n: n * n, lambda n: n, [4, 8], True),
         (lambda e: 1 / e**2, lambda e: 1 / e, [0.2, 0.1, 0.05], True),
         (lambda e: 1 / e, lambda e: 1 / e**2, [0.2, 0.1, 0.05], False),
+        (lambda e: 1 / e, lambda e: e, [0.2, 0.1, 0.05], True),
+        (lambda n: {2: 1, 4: 35}[n], lambda n: n, [2, 4], False),
         (lambda e: 1 / e, lambda e: 1, [0.2, 0.1, 0.05], True),
     ],
 )

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from verify.claim import BadInput
 
-_ENDINGS = {".json": "json", ".md": "markdown", ".txt": "text"}
+_ENDINGS = {".json": "json", ".md": "markdown", ".txt": "text", ".xml": "junit", ".py": "pytest"}
 
 
 @contextmanager
@@ -36,6 +36,8 @@ def format_for(chosen: str | None, out: Path | None) -> str:
         raise BadInput(f"cannot write to {out}")
     if out.suffix == ".toml":
         raise BadInput(f"{out} looks like a claim file; choose another name for the report")
+    if out.suffix == ".py" and out.exists() and b"a learner fails" not in out.read_bytes()[:60]:
+        raise BadInput(f"{out} holds other code, which the export would overwrite")
     if chosen is None and out.suffix.lower() not in _ENDINGS:
         raise BadInput(f"the ending of {out} does not tell its format; add --format")
     return chosen or _ENDINGS[out.suffix.lower()]

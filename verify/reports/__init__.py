@@ -7,13 +7,15 @@ from typing import Any
 
 from bounds.syntax import suggestion
 from verify.claim import BadInput
-from verify.reports import as_json, markdown, text
+from verify.reports import as_json, junit, markdown, standalone, text
 from verify.results import Section
 
 RENDERERS: dict[str, Callable[[Sequence[Section], Mapping[str, Any]], str]] = {
     "text": text.render,
     "json": as_json.render,
     "markdown": markdown.render,
+    "junit": junit.render,
+    "pytest": standalone.render,
 }
 
 

@@ -70,6 +70,7 @@ def _row(label: str, result: Result) -> list[str]:
     worst, bound = numbers_apart(result.worst, result.bound)
     if result.bound == math.inf and result.bound_exact != "inf":
         bound = "> 1e308"
+    worst = ">= " * (result.witness or {}).get("at_least", False) + worst
     comparable = 0 < result.bound < math.inf and result.worst >= 0
     ratio = f"{result.worst / result.bound:.2f}" if comparable else ""
     ratio = ratio if len(ratio) < 9 else f"{float(ratio):.2g}"

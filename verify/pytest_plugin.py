@@ -1,0 +1,25 @@
+"""Collects `*.claims.toml`. Every pytest run loads this, so it imports nothing until then."""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+
+import pytest
+
+
+def pytest_load_initial_conftests() -> None:
+    """Give the name back, in case the project under test has a `verify` of its own."""
+    if [name for name in sys.modules if name.startswith("verify.")] == [__name__]:
+        del sys.modules["verify"], sys.modules[__name__]
+
+
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    if not file_path.name.endswith(".claims.toml"):
+        return None
+    from verify.siblings import import_siblings
+
+    import_siblings()
+    from verify.pytest_items import ClaimFile
+
+    return ClaimFile.from_parent(parent, path=file_path)

@@ -1,0 +1,39 @@
+"""Failures as a Python test file that needs the user's learner, and not this package."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from verify.reports.content import point_text
+from verify.reports.text import printable
+from verify.results import Section, Verdict
+
+_HEAD = '''"""Runs on which a learner fails its claim. Each passes once it is mended."""
+
+from __future__ import annotations
+
+import importlib
+import math
+import random
+import sys
+from fractions import Fraction
+'''
+
+
+def render(sections: Sequence[Section], settings: Mapping[str, Any]) -> str:
+    parts = []
+    failures = [
+        (s, r) for s in sections for r in s.results if r.verdict in (Verdict.REFUTED, Verdict.ERROR)
+    ]
+    for number, (section, result) in enumerate(failures, start=1):
+        where = printable(f"{section.name} {point_text(result.params)}".strip())
+        if result.test is None or result.test.startswith("#"):
+            reason = result.test or "# only a run of your own learner can be exported"
+            parts.append(f"# {where} is not exported:\n{printable(reason)}\n")
+            continue
+        name = re.sub(r"\W+", "_", where, flags=re.ASCII).strip("_")[:60]
+        title = printable(f"{where}: {section.statement}")
+        parts.append(f"def test_{number}_{name}():\n    # {title}\n{result.test}")
+    return "\n\n".join([_HEAD, *parts])
