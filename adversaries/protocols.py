@@ -33,14 +33,17 @@ class Enclosure(NamedTuple):
 
     @classmethod
     def of(cls, value: Value) -> Enclosure:
-        """Exact numbers enclose themselves; a float is trusted to nine digits."""
+        """Exact numbers enclose themselves. A float is trusted to nine digits if it has them."""
         if isinstance(value, Enclosure):
             return value
-        if isinstance(value, float) and abs(value) == np.inf:
+        if not isinstance(value, float | np.floating):
+            return cls(Fraction(value), Fraction(value), Fraction(value))
+        if abs(value) == np.inf:
             return cls(value, value, value)
-        number = Fraction(value)
-        slack = abs(number) * FLOAT_TOLERANCE if isinstance(value, float) else 0
-        return cls(number - slack, number, number + slack, isinstance(value, float))
+        number = Fraction(float(value))
+        tolerance = max(FLOAT_TOLERANCE, Fraction(100 * float(np.finfo(type(value)).eps)))
+        slack = tolerance * (abs(number) + Fraction(1, 1000))
+        return cls(number - slack, number, number + slack, rounded=True)
 
 
 Value: TypeAlias = int | Fraction | float | Enclosure
@@ -73,8 +76,8 @@ class Path(ABC):
     @abstractmethod
     def __getitem__(self, changes: int) -> Move: ...
 
-    def skipping(self, change: int) -> Path | None:
-        """The path that goes on from move `change` without making the next change."""
+    def skipping(self, changes: int, skipped: int) -> Path | None:
+        """The path that goes on from move `changes` without the next so many changes."""
         return None
 
 
@@ -95,12 +98,20 @@ class Moves(ABC):
     def extreme(self, rng: Random) -> Move | None:
         return self.draw(rng)
 
+    def corners(self, rng: Random) -> Sequence[Move]:
+        """Among openings, the few most extreme."""
+        return ()
+
     def like(self, move: Move) -> Move | None:
         """An earlier move again, or the closest to it that is legal now."""
         return None
 
     def near(self, move: Move, rng: Random) -> Move | None:
         return self.like(move)
+
+    def opposite(self, move: Move) -> Move | None:
+        """The move with the other label, whether or not that is legal now."""
+        return None
 
     def poles(self, label: int, rng: Random) -> tuple[Move, Move] | None:
         """Two moves with this label, as far apart as can be."""
@@ -186,6 +197,10 @@ class Duel(Match[P]):
         """The match taken apart, if its opening only limits the moves that may follow."""
         return None
 
+    def ballots(self, quantity: str) -> Iterable[Ballot] | None:
+        """The match after each distinct opening, if it is a weighted vote with this count."""
+        return None
+
     def roaming_views(self) -> Sequence[Duel[P]]:
         """Matches whose runs are runs of this one, for randomised searches to take turns on."""
         return [self]
@@ -207,6 +222,39 @@ class Factors(NamedTuple):
     """Each move, after its index among the legal moves wherever it is one."""
     allowing: Sequence[int]
     """For each move, the openings that allow it, as a bit set."""
+
+
+class Ballot(ABC):
+    """A match in which each coordinate has a cell that votes, and changes by itself."""
+
+    opening: tuple[Move, ...]
+    cells: Sequence[Hashable]
+    rounds: int | None
+    threshold: Fraction
+    tie: int
+
+    @abstractmethod
+    def vote(self, cell: Any, bit: int) -> Fraction: ...
+
+    @abstractmethod
+    def after(self, cell: Any, bit: int, y: int, erred: bool) -> Hashable: ...
+
+    @abstractmethod
+    def is_idle(self, cell: Any, bit: int, y: int) -> bool:
+        """Whether a correct round would merely tie the adversary's hands in this cell."""
+
+    @abstractmethod
+    def mark(self, cell: Any, bit: int, y: int) -> int:
+        """0 or 1. Whether a round is legal depends only on its label and its total of marks."""
+
+    @abstractmethod
+    def is_legal(self, y: int, marks: int) -> bool: ...
+
+    @abstractmethod
+    def gain(self, y: int, erred: bool) -> int: ...
+
+    @abstractmethod
+    def round(self, x: tuple[int, ...], y: int) -> Move: ...
 
 
 class Game(ABC):

@@ -18,6 +18,7 @@ from learners.online.parity import GaussianElimination
 from learners.online.version_space import SOA, Consistent, Halving
 from learners.online.weighted_majority import WeightedMajority
 from learners.online.winnow import Winnow, Winnow2
+from learners.voting import WeightedVote
 
 __all__ = [
     "SOA",
@@ -42,6 +43,7 @@ __all__ = [
     "Table",
     "Thresholds",
     "WeightedMajority",
+    "WeightedVote",
     "Winnow",
     "Winnow2",
     "ldim",

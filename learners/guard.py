@@ -9,7 +9,9 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 from numbers import Rational, Real
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, cast
+
+import numpy as np
 
 from learners.concepts.domains import to_json
 from learners.protocols import LearnerFault
@@ -75,11 +77,13 @@ def guarded(doing: str, past: Past | None, function: Callable[..., T], *argument
 
 
 def read_number(name: str, value: object, past: Past | None) -> Fraction | float:
+    """A NumPy float keeps its type, which says how many of its digits to trust."""
+    value = int(value) if isinstance(value, np.bool_) else value
     if isinstance(value, Rational):
         return Fraction(int(value.numerator), int(value.denominator))
     if not isinstance(value, Real) or not math.isfinite(value):
         raise fault(f"{name} is {value!r:.80}, which is not a finite number", past)
-    return float(value)
+    return cast(float, value) if isinstance(value, np.floating) else float(value)
 
 
 def _what_happened(problem: BaseException) -> str:

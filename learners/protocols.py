@@ -12,6 +12,7 @@ import numpy as np
 from learners.arguments import Ratio, within
 from learners.concepts.base import Concept, ConceptClass
 from learners.concepts.domains import Domain
+from learners.voting import WeightedVote
 
 State = TypeVar("State", bound=Hashable)
 Array: TypeAlias = np.typing.NDArray[Any]
@@ -82,6 +83,10 @@ class Predictor(Learner, ABC, Generic[State]):
     def coordinates(self, state: State) -> tuple[Sequence[Hashable], Hashable]:
         """If exchangeable: the whole state, as a part for each coordinate and a shared part."""
         raise NotImplementedError
+
+    def weighted_vote(self) -> WeightedVote | None:
+        """A capability: the same learner, as a threshold over weights that change one by one."""
+        return None
 
     def understudies(self) -> Sequence[Predictor[Any]]:
         """Further copies for the referee, which must all repeat a run exactly."""

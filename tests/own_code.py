@@ -9,6 +9,8 @@ import threading
 import time
 from pathlib import Path
 
+import numpy as np
+
 
 class Winnow:
     def __init__(self, n):
@@ -97,6 +99,61 @@ class GlobalAge(Winnow):
         super().update(x, y)
 
 
+class Captures(Winnow):
+    def __init__(self, n):
+        super().__init__(n)
+        self.predict = lambda x: Winnow.predict(self, x)
+
+
+class Restarts(Winnow):
+    """Forgets everything every 100 rounds, by a counter that pickling drops."""
+
+    def __init__(self, n):
+        super().__init__(n)
+        self.age = 0
+
+    def tick(self):
+        self.age += 1
+        return self.age
+
+    def update(self, x, y):
+        super().update(x, y)
+        if self.tick() % 100 == 0:
+            self.w = [1] * len(self.w)
+
+    def __getstate__(self):
+        return {**vars(self), "age": 0}
+
+
+class RestartsByClosure(Restarts):
+    def __init__(self, n):
+        super().__init__(n)
+        age = 0
+
+        def tick():
+            nonlocal age
+            age = (age + 1) % 100
+            return age
+
+        self.tick = tick
+
+
+class RestartsByView(Restarts):
+    def __init__(self, n):
+        super().__init__(n)
+        self.buffer = np.zeros(2)
+        self.view = self.buffer[:1]
+
+    def tick(self):
+        self.view += 1
+        return self.buffer[0] or 1
+
+
+class Explores(Winnow):
+    def predict(self, x):
+        return super().predict(x) ^ (np.random.random() < 1e-12)
+
+
 class Guesses(Winnow):
     def predict(self, x):
         return random.SystemRandom().random() < 0.5
@@ -128,6 +185,7 @@ DREADFUL = {
     "raise": lambda: 1 / 0,
     "exit": lambda: sys.exit(0),
     "die": lambda: os._exit(7),
+    "die quietly": lambda: os._exit(0),
     "segfault": lambda: ctypes.string_at(0),
     "nan": lambda: float("nan"),
     "eat": lambda: [bytearray(10**11)],

@@ -25,7 +25,7 @@ from learners.adapters.batch import ForeignFitter
 from learners.adapters.dialects import Dialect, Method
 from learners.adapters.recipe import Recipe
 from learners.concepts.base import ConceptClass
-from learners.concepts.own import frozen
+from learners.concepts.own import frozen, iterable
 from learners.protocols import LearnerFault
 from verify.results import Result, Verdict
 from verify.setup import Setup
@@ -51,7 +51,8 @@ def standalone_test(setup: Setup, result: Result) -> str | None:
     run = result.witness if result.verdict is Verdict.ERROR else result.smallest
     if not isinstance(setup.learner, Adapter) or not run:
         return None
-    if result.verdict is Verdict.ERROR and not (result.traceback or " returned " in result.message):
+    is_a_crash = result.traceback or " returned " in result.message
+    if result.verdict is Verdict.ERROR and (not is_a_crash or "the game" in result.message[:20]):
         return "# one run cannot show this error"
     writer = _Writer(setup, setup.learner)
     link = next((link for link in setup.links if link.text == result.relation), None)
@@ -90,7 +91,9 @@ class _Writer:
         dialect = self.adapter.dialect
         yield f"labels = {self.source(dialect.labels)}"
         yield f"for x, y in {examples}:"
-        yield f"    played.append((labels.index({self._call(dialect, dialect.predict)}), y))"
+        yield f"    prediction = {self._call(dialect, dialect.predict)}"
+        yield "    assert prediction in labels, prediction"
+        yield "    played.append((labels.index(prediction), y))"
         yield f"    {self._call(dialect, dialect.update, ', labels[y]')}"
 
     def _call(self, dialect: Dialect, method: Method, rest: str = "") -> str:
@@ -194,6 +197,8 @@ class _Writer:
         if isinstance(value, Recipe) and value.specimen not in (None, value.maker):
             self.source(type(value.specimen))
             return f"importlib.import_module('pickle').loads({_pickled(value.specimen)!r})"
+        if isinstance(value, Recipe) and value is not self.adapter.recipe and self._is_class(value):
+            return self._concepts(self.setup.scope.made(value))
         if isinstance(value, Recipe):
             named = [f"{name}={self.source(x)}" for name, x in value.named.items()]
             arguments = ", ".join([*map(self.source, value.positional), *named])
@@ -210,6 +215,10 @@ class _Writer:
         if isinstance(value, float) and not math.isfinite(value):
             return f"float('{value}')"
         return repr(_literal(value))
+
+    def _is_class(self, recipe: Recipe) -> bool:
+        made = recipe()
+        return iterable(made) is not made
 
     def _concepts(self, C: ConceptClass) -> str:
         if C.size * C.domain.size > 200_000:

@@ -10,6 +10,8 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from bounds.printing import to_plain
 from verify.growth import Growth, Observation, growth
 
@@ -147,6 +149,7 @@ def to_data(value: Any) -> Any:
         return {key: to_data(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [item if type(item) is int else to_data(item) for item in value]
+    value = float(value) if isinstance(value, np.floating) else value
     if isinstance(value, Fraction):
         return to_data(to_plain(value))
     return str(value) if isinstance(value, float) and not math.isfinite(value) else value

@@ -12,7 +12,7 @@ from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from typing import Any, Protocol
 
 import cloudpickle
@@ -64,6 +64,8 @@ class _Crew:
         self.done: SimpleQueue[tuple[int, Future[Result]]] = SimpleQueue()
         self.deaths: dict[int, Result] = {}
         self.running: set[int] = set()
+        self.futures: dict[int, Future[Result]] = {}
+        self.vanished: set[tuple[int, int]] = set()
         context: Any = multiprocessing.get_context(START_METHOD)
         self.pool = ProcessPool(jobs, int(foreign), detach, [str(scratch)], context)
 
@@ -73,7 +75,7 @@ class _Crew:
             while waiting or self.running:
                 while waiting and len(self.running) < 4 * self.jobs:
                     self._start(waiting.pop())
-                number, future = self.done.get()
+                number, future = self._next_done()
                 self.running.remove(number)
                 self._stop_descendants(number)
                 if result := self._outcome(number, future):
@@ -84,11 +86,32 @@ class _Crew:
                 self._stop_descendants(number)
             self.pool.join()
 
+    def _next_done(self) -> tuple[int, Future[Result]]:
+        """The pool takes an exit with status 0 for a worker's retirement, so we look for those."""
+        while True:
+            with suppress(Empty):
+                number, future = self.done.get(timeout=0.5)
+                if self.futures.get(number) is future:
+                    return number, future
+                continue
+            for number in self.running & self.boxes.keys():
+                calls, pid = self.boxes[number].read()
+                if calls % 2 and not psutil.pid_exists(pid) and self.done.empty():
+                    if (number, pid) in self.vanished:  # the pool has had time to report a crash
+                        self.futures.pop(number).cancel()
+                        future = Future()
+                        future.set_exception(ProcessExpired("exited", 0))  # type: ignore[no-untyped-call]
+                        return number, future
+                    self.vanished.add((number, pid))
+
     def _start(self, number: int, fatal: Fatal | None = None) -> None:
         task = self.tasks[number]
-        arguments = [cloudpickle.dumps(task), self.boxes.get(number), fatal]
+        if box := self.boxes.get(number):
+            box.counters.unlink(missing_ok=True)
+        arguments = [cloudpickle.dumps(task), box, fatal]
         timeout: Any = task.timeout and task.timeout + GRACE_SECONDS
         future = self.pool.schedule(_work, arguments, timeout=timeout)
+        self.futures[number] = future
         future.add_done_callback(lambda done: self.done.put((number, done)))
         self.running.add(number)
 

@@ -34,7 +34,7 @@ class ExpertRules(Rules):
     domain: Bits
 
     def __init__(self, n: int, allowance: int) -> None:
-        self.domain, self.allowance, self.cost = Bits(n), allowance, n / 60
+        self.domain, self.allowance, self.cost = Bits(n), allowance, 0.5 + n / 60
 
     def start(self) -> Errors:
         return (0,) * self.domain.n
@@ -61,6 +61,15 @@ class ExpertRules(Rules):
 
     def roles(self, errors: Errors) -> tuple[Sequence[Hashable], Hashable]:
         return errors, None
+
+    def role_after(self, errors: int, vote: int, y: int) -> int:
+        return min(errors + (vote != y), self.allowance + 1)
+
+    def mark(self, errors: int, vote: int, y: int) -> int:
+        return int(errors + (vote != y) <= self.allowance)
+
+    def allows_marks(self, errors: Errors, y: int, within_allowance: int) -> bool:
+        return within_allowance > 0
 
     def frame(self, errors: Errors, label: int, rng: Random) -> Mapping[int, int]:
         fewest = min(errors)

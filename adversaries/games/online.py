@@ -48,6 +48,9 @@ class Targets(Moves):
     def draw(self, rng: Random) -> Commit:
         return Commit(self.C.draw(rng))
 
+    def corners(self, rng: Random) -> Sequence[Commit]:
+        return list(map(Commit, self.C.extremes(rng)))
+
 
 class TargetFirst(Rules):
     """The plain rules: the opening move names the target."""
@@ -100,6 +103,12 @@ class TargetFirst(Rules):
     def roles(self, target: Formula | None) -> tuple[Sequence[Hashable], Hashable] | None:
         assert isinstance(self.C, Formulas)
         return None if target is None else (_roles(target, self.C.n), type(target))
+
+    def mark(self, role: int | None, bit: int, y: int) -> int:
+        return int(role == bit)
+
+    def allows_marks(self, target: Formula, y: int, true_literals: int) -> bool:
+        return target.label(true_literals) == y
 
     def frame(self, target: Concept, label: int, rng: Random) -> Mapping[int, int] | None:
         return target.setting(label, rng) if isinstance(target, Formula) else {}

@@ -72,7 +72,7 @@ class OwnRules(Rules):
 
     def _rounds(self, promise: bytes) -> list[Round]:
         rounds = []
-        for x, y in self.theirs.moves(thaw(promise)):
+        for x, y in () if (moves := self.theirs.moves(thaw(promise))) is None else moves:
             if y not in (0, 1):
                 raise LearnerFault(f"the game gave the label {y!r}; labels are 0 and 1")
             rounds.append(Round(frozen(x), int(y)))

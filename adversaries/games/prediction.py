@@ -10,6 +10,7 @@ from itertools import islice, product
 from random import Random
 from typing import Any, NamedTuple
 
+from adversaries.games.ballots import GAINS, VoteBallot
 from adversaries.games.round_moves import BitMoves, ListedMoves
 from adversaries.games.rules import Promise, Round, Rules
 from adversaries.protocols import (
@@ -104,7 +105,7 @@ class PredictionMatch(Duel[Position]):
         self.horizon = None if game.rounds is None else game.rounds + rules.openings
         self.reduction, self.openings = rules.reduction, rules.openings
         width = rules.domain.n if isinstance(rules.domain, Bits) else 0
-        self.cost = learner.cost + rules.cost + width / 40 * min(learner.cost, 3)
+        self.cost = learner.cost + rules.cost + width / (75 if learner.is_foreign else 130)
 
     def start(self) -> Position:
         return Position(self.learner.start(), self.rules.start())
@@ -182,6 +183,17 @@ class PredictionMatch(Duel[Position]):
         if has_own_short_cut or self.game.rounds == 0 or not (listing := self.rules.listing()):
             return None
         return Factors(PredictionMatch(self.game, _Anything(), self.learner), *listing)
+
+    def ballots(self, quantity: str) -> Iterator[VoteBallot] | None:
+        rules, rounds = self.rules, self.game.rounds
+        if (
+            quantity not in GAINS
+            or not rules.symmetric
+            or not (voter := self.learner.weighted_vote())
+        ):
+            return None
+        openings = zip(rules.distinct_openings().all()) if rules.openings else [()]
+        return (VoteBallot(voter, rules, opening, rounds, quantity) for opening in openings)
 
     def to_plain(self, run: Run) -> Run:
         return self.rules.to_plain(run)

@@ -36,6 +36,9 @@ class RoundMoves(Moves):
     def like(self, move: Any) -> Round | None:
         return self.at(*move) if isinstance(move, Round) else None
 
+    def opposite(self, move: Any) -> Round | None:
+        return Round(move.x, 1 - move.y) if isinstance(move, Round) else None
+
 
 class PointMoves(RoundMoves):
     @cached_property
@@ -142,8 +145,8 @@ class _Flips(Path):
     def __getitem__(self, changes: int) -> Round:
         return self.moves.at(tuple(self.bits(changes).tobytes()), self.label)
 
-    def skipping(self, change: int) -> Path:
-        return _Flips(self.moves, self.bits(change), self.order[change + 1 :], self.label)
+    def skipping(self, changes: int, skipped: int) -> Path:
+        return _Flips(self.moves, self.bits(changes), self.order[changes + skipped :], self.label)
 
 
 def round_moves(rules: Rules, promise: Promise) -> RoundMoves:

@@ -75,6 +75,16 @@ class Rules(ABC):
         """If symmetric: the promise as a part for each coordinate and a shared part."""
         return None
 
+    def role_after(self, role: Any, bit: int, y: int) -> Any:
+        return role
+
+    def mark(self, role: Any, bit: int, y: int) -> int:
+        """If symmetric: 0 or 1, such that `allows_marks` of the total says if a round is legal."""
+        raise NotImplementedError
+
+    def allows_marks(self, promise: Promise, y: int, marks: int) -> bool:
+        raise NotImplementedError
+
     # Hints for randomised searches.
 
     def frame(self, promise: Promise, label: int, rng: Random) -> Mapping[int, int] | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
+from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
 from random import Random
 
@@ -18,29 +19,35 @@ class Style:
 
     label: int | None
     """The label to force mistakes on for as long as possible."""
-    wear: tuple[float, float]
+    wear: tuple[float, float] = (0, 0)
     """For each label: whether worn coordinates change first (below 0) or last (above 0)."""
-    stretch: int
+    from_outside: tuple[bool, bool] = (False, False)
+    """For each label: whether to come to the boundary from the side without a mistake."""
+    stretch: int = 6
     """How many changes that would end the mistake to step over, in search of further ones."""
-    choices: int
+    choices: int = 1
     """How many mistakes to compare, for the one that leaves the adversary the most room."""
-    set_up: float
+    set_up: float = 0
     """The chance of a round without a mistake, which may prepare later ones."""
 
     @classmethod
     def draw(cls, rng: Random) -> Style:
-        wear = (0, 0, -0.3, 0.3, -10, 10)
+        wear = (0, 0, 0, 0, -0.3, 0.3, -10, 10)
         return cls(
             label=rng.choice([0, 1, None]),
             wear=(rng.choice(wear), rng.choice(wear)),
-            stretch=rng.choice([0, 6, 24, 24]),
+            from_outside=(rng.random() < 0.3, rng.random() < 0.2),
+            stretch=rng.choice([0, 6, 6, 24]),
             choices=rng.choice([1, 1, 1, 3, 8]),
             set_up=rng.choice([0, 0, 0, 0, 0.1, 0.5]),
         )
 
     def varied(self, rng: Random) -> Style:
         name = rng.choice(fields(self)).name
-        return replace(self, **{name: getattr(Style.draw(rng), name)})
+        old, new = getattr(self, name), getattr(Style.draw(rng), name)
+        if isinstance(old, tuple):
+            new = rng.choice([(old[0], new[1]), (new[0], old[1])])
+        return replace(self, **{name: new})
 
 
 def find_mistake(trail: Trail, label: int, style: Style) -> Move | None:
@@ -58,8 +65,12 @@ def soften(trail: Trail, move: Move, style: Style, harmless: Move | None = None)
     harmless = harmless or _harmless_like(trail, move)
     if harmless is None:
         return move
-    path = trail.moves.between(move, harmless, _priority(trail, move, style))
-    return move if path is None else _last_that_hurts(trail, path, style.stretch)
+    outside = style.from_outside[move[1]]
+    ends = (harmless, move) if outside else (move, harmless)
+    if (path := trail.moves.between(*ends, _priority(trail, move, style))) is None:
+        return move
+    near, across = _last_crossing(path, lambda m: trail.hurts(m) != outside, style.stretch)
+    return across if outside else near
 
 
 def _harmless_like(trail: Trail, move: Move) -> Move | None:
@@ -77,19 +88,25 @@ def _priority(trail: Trail, move: Move, style: Style) -> np.typing.NDArray[np.fl
     return noise if trail.wear is None else noise + style.wear[move[1]] * trail.wear
 
 
-def _last_that_hurts(trail: Trail, path: Path, stretch: int) -> Move:
-    """Bisect to the boundary; then skip the change that would cross it, and go on."""
-    reach = _bisect(trail, path, 0, path.length)
+def _last_crossing(path: Path, stays: Callable[[Move], bool], stretch: int) -> tuple[Move, Move]:
+    """The furthest move that stays on the path's first side, and the last one seen to cross.
+
+    Bisect to the boundary; then step over the changes that would cross it, and go on.
+    """
+    reach = _bisect(path, stays, 0, path.length)
+    crossing, skipped = (path, reach + 1), 1
     for _ in range(stretch):
-        if (rest := path.skipping(reach)) is None or not rest.length:
+        if (rest := path.skipping(reach, skipped)) is None or not rest.length:
             break
         path, reach, step = rest, 0, 1
-        while reach + step <= path.length and trail.hurts(path[reach + step]):
+        while reach + step <= path.length and stays(path[reach + step]):
             reach, step = reach + step, 2 * step
-        reach = _bisect(trail, path, reach, min(reach + step, path.length + 1))
-    return path[reach]
+        reach = _bisect(path, stays, reach, min(reach + step, path.length + 1))
+        if reach < path.length:
+            crossing = path, reach + 1
+        skipped = 1 if reach else min(2 * skipped, max(1, path.length // 4))
+    return path[reach], crossing[0][crossing[1]]
 
 
-def _bisect(trail: Trail, path: Path, hurts: int, harmless: int) -> int:
-    inside = range(hurts + 1, harmless)
-    return hurts + bisect_left(inside, True, key=lambda i: not trail.hurts(path[i]))
+def _bisect(path: Path, stays: Callable[[Move], bool], low: int, high: int) -> int:
+    return low + bisect_left(range(low + 1, high), True, key=lambda i: not stays(path[i]))

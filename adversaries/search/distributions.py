@@ -175,10 +175,12 @@ class Proposer:
         turns = {shape: cycle(targets) for shape in shares}
         if fixed := self.game.distribution:
             yield from (Setting(target, fixed) for target in cycle(targets))
+        for target in targets[:8] * 3:
+            yield Setting(target, self.heavy_edge(target))
         if isinstance(self.domain, Bits):  # the simplest targets, on stars of every fineness
             finenesses = [3**power for power in range(6) if 3**power <= self.domain.n]
             for target, parts in product(targets[:3], finenesses):
-                if budget.spent < budget.steps / 3:
+                if budget.spent < budget.steps / 2:
                     yield Setting(target, self.star(target, parts))
         while True:
             shape = min(shares, key=lambda shape: spent[shape] / shares[shape])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 from random import Random
 from typing import Any
 
@@ -13,18 +14,36 @@ from adversaries.search.memory import REASON, Memory
 from adversaries.task import Budget, Finding, Limits, Objective
 
 STEPS = 650_000
+BRIEF_STEPS = 15_000
+COMPILED_STEPS = 300_000
 
 
 def exhaustive(
     match: Match[Any], objective: Objective, limits: Limits, rng: Random
 ) -> Finding | None:
-    """Views of the match take turns, since it is hard to tell whose graph is the smallest."""
     if not isinstance(match, Duel):
         return None
     budget = limits.budget(math.inf, 0.9) if limits.exhaustive else limits.budget(STEPS, 0.5)
+    ballots = match.ballots(objective.reads[0]) if objective.is_a_count(match) else None
+    if ballots is None:
+        return by_graph(match, objective, budget)
+    # The compiled search takes a moment to load, and leaves loops to the plain one.
+    brief = by_graph(match, objective, limits.budget(min(BRIEF_STEPS / limits.effort, STEPS), 0.5))
+    if brief.exact:
+        return brief
+    from adversaries.search.histograms import by_histograms
+
+    share = budget if limits.exhaustive else limits.budget(COMPILED_STEPS, 0.5)
+    if (compiled := by_histograms(ballots, share)) is None:
+        return by_graph(match, objective, budget)
+    return compiled if compiled.exact else replace(brief, stopped=compiled.stopped)
+
+
+def by_graph(match: Duel[Any], objective: Objective, budget: Budget) -> Finding:
+    """Views of the match take turns, since it is hard to tell whose graph is the smallest."""
     graphs = _graphs(match, objective)
     memory = Memory()
-    stopped = "too many moves" if limits.exhaustive else "budget spent"
+    stopped = "too many moves" if budget.steps == math.inf else "budget spent"
     while hopeful := [graph for graph in graphs if _is_hopeful(graph, budget)]:
         graph = min(hopeful, key=lambda graph: graph.spent + _needed(graph))
         graph.expand(budget)

@@ -3,17 +3,88 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
+from itertools import product
 from random import Random
 from typing import Any
 
 from adversaries.protocols import Duel, Match
+from adversaries.search.blocks import play_blocks
 from adversaries.search.boundary import Style
-from adversaries.search.rollouts import roll_out
+from adversaries.search.rollouts import any_move, roll_out
 from adversaries.search.trail import Hunt, Trail
 from adversaries.task import Finding, Limits, Objective
 
-STEPS = 700_000
+STEPS = 750_000
 """With the searches before it; but it always has a third of this to itself."""
+
+
+def _opened(hunt: Hunt) -> Trail:
+    """A new run, which half of the time opens as the best one does."""
+    if hunt.record.run.moves and hunt.rng.random() < 0.5:
+        return hunt.resumed(hunt.record.view.openings)
+    trail = Trail(hunt, hunt.rng.choice(hunt.views))
+    for _ in range(trail.view.openings):
+        trail.play(trail.moves.draw(hunt.rng))
+    return trail
+
+
+def _style(hunt: Hunt) -> Style:
+    best, luck = hunt.record.style, hunt.rng.random()
+    if best is None or luck < 0.3:
+        return Style.draw(hunt.rng)
+    return best if luck < 0.45 else best.varied(hunt.rng)
+
+
+def boundary(hunt: Hunt, style: Style) -> Trail:
+    """From the start, always the mistake that teaches least."""
+    roll_out(trail := _opened(hunt), style)
+    return trail
+
+
+def nested_rollouts(hunt: Hunt, style: Style) -> Trail:
+    """Keep the beginning of the best run, and play its end anew."""
+    kept = hunt.rng.randint(0, len(hunt.record.run.moves))
+    roll_out(trail := hunt.resumed(kept), style)
+    return trail
+
+
+def neighbours(hunt: Hunt, style: Style) -> Trail:
+    """Extreme instances and variations on earlier ones, right or wrong; then the boundary."""
+    trail = _opened(hunt)
+    for _ in range(hunt.rng.choice((3, 10, 40, 200))):
+        if not trail.is_open or (move := any_move(trail)) is None:
+            break
+        trail.play(move)
+    roll_out(trail, style)
+    return trail
+
+
+def repeated_blocks(hunt: Hunt, style: Style) -> Trail:
+    trail = _opened(hunt)
+    play_blocks(trail, style, longest=hunt.budget.steps / trail.view.cost / 12)
+    return trail
+
+
+def _first_looks(hunt: Hunt) -> None:
+    """The plainest styles on the most extreme openings, so that luck cannot miss them."""
+    for label, view in product((1, 0), hunt.views):
+        style = Style(label, choices=1 if view.openings else 4)
+        for opening in view.moves(view.start()).corners(hunt.rng) or [None]:
+            if hunt.budget.spent < hunt.budget.steps / 3 and hunt.record.score != math.inf:
+                trail = Trail(hunt, view)
+                if opening is not None:
+                    trail.play(opening)
+                roll_out(trail, style)
+                hunt.offer(trail, style, "boundary")
+
+
+SHARES: dict[Callable[[Hunt, Style], Trail], float] = {
+    boundary: 0.4,
+    nested_rollouts: 0.3,
+    repeated_blocks: 0.22,
+    neighbours: 0.08,
+}
 
 
 def portfolio(
@@ -21,13 +92,15 @@ def portfolio(
 ) -> Finding | None:
     if not isinstance(match, Duel):
         return None
-    steps = max(STEPS / 3, STEPS - limits.spent / limits.effort)
-    hunt = Hunt(match, objective, limits.budget(steps), rng)
-    while hunt.budget.left and hunt.record.score != math.inf:
-        trail = Trail(hunt, rng.choice(hunt.views))
-        hunt.budget.spent += trail.view.cost
-        roll_out(trail, Style.draw(rng))
-        hunt.offer(trail, "boundary")
+    budget = limits.budget(max(STEPS / 3, STEPS - limits.spent / limits.effort))
+    hunt, spent = Hunt(match, objective, budget, rng), dict.fromkeys(SHARES, 0.0)
+    _first_looks(hunt)
+    while budget.left and hunt.record.score != math.inf:
+        search, before = min(SHARES, key=lambda s: spent[s] / SHARES[s]), budget.spent
+        style = _style(hunt)
+        hunt.offer(search(hunt, style), style, search.__name__.replace("_", " "))
+        budget.spent += 5 + 2 * match.cost
+        spent[search] += budget.spent - before
     best = hunt.record
-    stopped = "" if best.run.repeat_from is not None else hunt.budget.reason
+    stopped = "" if best.run.repeat_from is not None else budget.reason
     return Finding(best.view.to_plain(best.run), best.score, best.method, hunt.positions, stopped)

@@ -13,23 +13,23 @@ PATIENCE = 12
 """Rounds in a row without a mistake, after which a rollout ends."""
 
 
-def roll_out(trail: Trail, style: Style) -> None:
+def roll_out(trail: Trail, style: Style, most: int | None = None) -> None:
     hunt = trail.hunt
-    longest = len(trail.played) + max(1000, min(2 * (hunt.objective.aim or 0), 100_000))
+    longest = len(trail.played) + (most or max(1000, min(2 * (hunt.objective.aim or 0), 100_000)))
     quiet = 0
     while trail.is_open and quiet < PATIENCE and len(trail.played) < longest:
         setting_up = hunt.rng.random() < style.set_up
-        if not setting_up and (move := _best_mistake(trail, style)) is not None:
+        if not setting_up and (move := best_mistake(trail, style)) is not None:
             trail.play(move)
             quiet = 0
-        elif (move := _any_move(trail)) is None:
+        elif (move := any_move(trail)) is None:
             return
         else:
-            taught = trail.play(move) or len(trail.played) == 1
-            quiet += 0 if setting_up and taught and trail.wear is None else 1 if taught else 5
+            taught = trail.play(move)
+            quiet += 1 if taught or setting_up else 5
 
 
-def _best_mistake(trail: Trail, style: Style) -> Move | None:
+def best_mistake(trail: Trail, style: Style) -> Move | None:
     found = list(islice(_mistakes(trail, style), style.choices))
     if len(found) <= 1:
         return found[0] if found else None
@@ -46,11 +46,11 @@ def _mistakes(trail: Trail, style: Style) -> Iterator[Move]:
         if (move := find_mistake(trail, label, style)) is not None:
             yield move
     for _ in range(24):
-        if (move := _any_move(trail)) is not None and trail.hurts(move):
+        if (move := any_move(trail)) is not None and trail.hurts(move):
             yield soften(trail, move, style)
 
 
-def _any_move(trail: Trail) -> Move | None:
+def any_move(trail: Trail) -> Move | None:
     """A neighbour of an earlier example, an extreme instance or a random one."""
     rng, kind = trail.hunt.rng, trail.hunt.rng.random()
     trail.hunt.budget.spent += 1 + trail.view.cost / 3

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
 from random import Random
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from adversaries.protocols import Duel, Move, Moves, Run
 from adversaries.task import Budget, Objective, Score
+
+if TYPE_CHECKING:
+    from adversaries.search.boundary import Style
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,7 @@ class Record:
     view: Duel[Any]
     run: Run
     method: str
+    style: Style | None = None
 
 
 class Hunt:
@@ -37,13 +41,20 @@ class Hunt:
     def noise(self) -> np.random.Generator:
         return np.random.default_rng(self.rng.getrandbits(64))
 
-    def offer(self, trail: Trail, method: str) -> None:
+    def resumed(self, moves: int) -> Trail:
+        """A run that has begun with so many moves of the best one."""
+        trail = Trail(self, self.record.view)
+        for move in self.record.run.moves[:moves]:
+            trail.play(move)
+        return trail
+
+    def offer(self, trail: Trail, style: Style, method: str) -> None:
         """Equal scores replace the record too, so that it drifts, but keep the finder's name."""
         if trail.score >= self.record.score and trail.best_length:
             improved = trail.score > self.record.score
             if improved or trail.best_length <= len(self.record.run.moves):
                 method = method if improved else self.record.method
-                self.record = Record(trail.score, trail.view, trail.best_run(), method)
+                self.record = Record(trail.score, trail.view, trail.best_run(), method, style)
 
 
 class Trail:
@@ -99,10 +110,6 @@ class Trail:
             self.repeat_from, self.score = self._seen[identity], math.inf
         elif len(self._seen) < 200 or score.bit_count() == 1:
             self._seen[identity] = len(self.played)
-
-    def replay(self, moves: Iterable[Move]) -> None:
-        for move in moves:
-            self.play(move)
 
     def best_run(self) -> Run:
         return Run(tuple(self.played[: self.best_length]), self.repeat_from)

@@ -4,11 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
+from random import Random
+from typing import Any
 
+from learners.adapters.dialects import SKLEARN
+from learners.adapters.inspection import copies_faithfully, surroundings
 from learners.adapters.online import UNREPEATABLE, Copied, Foreign, Replayed, State, Subject
-from learners.adapters.surroundings import surroundings
 from learners.guard import Past, fault, guarded, oldest_first
 from learners.protocols import Examples, LearnerFault
+from learners.voting import WeightedVote
 
 SHARED = (
     "the learner keeps state outside its object, in a global or a class attribute: "
@@ -21,25 +26,57 @@ def audit(subject: Subject, runs: Sequence[Examples]) -> Foreign:
 
     A learner that does not repeat itself, or whose objects share state, is a fault.
     """
-    copies_agree = True
-    specimen = guarded("the constructor", None, subject.make)
-    before = surroundings(specimen)
-    for run, other in zip(runs, [*runs[1:], runs[0]], strict=True):
-        alone = _play(Replayed(subject), run)
+    specimen, changed, is_faithful = _inspected(subject, runs[-1])
+    plays = [_play(Replayed(subject), run) for run in runs]
+    for run, alone in zip(runs, plays, strict=True):
         if differing := _first_difference(alone, _play(Replayed(subject), run)):
             raise fault(UNREPEATABLE, differing)
+    for run, other, alone in zip(runs, [*runs[1:], runs[0]], plays, strict=True):
         if differing := _first_difference(alone, _play_beside_another(subject, run, other)):
             raise fault(SHARED, differing)
-        copies_agree = copies_agree and _copies_agree(subject, run, alone)
-    after = surroundings(specimen)
-    if changed := next((name for name in after if after[name] != before.get(name)), None):
+        is_faithful = is_faithful and _copies_agree(subject, run, alone)
+    if changed:
         # It may be a harmless log or cache; but equal objects no longer prove equal futures.
         return Replayed(replace(subject, key=None), f"the learner changes {changed}")
-    if not copies_agree:
+    if not is_faithful:
         return Replayed(subject, "the learner cannot be copied")
     if subject.key:
         _check_key(subject, runs)
-    return Copied(subject)
+    declares = hasattr(specimen, "weighted_vote")
+    return Copied(subject, _checked_vote(subject, specimen, runs) if declares else None)
+
+
+def _inspected(subject: Subject, run: Examples) -> tuple[Any, str | None, bool]:
+    """A fresh learner; what training one changes around it; and whether copies of it are whole."""
+    learner = Replayed(subject)
+    state = learner.start()
+    # scikit-learn draws a seed for shuffling, which cannot matter with one example at a time.
+    look = partial(surroundings, with_numpy=subject.dialect.update is not SKLEARN.update)
+    before, is_faithful = learner.inspect(state, "inspection", look), True
+    for played, (x, y) in enumerate(run, start=1):
+        state = learner.update(state, x, y)
+        if played.bit_count() == 1 or played == len(run):
+            is_faithful = is_faithful and learner.inspect(state, "inspection", copies_faithfully)
+    after = learner.inspect(state, "inspection", look)
+    changed = next((name for name in before if before[name] != after.get(name, before[name])), None)
+    return guarded("the constructor", None, subject.make), changed, is_faithful
+
+
+def _checked_vote(subject: Subject, specimen: Any, runs: Sequence[Examples]) -> WeightedVote:
+    """The declaration, if it predicts as the learner does on many reorderings of the runs."""
+    voter = guarded("weighted_vote", None, specimen.weighted_vote)
+    if not isinstance(voter, WeightedVote):
+        raise fault(f"weighted_vote returned {voter!r:.60}, not a learners.WeightedVote", None)
+    rng = Random(0)
+    for run in [*runs] * 10:
+        run = rng.sample(list(run), len(run))
+        declared: list[int] = guarded("the declared vote", None, list, voter.predictions(run))
+        for past, prediction in zip(
+            oldest_first(_play(Replayed(subject), run).past), declared, strict=True
+        ):
+            if past.prediction != prediction:
+                raise fault("the learner does not predict as its weighted_vote declares", past)
+    return voter
 
 
 def _play(learner: Foreign, run: Examples) -> State:

@@ -12,6 +12,7 @@ from learners.adapters.recipe import Recipe
 from learners.guard import WATCH, Past, fault, guarded, oldest_first, read_number
 from learners.protocols import LearnerFault, Predictor
 from learners.snapshots import freeze, thaw
+from learners.voting import WeightedVote
 
 UNDERSTUDIES = 8
 
@@ -109,10 +110,15 @@ class Foreign(Predictor[State]):
 class Copied(Foreign):
     """States are snapshots, equal when their content is, or their key if one is declared."""
 
-    def __init__(self, subject: Subject) -> None:
+    def __init__(self, subject: Subject, declared_vote: WeightedVote | None = None) -> None:
         super().__init__(subject)
+        self.declared_vote = declared_vote
         holder = "its declared key" if subject.key else "the learner's object"
-        self.notes = (f"assumes that {holder} holds all its state",)
+        as_declared = ", and votes as it declares" * (declared_vote is not None)
+        self.notes = (f"assumes that {holder} holds all its state{as_declared}",)
+
+    def weighted_vote(self) -> WeightedVote | None:
+        return self.declared_vote
 
     def revive(self, state: State) -> Any:
         return guarded("copying the learner", state.past, thaw, state.content)

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-import copy
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
+
+from learners.concepts.own import iterable
+from learners.snapshots import freeze, thaw
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,8 @@ class Recipe:
         return cls(_copy_of, (learner,), text=f"<{type(learner).__name__} object>")
 
     def __call__(self) -> Any:
+        if self.maker is _copy_of:
+            return _copy_of(*self.positional)
         named = {name: _fresh(value) for name, value in self.named.items()}
         return self.maker(*map(_fresh, self.positional), **named)
 
@@ -54,12 +58,13 @@ class Recipe:
 
 
 def _copy_of(learner: object) -> object:
-    return copy.deepcopy(learner)
+    """Unlike `deepcopy`, this also copies what the object's lambdas have captured."""
+    return thaw(freeze(learner))
 
 
 def _fresh(value: Any) -> Any:
     if isinstance(value, Recipe):
-        return value()
+        return iterable(value())
     if type(value) in (list, tuple):
         return type(value)(map(_fresh, value))
-    return value
+    return iterable(value)

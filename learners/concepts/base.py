@@ -48,6 +48,10 @@ class ConceptClass(Declared, ABC):
     def draw(self, rng: Random) -> Concept:
         return rng.choice(self.concepts)
 
+    def extremes(self, rng: Random) -> Sequence[Concept]:
+        """A few concepts that are as unlike each other as can be."""
+        return [next(iter(self)), self.draw(rng)]
+
     def parse(self, name: str) -> Concept | None:
         return next((c for c in self.concepts if str(c) == name), None)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations, product
@@ -42,12 +42,10 @@ class Formula(ABC):
         return [c for c in counts if not self.label(c)], [c for c in counts if self.label(c)]
 
     def setting(self, label: int, rng: Random) -> dict[int, int] | None:
-        """Bits for the relevant coordinates that give this label; mostly ones that barely do."""
+        """Bits for the relevant coordinates that only just give this label."""
         if not (counts := self._counts[label]):
             return None
-        barely = counts[0] if label else counts[-1]
-        count = barely if rng.random() < 0.9 else rng.choice(counts)
-        true = set(rng.sample(self.literals, count))
+        true = set(rng.sample(self.literals, counts[0] if label else counts[-1]))
         return {i: bit if (i, bit) in true else 1 - bit for i, bit in self.literals}
 
 
@@ -107,12 +105,18 @@ class Formulas(ConceptClass):
 
     def draw(self, rng: Random) -> Concept:
         """Any concept can come, but the longest, the shortest and the outer variables often do."""
-        length = rng.choice([self.longest] * 2 + [0, 0, 1, rng.randint(0, self.longest)])
+        length = rng.choice([self.longest] * 3 + [0, 0, 1, rng.randint(0, self.longest)])
         length = min(length, self.longest)
         anywhere = sorted(rng.sample(range(self.n), length))
         variables = rng.choice([anywhere, anywhere, range(length), range(self.n - length, self.n)])
         bias = rng.choice([0, 0.5, 0.5, 1]) if self.negations else 1
         return self.shape(tuple((i, int(rng.random() < bias)) for i in variables))
+
+    def extremes(self, rng: Random) -> Sequence[Concept]:
+        """One of the longest, which has both the first and the last variable, and the shortest."""
+        variables = sorted({0, self.n - 1} if self.longest > 1 else {self.n - 1})[: self.longest]
+        variables += rng.sample(range(1, self.n - 1), self.longest - len(variables))
+        return [self.shape(tuple((i, 1) for i in sorted(variables))), self.shape(())]
 
     def parse(self, name: str) -> Concept | None:
         if name == str(empty := self.shape(())):

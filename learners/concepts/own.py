@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import islice
 from typing import Any
 
@@ -100,3 +101,28 @@ def as_class(C: object) -> ConceptClass:
         )
     concepts, domain = (part() if callable(part) else part for part in (C.concepts, C.domain))
     return Concepts(concepts, domain)
+
+
+class Iterated:
+    """A user's own class as their learner gets it: all that it was, and iterable like ours."""
+
+    def __init__(self, own: Any) -> None:
+        self._own = own
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(object.__getattribute__(self, "_own"), name)
+
+    @cached_property
+    def _functions(self) -> list[Concept]:
+        return list(as_class(self._own))
+
+    def __iter__(self) -> Iterator[Concept]:
+        return iter(self._functions)
+
+    def __len__(self) -> int:
+        return len(self._functions)
+
+
+def iterable(value: Any) -> Any:
+    is_class = hasattr(value, "concepts") and hasattr(value, "domain")
+    return Iterated(value) if is_class and not isinstance(value, Iterable) else value

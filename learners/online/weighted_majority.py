@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from fractions import Fraction
 from itertools import compress
 
 from learners.arguments import Ratio, one_of, whole, within
 from learners.concepts.domains import MAX_BITS, Bits
 from learners.online.weights import WeightedLearner, Weights
+from learners.voting import WeightedVote
 
 
 class WeightedMajority(WeightedLearner):
@@ -38,3 +40,15 @@ class WeightedMajority(WeightedLearner):
         if not self.always and self.predict(w, advice) == y:
             return w
         return w.scaled([vote != y for vote in advice], self.beta)
+
+    def weighted_vote(self) -> WeightedVote:
+        def reweigh(w: Fraction, vote: int, y: int, mistaken: bool) -> Fraction:
+            return w * self.beta if vote != y and (mistaken or self.always) else w
+
+        return WeightedVote(
+            weights=self.weights or [1] * self.n,
+            vote=lambda w, vote: w if vote else -w,
+            threshold=0,
+            tie=1,
+            reweigh=reweigh,
+        )

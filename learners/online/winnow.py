@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from fractions import Fraction
+from operator import mul
 
 from learners.arguments import Ratio, whole, within
 from learners.concepts.domains import MAX_BITS, Bits
 from learners.online.weights import WeightedLearner, Weights
+from learners.voting import WeightedVote
 
 
 class Winnow(WeightedLearner):
@@ -36,6 +38,12 @@ class Winnow(WeightedLearner):
         if self.predict(w, x) == y:
             return w
         return w.scaled(x, self.alpha if y else self.demotion)
+
+    def weighted_vote(self) -> WeightedVote:
+        def reweigh(w: Fraction, on: int, y: int, mistaken: bool) -> Fraction:
+            return w * (self.alpha if y else self.demotion) if on and mistaken else w
+
+        return WeightedVote(weights=[1] * self.n, vote=mul, threshold=self.theta, reweigh=reweigh)
 
 
 class Winnow2(Winnow):

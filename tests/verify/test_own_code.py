@@ -6,6 +6,7 @@ import time
 from pathlib import Path
 from xml.etree import ElementTree
 
+import numpy as np
 import psutil
 import pytest
 
@@ -33,6 +34,7 @@ posix = pytest.mark.skipif(sys.platform != "linux", reason="needs signals and me
             GAME,
         ),
         (own_code.Winnow(4), GAME),
+        (own_code.Captures(4), GAME),
         (lambda: own_code.Winnow(4), GAME),
     ],
 )
@@ -42,12 +44,46 @@ def test_unmodified_learners_get_their_exact_worst_case(learner, game):
 
 
 @pytest.mark.parametrize(
-    "name, note", [("Counts", None), ("Locked", "cannot be copied"), ("GlobalAge", "global `AGE`")]
+    "name, note",
+    [
+        ("Counts", None),
+        ("Locked", "cannot be copied"),
+        ("GlobalAge", "global `AGE`"),
+        ("Explores", "numpy.random"),
+    ],
 )
 def test_states_that_cannot_be_merged_are_searched_but_not_verified(name, note):
     result = result_of("mistakes <= 5", learner=f"{OWN}:{name}(4)", against=GAME, effort=0.3)
     assert (result.verdict, result.worst) == ("unrefuted", 5)
     assert note in result.notes[0] if note else not result.notes
+
+
+@pytest.mark.parametrize("name", ["Restarts", "RestartsByClosure", "RestartsByView"])
+def test_state_that_plain_pickling_would_lose_is_not_lost(name):
+    keys = {"learner": f"{OWN}:{name}(2)", "against": "Online(Disjunctions(2, 1))"}
+    assert result_of("mistakes <= 3", **keys).verdict == "refuted"
+
+
+def test_a_users_class_reaches_a_users_learner():
+    C = f"'{Path(__file__).parents[2].as_posix()}/examples/my_class.py':Multiples(4)"
+    keys = {"learner": f"{OWN}:FirstConsistent(C)", "against": "Online(C)", "let": {"C": C}}
+    assert result_of(theorem="consistent", **keys).verdict == "verified"
+
+
+@pytest.mark.parametrize(
+    "value, claim, verdict",
+    [
+        (np.float32(1) / 3, "number <= 1/3", "unrefuted"),
+        (0.1 + 0.2 - 0.3, "number <= 0", "unrefuted"),
+        (0.5, "number <= 1/2", "verified"),
+        (0.5001, "number <= 1/2", "refuted"),
+    ],
+)
+def test_rounding_in_a_learners_quantity_refutes_nothing(value, claim, verdict):
+    learner = own_code.FirstBit()
+    learner.number = value
+    keys = {"learner": Adapter(learner, quantities=["number"]), "against": "Experts(1, 0)"}
+    assert result_of(claim, **keys).verdict == verdict
 
 
 def test_replay_exhausts_a_short_game():
@@ -94,6 +130,7 @@ def test_whatever_a_learner_does_costs_one_point(shell):
         "raise": "raised ZeroDivisionError",
         "exit": "exited",
         "die": "status 7",
+        "die quietly": "status 0",
         "segfault": "SIGSEGV",
         "nan": "returned nan",
         "eat": "out of memory",
@@ -111,7 +148,7 @@ def test_whatever_a_learner_does_costs_one_point(shell):
         assert result["verdict"] == "error" and cause in result["message"]
         *_, before, last = result["witness"]["rounds"]
         assert (before["prediction"], before["y"], last["prediction"]) == (0, 1, None)
-        assert how in ("die", "nan") or "own_code.py" in result["traceback"]
+        assert how in ("die", "die quietly", "nan") or "own_code.py" in result["traceback"]
 
 
 @posix

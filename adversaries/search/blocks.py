@@ -1,0 +1,56 @@
+"""Long runs of repeated blocks, which bring out overflow, underflow and forgetting."""
+
+from __future__ import annotations
+
+from itertools import cycle, islice
+
+from adversaries.protocols import Move
+from adversaries.search.boundary import Style
+from adversaries.search.rollouts import any_move, best_mistake, roll_out
+from adversaries.search.trail import Trail
+
+# Just past what 8-bit and 16-bit numbers hold, and where halving and doubling floats give out.
+LENGTHS = (4, 12, 30, 70, 160, 300, 600, 1100, 2300, 5000, 33_000, 66_000)
+
+
+def play_blocks(trail: Trail, style: Style, longest: float) -> None:
+    """A few phases, each one block played over and over; then whatever mistakes that allows."""
+    rng = trail.hunt.rng
+    lengths = [length for length in LENGTHS if length <= longest] or LENGTHS[:1]
+    block: list[Move] = []
+    for _ in range(rng.choice((1, 1, 2, 2, 3))):
+        if rng.random() < 0.5:
+            roll_out(trail, style, most=rng.choice((1, 3, None, None)))
+        block = _next_block(trail, block, style)
+        # Longer phases are tried less often, so that every length gets a like share of the work.
+        (length,) = rng.choices(lengths, [(length + 200) ** -0.7 for length in lengths])
+        _repeat(trail, block, length)
+    # A phase that made room for new mistakes may well do so again.
+    for _ in range(max(1, min(int(longest / length / max(len(block), 1)), 50))):
+        before = trail.score
+        roll_out(trail, style)
+        if not trail.score > before:
+            break
+        _repeat(trail, block, length)
+
+
+def _repeat(trail: Trail, block: list[Move], times: int) -> None:
+    for planned in islice(cycle(block), times * len(block)):
+        if not trail.is_open or (move := trail.moves.like(planned)) is None:
+            return
+        if move != planned and trail.hunt.rng.random() < 0.5:  # the rules have had enough of it
+            return
+        trail.play(move)
+
+
+def _next_block(trail: Trail, last: list[Move], style: Style) -> list[Move]:
+    """The last block with its labels switched; or a few moves, each perhaps with its opposite."""
+    rng, moves = trail.hunt.rng, trail.moves
+    if last and rng.random() < 0.4:
+        return [moves.opposite(move) or move for move in last]
+    block = []
+    for _ in range(rng.choice((1, 1, 1, 2, 3))):
+        move = best_mistake(trail, style) if rng.random() < 0.25 else None
+        if (move := move or any_move(trail)) is not None:
+            block += [move, moves.opposite(move) or move] if rng.random() < 0.25 else [move]
+    return block

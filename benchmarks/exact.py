@@ -1,0 +1,115 @@
+"""Exact answers: the exhaustive search with and without its reductions, and the dimensions.
+
+python benchmarks/exact.py [--long] [--reference PROGRAM]
+
+A reference is any program that solves `PROGRAM winnow N K` and `PROGRAM wm N M`.
+"""
+
+import argparse
+import resource
+import subprocess
+import time
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache
+
+from tabulate import tabulate
+
+from adversaries import Experts, Online
+from adversaries.search.graph import CountedGraph
+from adversaries.search.histograms import by_histograms
+from adversaries.task import Budget, Objective
+from learners import Disjunctions, Intervals, WeightedMajority, Winnow, ldim, vc
+
+PATIENCE = 20
+"""Seconds, for the slow ways."""
+
+
+def seated(name, n, k):
+    if name == "winnow":
+        return Online(Disjunctions(n, k)).seat(Winnow(n, 2, n / 2))
+    return Experts(n, k).seat(WeightedMajority(n, 0.5, "mistakes"))
+
+
+def compiled(*game):
+    return by_histograms(seated(*game).ballots("mistakes"), Budget(float("inf"))).score
+
+
+def by_graph(view):
+    graph = CountedGraph(view, Objective(("mistakes",)))
+    budget = Budget(float("inf"), time.monotonic() + PATIENCE)
+    while graph.waiting and budget.left and not graph.stuck:
+        graph.expand(budget)
+    return None if graph.waiting else graph.finding("", Budget(float("inf"))).score
+
+
+def orbits(*game):
+    return by_graph(seated(*game).exact_views()[0])
+
+
+def no_reductions(*game):
+    return by_graph(seated(*game))
+
+
+def plain_ldim(C):
+    """The baseline: the definition, memoised on bit sets, cut short only by counting."""
+    columns = [C.column(x) for x in C.domain]
+
+    @cache
+    def depth(space):
+        best = 0
+        for half in {space & column for column in columns} - {0, space}:
+            small, large = sorted((half, space ^ half), key=int.bit_count)
+            if small.bit_count() >= 2**best and depth(small) >= best:
+                best = max(best, 1 + min(depth(small), depth(large)))
+        return best
+
+    return depth((1 << C.size) - 1)
+
+
+def _timed(method, *arguments):
+    if method is compiled:
+        compiled("winnow", 2, 1)  # start-up: Numba loads or compiles
+    started = time.process_time()
+    answer = method(*arguments)
+    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e3
+    return [
+        method.__name__,
+        answer or "unfinished",
+        time.process_time() - started,
+        round(megabytes),
+    ]
+
+
+def timed(method, *arguments):
+    """In a process of its own, so that the peak memory is this method's."""
+    with ProcessPoolExecutor(1) as pool:
+        return pool.submit(_timed, method, *arguments).result()
+
+
+def reference(program, game):
+    before = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime
+    subprocess.run([program, *map(str, game)], check=True, capture_output=True)
+    return ["reference", "", resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime - before, None]
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--long", action="store_true", help="add Winnow with n = 32, k = 2")
+    parser.add_argument("--reference", metavar="PROGRAM")
+    options = parser.parse_args()
+    rows = []
+    for game in [
+        ("winnow", 6, 2),
+        ("wm", 6, 1),
+        ("winnow", 16, 4),
+        ("wm", 16, 1),
+        *[("winnow", 32, 2)] * options.long,
+    ]:
+        methods = (compiled, orbits, no_reductions) if game[1] < 32 else (compiled,)
+        measured = [timed(method, *game) for method in methods]
+        measured += [reference(options.reference, game)] if options.reference else []
+        rows += [[" ".join(map(str, game)), *row] for row in measured]
+    rows += [
+        ["Intervals(128)", *timed(method, Intervals(128))] for method in (ldim, plain_ldim, vc)
+    ]
+    print(tabulate(rows, ["problem", "method", "answer", "CPU s", "peak MB"], floatfmt=".2f"))
