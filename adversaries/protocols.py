@@ -30,6 +30,8 @@ class Enclosure(NamedTuple):
     high: Fraction | float
     rounded: bool = False
     """The limits only allow for rounding: they count against a refutation, not against a pass."""
+    sampled: bool = False
+    """The limits hold only with high probability."""
 
     @classmethod
     def of(cls, value: Value) -> Enclosure:
@@ -184,6 +186,14 @@ class Duel(Match[P]):
     def is_idle(self, before: P, after: P, reads: Collection[str]) -> bool:
         """Whether a move cost nothing, taught nothing and merely tied the adversary's hands."""
         return False
+
+    def cost_at(self, position: P) -> float:
+        """`cost`, allowing for an opening that makes every later move slower."""
+        return self.cost
+
+    def cost_to_branch(self, position: P) -> float:
+        """Steps to get a second copy of the position, where that takes playing it again."""
+        return 0
 
     def room(self, position: P, move: Move) -> float:
         """How much freedom the move would leave the adversary; more is better."""

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any
 
-from adversaries.protocols import Enclosure, IllegalMove, Match, Run
+from adversaries.protocols import Enclosure, IllegalMove, Match, Run, Value
 from learners.protocols import LearnerFault
 
 MAX_UNROLLED_STEPS = 2_000_000
@@ -16,9 +16,13 @@ MAX_UNROLLED_STEPS = 2_000_000
 
 @dataclass(frozen=True)
 class Transcript:
-    measured: dict[str, Enclosure]
+    values: dict[str, Value]
     """At the end of the run; infinite for a count that rises on its loop."""
     witness: dict[str, Any]
+
+    @property
+    def measured(self) -> dict[str, Enclosure]:
+        return {quantity: Enclosure.of(value) for quantity, value in self.values.items()}
 
 
 def referee(match: Match[Any], run: Run, reads: Collection[str], passes: int = 3) -> Transcript:
@@ -43,7 +47,7 @@ def referee(match: Match[Any], run: Run, reads: Collection[str], passes: int = 3
         for q in reads:
             if match.quantities[q].counts and measured[q] != match.measure(entry, q):
                 measured[q] = math.inf
-    return Transcript({q: Enclosure.of(value) for q, value in measured.items()}, witness)
+    return Transcript(measured, witness)
 
 
 def positions_of(match: Match[Any], run: Run) -> list[Any]:

@@ -29,6 +29,9 @@ class Objective:
             return match.measure(position, self.reads[0])
         return self.function({q: match.measure(position, q) for q in self.reads})
 
+    def of(self, values: Mapping[str, Value]) -> Score:
+        return self.function(values) if self.function else values[self.reads[0]]
+
     def is_a_count(self, match: Match[Any]) -> bool:
         return self.function is None and match.quantities[self.reads[0]].counts
 

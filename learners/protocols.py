@@ -53,6 +53,8 @@ class Predictor(Learner, ABC, Generic[State]):
     quantities: tuple[str, ...] = ()
     """Numbers read off the state, which claims may mention."""
 
+    branches_by_replay = False
+
     # Capabilities, which let searches take short cuts.
     exchangeable = False
     """Permuting the coordinates of state and instance together changes nothing."""

@@ -15,7 +15,7 @@ import adversaries
 import learners
 from adversaries.protocols import Quantity
 from bounds.evaluation import Scope, constant
-from bounds.syntax import FormulaError, Node, suggestion
+from bounds.syntax import FormulaError, Node, Place, suggestion
 from learners.adapters.recipe import Recipe
 from learners.concepts.base import ConceptClass
 from learners.concepts.own import as_class
@@ -74,6 +74,9 @@ class ClaimScope(Scope):
             if name in CALLABLES:
                 raise node.error(f"`{name}` needs its arguments, as in {usage(name)}")
         return super().name(node)
+
+    def named(self, name: str) -> Node:
+        return self.name(Node("name", name, (), Place(name, 0, len(name))))
 
     def size(self, node: Node) -> Fraction:
         try:

@@ -32,7 +32,8 @@ def estimated(failures: int, trials: int, false_alarm: float) -> Enclosure:
 
     low = betaincinv(failures, trials - failures + 1, false_alarm) if failures else 0
     high = betainccinv(failures + 1, trials - failures, false_alarm) if failures < trials else 1
-    return Enclosure(Fraction(float(low)), Fraction(failures, trials), Fraction(float(high)))
+    limits = Fraction(float(low)), Fraction(failures, trials), Fraction(float(high))
+    return Enclosure(*limits, sampled=True)
 
 
 class Experiment(ABC):

@@ -98,7 +98,8 @@ class TargetFirst(Rules):
 
     def distinct_openings(self) -> Moves:
         assert isinstance(self.C, Formulas)
-        return Targets(self.C, self.C.representatives, self.C.longest)
+        shapes = self.C.longest * (self.C.longest // 2 if self.C.negations else 1)
+        return Targets(self.C, self.C.representatives, shapes)
 
     def roles(self, target: Formula | None) -> tuple[Sequence[Hashable], Hashable] | None:
         assert isinstance(self.C, Formulas)
@@ -109,6 +110,9 @@ class TargetFirst(Rules):
 
     def allows_marks(self, target: Formula, y: int, true_literals: int) -> bool:
         return target.label(true_literals) == y
+
+    def cost_of(self, target: Concept | None) -> float:
+        return len(target.literals) / 25 if isinstance(target, Formula) else 0
 
     def frame(self, target: Concept, label: int, rng: Random) -> Mapping[int, int] | None:
         return target.setting(label, rng) if isinstance(target, Formula) else {}

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-import math
 from abc import abstractmethod
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
-from itertools import islice, product
+from itertools import islice
 from random import Random
 from typing import Any, NamedTuple
 
 from adversaries.games.ballots import GAINS, VoteBallot
-from adversaries.games.round_moves import BitMoves, ListedMoves
+from adversaries.games.orbits import Orbits
+from adversaries.games.round_moves import ListedMoves
 from adversaries.games.rules import Promise, Round, Rules
 from adversaries.protocols import (
     Duel,
@@ -163,6 +163,12 @@ class PredictionMatch(Duel[Position]):
             )
         )
 
+    def cost_at(self, position: Position) -> float:
+        return self.cost + self.rules.cost_of(position.promise)
+
+    def cost_to_branch(self, position: Position) -> float:
+        return position.rounds * self.cost / 3 * self.learner.branches_by_replay
+
     def room(self, position: Position, move: Move) -> float:
         return self.rules.room(self.rules.after(position.promise, move))
 
@@ -256,26 +262,4 @@ class SymmetricMatch(PredictionMatch):
     def moves(self, position: Position) -> Moves:
         if (seen := self.kinds(position)) is None:
             return self.rules.distinct_openings()
-        return _Orbits(self.rules, position.promise, seen[0])
-
-
-class _Orbits(BitMoves):
-    """One instance for each choice of how many coordinates of each kind are on."""
-
-    def __init__(self, rules: Rules, promise: Promise, kinds: list[int]) -> None:
-        super().__init__(rules, promise, Bits(len(kinds)))
-        groups = defaultdict(list)
-        for i, kind in enumerate(kinds):
-            groups[kind].append(i)
-        self.groups = [groups[kind] for kind in sorted(groups)]
-        self.count = math.prod(len(group) + 1 for group in self.groups)
-
-    def all(self) -> Iterator[Round]:
-        return self.labelled(map(self.instance, product(*(range(len(g) + 1) for g in self.groups))))
-
-    def instance(self, counts: tuple[int, ...]) -> tuple[int, ...]:
-        bits = [0] * self.domain.n
-        for group, count in zip(self.groups, counts, strict=True):
-            for i in group[:count]:
-                bits[i] = 1
-        return tuple(bits)
+        return Orbits(self.rules, position.promise, seen[0])

@@ -87,6 +87,10 @@ class Rules(ABC):
 
     # Hints for randomised searches.
 
+    def cost_of(self, promise: Promise) -> float:
+        """Budget steps that each round takes under this promise, beyond `cost`."""
+        return 0
+
     def frame(self, promise: Promise, label: int, rng: Random) -> Mapping[int, int] | None:
         """Bits that make the label legal whatever the others are; None if no instance has it."""
         return {}

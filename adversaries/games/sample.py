@@ -234,8 +234,9 @@ class Outcome:
         needed, is_calculated = needed_size(experiment, self.delta, test.guess, test.steps, rng)
         low = max(needed * is_calculated, (test.size + 1) * (self.failure.low > self.delta))
         is_settled = is_calculated and experiment.falls_steadily and needed <= MAX_SIZE
+        is_sampled = self.failure.sampled and low > needed * is_calculated
         value = Fraction(max(needed, low))
-        return Enclosure(Fraction(low), value, value if is_settled else np.inf)
+        return Enclosure(Fraction(low), value, value if is_settled else np.inf, sampled=is_sampled)
 
     @property
     def outlasts_the_budget(self) -> bool:

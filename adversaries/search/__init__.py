@@ -31,6 +31,6 @@ def find_worst(match: Match[Any], objective: Objective, limits: Limits, rng: Ran
     return replace(
         best,
         states=sum(finding.states for finding in findings),
-        stopped="; ".join(reasons),
+        stopped=" | ".join(reasons),
         shortest=next((finding.shortest for finding in findings if finding.shortest), None),
     )

@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import cycle, islice
 
 from adversaries.protocols import Move
-from adversaries.search.boundary import Style
+from adversaries.search.boundary import Style, find_mistake
 from adversaries.search.rollouts import any_move, best_mistake, roll_out
 from adversaries.search.trail import Trail
 
@@ -32,6 +32,25 @@ def play_blocks(trail: Trail, style: Style, longest: float) -> None:
         if not trail.score > before:
             break
         _repeat(trail, block, length)
+
+
+def wait_it_out(trail: Trail, style: Style, kind: int, rounds: int) -> None:
+    """When no mistake is left, repeat one of the four most extreme rounds until there is one."""
+    label, end = divmod(kind % 4, 2)
+    roll_out(trail, style)
+    waited = since_a_mistake = 0
+    while waited < rounds and trail.is_open:
+        poles = trail.moves.poles(label, trail.hunt.rng)
+        if (move := poles[end] if poles else any_move(trail)) is None:
+            return
+        if not trail.play(move):  # then repeating it would change nothing either
+            return
+        pause, before = 4 + since_a_mistake // 16, trail.score
+        _repeat(trail, [move], pause)
+        if trail.is_open and any(find_mistake(trail, y, style) for y in (0, 1)):
+            roll_out(trail, style)
+        waited += pause + 1
+        since_a_mistake = 0 if trail.score > before else since_a_mistake + pause
 
 
 def _repeat(trail: Trail, block: list[Move], times: int) -> None:

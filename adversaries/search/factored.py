@@ -51,7 +51,7 @@ class FactoredGraph(CountedGraph):
     def _ask(self, node: int, move: int, budget: Budget) -> int:
         free, position = self.factors.free, self.positions[node]
         played = free.play(position, self.factors.moves[move][1])
-        budget.spent += free.cost
+        budget.spent += free.cost + free.cost_to_branch(position)
         after = self.nodes.setdefault(free.key(played, ()), len(self.nodes))
         if after == len(self.positions):
             self.positions.append(played)

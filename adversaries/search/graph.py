@@ -38,14 +38,14 @@ class Graph(ABC):
         view, (position, depth) = self.view, self.waiting[0]
         successors = []
         if depth != view.horizon:
-            moves = view.moves(position)
-            if moves.count > budget.left / view.cost or moves.count > MAX_MOVES:
+            moves, cost = view.moves(position), view.cost + view.cost_to_branch(position)
+            if moves.count > budget.left / cost or moves.count > MAX_MOVES:
                 self.stuck = True
                 return
             for index, move in enumerate(moves.all()):
                 after = view.play(position, move)
-                budget.spent += view.cost
-                self.spent += view.cost
+                budget.spent += cost
+                self.spent += cost
                 if not view.is_idle(position, after, self.objective.reads):
                     fresh = len(self.nodes)
                     node = self.nodes.setdefault(view.key(after, self.keyed_by), fresh)

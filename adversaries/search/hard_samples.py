@@ -221,7 +221,7 @@ class _Contest:
             chance, entrant, size = gauged[0]
         trials = affordable(entrant.experiment, size, self._trials(chance), self.steps)
         choice = self._choice(entrant.setting, size, trials, max(entrant.size, 1))
-        stopped = self.budget.reason if self.tried > 1 else "not every size or sample can be tried"
+        stopped = self.budget.reason
         return Finding(Run((choice,)), leader.size, entrant.method, self.tried, stopped)
 
     def _sizes(self, entrant: _Entrant) -> list[int]:

@@ -9,14 +9,15 @@ from random import Random
 from typing import Any
 
 from adversaries.protocols import Duel, Match
-from adversaries.search.blocks import play_blocks
+from adversaries.search.blocks import play_blocks, wait_it_out
 from adversaries.search.boundary import Style
-from adversaries.search.rollouts import any_move, roll_out
+from adversaries.search.rollouts import any_move, drill, roll_out
 from adversaries.search.trail import Hunt, Trail
 from adversaries.task import Finding, Limits, Objective
 
 STEPS = 750_000
 """With the searches before it; but it always has a third of this to itself."""
+CUT_SHORT = "the worst run was still growing when its budget ran out; raise the effort"
 
 
 def _opened(hunt: Hunt) -> Trail:
@@ -60,9 +61,26 @@ def neighbours(hunt: Hunt, style: Style) -> Trail:
     return trail
 
 
+def each_target(hunt: Hunt, style: Style) -> Trail:
+    """A quick look at one opening after another, for a fault that only one coordinate has."""
+    if (opening := next(hunt.openings, None)) is None:
+        return boundary(hunt, style)
+    trail = Trail(hunt, hunt.match)
+    trail.play(opening)
+    drill(trail)
+    return trail
+
+
 def repeated_blocks(hunt: Hunt, style: Style) -> Trail:
-    trail = _opened(hunt)
-    play_blocks(trail, style, longest=hunt.budget.steps / trail.view.cost / 12)
+    """By turns, one extreme round for ever longer, and random blocks in phases."""
+    turn, is_random = divmod(next(hunt.turns), 2)
+    if is_random:
+        trail = _opened(hunt)
+        play_blocks(trail, style, longest=hunt.budget.steps / trail.cost / 60)
+    else:
+        trail = hunt.resumed(hunt.record.view.openings) if hunt.record.run.moves else _opened(hunt)
+        first = max(300, min(1300, int(hunt.budget.steps / trail.cost / 25)))
+        wait_it_out(trail, style, kind=turn, rounds=first << min(turn // 4, 10))
     return trail
 
 
@@ -80,10 +98,11 @@ def _first_looks(hunt: Hunt) -> None:
 
 
 SHARES: dict[Callable[[Hunt, Style], Trail], float] = {
-    boundary: 0.4,
-    nested_rollouts: 0.3,
-    repeated_blocks: 0.22,
-    neighbours: 0.08,
+    boundary: 0.28,
+    nested_rollouts: 0.22,
+    repeated_blocks: 0.26,
+    each_target: 0.19,
+    neighbours: 0.05,
 }
 
 
@@ -99,8 +118,10 @@ def portfolio(
         search, before = min(SHARES, key=lambda s: spent[s] / SHARES[s]), budget.spent
         style = _style(hunt)
         hunt.offer(search(hunt, style), style, search.__name__.replace("_", " "))
-        budget.spent += 5 + 2 * match.cost
+        budget.spent += 3 + match.cost
         spent[search] += budget.spent - before
     best = hunt.record
     stopped = "" if best.run.repeat_from is not None else budget.reason
+    if best.was_cut_short and not budget.timed_out:
+        stopped = CUT_SHORT
     return Finding(best.view.to_plain(best.run), best.score, best.method, hunt.positions, stopped)

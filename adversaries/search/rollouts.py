@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import cycle, islice
 
 from adversaries.protocols import Move
 from adversaries.search.boundary import Style, find_mistake, soften
@@ -29,11 +29,27 @@ def roll_out(trail: Trail, style: Style, most: int | None = None) -> None:
             quiet += 1 if taught or setting_up else 5
 
 
+def drill(trail: Trail) -> None:
+    """The barest positive and the fullest negative instance, until the learner has both right."""
+    rng, settled = trail.hunt.rng, 0
+    for label in cycle((1, 0)):
+        poles = trail.moves.poles(label, rng)
+        settled += 1
+        while poles and trail.is_open and len(trail.played) < 1000:
+            before = trail.score
+            trail.play(trail.moves.like(poles[1 - label]))
+            if not trail.score > before:
+                break
+            settled = 1
+        if settled >= 2:
+            return
+
+
 def best_mistake(trail: Trail, style: Style) -> Move | None:
     found = list(islice(_mistakes(trail, style), style.choices))
     if len(found) <= 1:
         return found[0] if found else None
-    trail.hunt.budget.spent += len(found) * trail.view.cost / 2
+    trail.hunt.budget.spent += len(found) * trail.cost / 2
     return max(found, key=lambda move: trail.view.room(trail.position, move))
 
 
@@ -41,9 +57,13 @@ def _mistakes(trail: Trail, style: Style) -> Iterator[Move]:
     """Moves that hurt: from the poles of each label in turn, then from blind tries."""
     rng = trail.hunt.rng
     first = rng.getrandbits(1) if style.label is None else style.label
-    labels = [first, 1 - first] * 12 if style.label is None else [first] * 16 + [1 - first] * 16
-    for label in labels:
+    # A label that has long offered nothing is seldom worth a thorough look first.
+    tries = 16 if trail.dry_spell < 3 or trail.dry_spell % 32 == 0 else 1
+    in_turn = [first] * tries + [1 - first] * 16 + [first] * (16 - tries)
+    for label in [first, 1 - first] * 12 if style.label is None else in_turn:
+        trail.hunt.budget.spent += trail.cost / 2
         if (move := find_mistake(trail, label, style)) is not None:
+            trail.dry_spell = 0 if label == first else trail.dry_spell + 1
             yield move
     for _ in range(24):
         if (move := any_move(trail)) is not None and trail.hurts(move):
@@ -53,7 +73,7 @@ def _mistakes(trail: Trail, style: Style) -> Iterator[Move]:
 def any_move(trail: Trail) -> Move | None:
     """A neighbour of an earlier example, an extreme instance or a random one."""
     rng, kind = trail.hunt.rng, trail.hunt.rng.random()
-    trail.hunt.budget.spent += 1 + trail.view.cost / 3
+    trail.hunt.budget.spent += 1 + trail.cost / 3
     if kind < 0.4 and trail.played:
         earlier = rng.choice(trail.played if kind < 0.2 else trail.played[-2:])
         move = trail.moves.like(earlier) if rng.random() < 0.3 else trail.moves.near(earlier, rng)

@@ -6,6 +6,7 @@ import math
 from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
 from random import Random
 from typing import TYPE_CHECKING, Any
 
@@ -25,6 +26,7 @@ class Record:
     run: Run
     method: str
     style: Style | None = None
+    was_cut_short: bool = False
 
 
 class Hunt:
@@ -35,6 +37,11 @@ class Hunt:
         self.views = match.roaming_views()
         self.record = Record(objective.score(match, match.start()), match, Run(), "empty run")
         self.positions = 0
+        self.turns = count()
+        self.match = match
+        self.openings = iter(match.moves(match.start()).all() if match.openings else ())
+        self.ample = max(1000, 2 * (objective.aim or math.inf))
+        """A count past which a longer run would only make the report longer."""
         self.counts = objective.is_a_count(match)
 
     @cached_property
@@ -53,14 +60,19 @@ class Hunt:
         if trail.score >= self.record.score and trail.best_length:
             improved = trail.score > self.record.score
             if improved or trail.best_length <= len(self.record.run.moves):
+                is_cut = not self.budget.left and len(trail.played) - trail.best_length < 2
+                is_cut = is_cut and improved and trail.repeat_from is None
                 method = method if improved else self.record.method
-                self.record = Record(trail.score, trail.view, trail.best_run(), method, style)
+                self.record = Record(
+                    trail.score, trail.view, trail.best_run(), method, style, is_cut
+                )
 
 
 class Trail:
     def __init__(self, hunt: Hunt, view: Duel[Any]) -> None:
         self.hunt, self.view = hunt, view
         self.position = view.start()
+        self.cost = view.cost
         self.played: list[Move] = []
         self.score = hunt.objective.score(view, self.position)
         self.best_length = 0
@@ -68,6 +80,9 @@ class Trail:
         self.wear: Any = None
         """For each coordinate, how often it took part in a round that taught the learner."""
         self._moves: Moves | None = None
+        self._branched_at = -1
+        self.dry_spell = 0
+        """For how many mistakes in a row the preferred label has offered none."""
         self._seen: dict[Hashable, int] = {}
 
     @property
@@ -78,23 +93,28 @@ class Trail:
     @property
     def is_open(self) -> bool:
         ended = self.repeat_from is not None or len(self.played) == self.view.horizon
+        ended = ended or (self.hunt.counts and self.score >= self.hunt.ample)
         return not ended and self.hunt.budget.left > 0
 
     def hurts(self, move: Move) -> bool:
-        self.hunt.budget.spent += self.view.cost * 0.7 + 0.5
+        if self._branched_at != len(self.played):
+            self._branched_at = len(self.played)
+            self.hunt.budget.spent += self.view.cost_to_branch(self.position)
+        self.hunt.budget.spent += self.cost * 0.7 + 0.5
         return self.view.hurts(self.position, move)
 
     def play(self, move: Move) -> bool:
         """Make the move, and say whether it taught the learner anything."""
         hunt, view = self.hunt, self.view
         after = view.play(self.position, move)
-        hunt.budget.spent += 1.5 * view.cost + (1 if hunt.counts else 5)
+        hunt.budget.spent += 1.5 * self.cost + (1 if hunt.counts else 5)
         hunt.positions += 1
         taught = view.teaches(self.position, after)
         if (footprint := self.moves.footprint(move)) is not None:
             self.wear = (0 if self.wear is None else self.wear) + footprint * int(taught)
         self.position, self._moves = after, None
         self.played.append(move)
+        self.cost = view.cost_at(after)
         score = hunt.objective.score(view, after)
         if score > self.score:
             self.score, self.best_length = score, len(self.played)

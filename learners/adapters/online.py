@@ -131,6 +131,8 @@ class Copied(Foreign):
 class Replayed(Foreign):
     """States are histories. One live object follows a run; going back starts a new one."""
 
+    branches_by_replay = True
+
     def __init__(self, subject: Subject, because: str = "") -> None:
         super().__init__(subject)
         if subject.key:
@@ -138,7 +140,6 @@ class Replayed(Foreign):
         else:
             self.remarks = (f"{because}, so it was branched by replay and no states were merged",)
         self._live: tuple[State, Any] | None = None
-        self.cost *= 3 if because else 1
 
     def revive(self, state: State) -> Any:
         live, self._live = self._live, None

@@ -195,7 +195,7 @@ def test_gaussian_elimination_concludes_with_a_consistent_parity():
 
 
 def test_clopper_pearson_limits():
-    low, _, high, _ = estimated(70, 1000, 0.01)
+    low, _, high, *_ = estimated(70, 1000, 0.01)
     assert (float(low), float(high)) == pytest.approx((0.052470, 0.091033), abs=1e-6)
 
 

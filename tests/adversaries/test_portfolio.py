@@ -45,9 +45,28 @@ def test_faults_that_take_hundreds_of_rounds_are_found(kind):
     assert finding.score == math.inf or len(finding.run.moves) > 250
 
 
+class IgnoresOneCoordinate(zoo.Winnow):
+    def learn(self, x, y):
+        super().learn((*x[:300], 0, *x[301:]), y)
+
+
+def test_a_fault_on_one_coordinate_is_found():
+    finding = worst_found(
+        Adapter(IgnoresOneCoordinate(512)), Online(Disjunctions(512, 2)), search=portfolio
+    )
+    assert finding.score == math.inf
+
+
+def test_a_run_that_outlasts_the_budget_says_so():
+    finding = worst_found(
+        Adapter(zoo.FindS(600)), Online(Monomials(600)), search=portfolio, effort=0.1
+    )
+    assert finding.score < 601 and "raise the effort" in finding.stopped
+
+
 def test_a_long_witness_prints_as_blocks(cli):
     learner = ["--learner", f"'{zoo.__file__}':Overflows(4)", "--against", "Experts(4, 0)"]
-    status, output, _ = cli("check", "--claim", "mistakes <= 5", *learner, "--effort", 0.5)
+    status, output, _ = cli("check", "--claim", "mistakes <= 5", *learner)
     assert status == 1 and "more times" in output and len(output.splitlines()) < 45
 
 

@@ -50,9 +50,10 @@ def test_the_search_makes_occam_tight_on_independent_rivals():
     assert result.worst == result.bound == 94
 
 
-def test_sampling_never_verifies_and_shows_its_interval():
+@pytest.mark.parametrize("claim", ["failure <= 0.9", "worst(failure) >= 0.001"])
+def test_sampling_never_verifies_and_shows_its_interval(claim):
     result = result_of(
-        "failure <= 0.9",
+        claim,
         learner="FewestDisagreements(Monomials(3))",
         against='Sample(Monomials(3), 0.1, None, 0.2, 60, target="x1", distribution="uniform")',
         effort=0.1,

@@ -94,12 +94,8 @@ def _remarks(section: Section) -> Iterator[str]:
             remarks.append(f"skipped: {result.message}")
         if "summary" in (result.witness or {}) and not result.asymptotic:
             remarks.append((result.witness or {})["summary"])
-        if (
-            "timed out" in result.stopped
-            or "memory" in result.stopped
-            or "too many" in result.stopped
-        ):
-            remarks.append(f"the search stopped early: {result.stopped}")
+        reasons = [r for r in result.stopped.split(" | ") if r and r != "budget spent"]
+        remarks += [f"a search stopped early: {reason}" for reason in reasons]
         for remark in remarks:
             concerning.setdefault(remark, []).append(point_text(result.params))
     for remark, places in concerning.items():

@@ -1,0 +1,65 @@
+"""Giving each of a theorem's symbols its one value."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+from bounds import Theorem
+from bounds.comparison import compare
+from bounds.evaluation import is_number
+from bounds.reals import to_float
+from bounds.tokens import canonical
+from learners.adapters.recipe import Recipe
+from learners.arguments import Declared
+from learners.protocols import Learner
+from verify.scope import ClaimScope
+from verify.values import from_python, show
+
+
+class _Offer(NamedTuple):
+    owner: str
+    name: str
+    value: Any
+    is_rounded: bool = False
+    """Foreign code was handed the nearest float, not the number itself."""
+
+
+def bind(theorem: Theorem, scope: ClaimScope, learner: Learner | None, game: object) -> None:
+    """From `for` and `let`, and the players' arguments. Raises ValueError unless all agree."""
+    offers = [*_offers("the learner", learner), *_offers("the game", game)]
+    aliases = {symbol.name: name for symbol, name in theorem.same_as.items()}
+    for symbol in sorted(theorem.symbols):
+        sources = [offer for offer in offers if offer.name == symbol]
+        if symbol in scope.definitions or symbol in scope.quantities:
+            if (declared := scope.named(symbol)).kind != "constant":
+                continue
+            sources.insert(0, _Offer("`for` or `let`", symbol, declared.value))
+        if not sources:
+            hint = f", equal to `{aliases[symbol]}`" if symbol in aliases else ""
+            hint += ", or give a `learner` and a game `against` it" * (game is None)
+            raise ValueError(f"`{symbol}` has no value: give it in `for` or `let`{hint}")
+        sources += [offer for offer in offers if offer.name == aliases.get(symbol)]
+        first, *others = sorted(sources, key=lambda offer: offer.is_rounded)
+        for other in others:
+            if not _agree(first, other, scope):
+                raise ValueError(
+                    f"`{symbol}` is {show(first.value)} in {first.owner}, "
+                    f"but {show(other.value)} in `{other.name}` of {other.owner}"
+                )
+        scope.values[symbol] = first.value
+
+
+def _offers(owner: str, player: Any) -> Iterator[_Offer]:
+    arguments: Mapping[str, Any] = getattr(player, "symbols", getattr(player, "arguments", {}))
+    for name, value in arguments.items():
+        if value is not None:
+            yield _Offer(owner, canonical(name), from_python(value), isinstance(value, float))
+        if isinstance(value, Declared | Recipe | Learner):
+            yield from _offers(f"{value!r:.60}", value)
+
+
+def _agree(a: _Offer, b: _Offer, scope: ClaimScope) -> bool:
+    if not (is_number(a.value) and is_number(b.value)):
+        return bool(scope.made(a.value) == scope.made(b.value))
+    return to_float(a.value) == to_float(b.value) if b.is_rounded else not compare(a.value, b.value)
