@@ -10,6 +10,7 @@ import resource
 import subprocess
 import time
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
 from functools import cache
 
 from tabulate import tabulate
@@ -52,18 +53,22 @@ def no_reductions(*game):
 
 def plain_ldim(C):
     """The baseline: the definition, memoised on bit sets, cut short only by counting."""
-    columns = [C.column(x) for x in C.domain]
+    columns, deadline = [C.column(x) for x in C.domain], time.monotonic() + PATIENCE
 
     @cache
     def depth(space):
         best = 0
-        for half in {space & column for column in columns} - {0, space}:
-            small, large = sorted((half, space ^ half), key=int.bit_count)
+        sides = {min(space & c, space & ~c, key=int.bit_count) for c in columns}
+        for small in sorted(sides, key=int.bit_count, reverse=True):
+            if time.monotonic() > deadline:
+                raise TimeoutError
             if small.bit_count() >= 2**best and depth(small) >= best:
-                best = max(best, 1 + min(depth(small), depth(large)))
+                best = max(best, 1 + min(depth(small), depth(space ^ small)))
         return best
 
-    return depth((1 << C.size) - 1)
+    with suppress(TimeoutError):
+        return depth((1 << C.size) - 1)
+    return None
 
 
 def _timed(method, *arguments):
@@ -109,7 +114,6 @@ if __name__ == "__main__":
         measured = [timed(method, *game) for method in methods]
         measured += [reference(options.reference, game)] if options.reference else []
         rows += [[" ".join(map(str, game)), *row] for row in measured]
-    rows += [
-        ["Intervals(128)", *timed(method, Intervals(128))] for method in (ldim, plain_ldim, vc)
-    ]
+    for n in (48, 128):
+        rows += [[f"Intervals({n})", *timed(way, Intervals(n))] for way in (ldim, plain_ldim, vc)]
     print(tabulate(rows, ["problem", "method", "answer", "CPU s", "peak MB"], floatfmt=".2f"))

@@ -72,9 +72,10 @@ def located(claim: Claim, part: str = "") -> Iterator[None]:
         yield
     except BadInput:
         raise
-    except ValueError as problem:
+    except (ValueError, ArithmeticError, RecursionError) as problem:
         place = f"{claim.file}: " * bool(claim.file) + f"[{claim.name}]" + f" {part}" * bool(part)
-        raise BadInput(f"{place}: {problem}") from None
+        cause = "it is nested too deeply" if isinstance(problem, RecursionError) else problem
+        raise BadInput(f"{place}: {cause}") from None
 
 
 def _check_shape(claim: Claim) -> None:

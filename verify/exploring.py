@@ -25,6 +25,8 @@ MAX_ENUMERATED = 65_535
 FEW = 300
 EXAMPLES = 400
 STEPS = 600_000
+ENUMERATION_STEPS = 50_000_000
+AUDIT_STEPS = 3000
 MEMBER_EFFORT = 1 / 30
 """A member gets a brief search; only the worst gets a whole one."""
 
@@ -41,13 +43,20 @@ class _Spent(BaseException):
 
 
 def explore(
-    point: Point, limits: Limits, judge: Callable[[Point, Limits], Result], rng: Random
+    point: Point,
+    limits: Limits,
+    judge: Callable[[Point, Limits], Result],
+    rng: Random,
+    *,
+    foreign: bool,
 ) -> Result:
     survey = _Survey(point, limits, judge)
     size = math.prod(getattr(space, "size", math.inf) for space in point.spaces.values())
     if size > FEW:
         survey.search(rng)
-    enumerated = size <= FEW or (size <= MAX_ENUMERATED and not survey.failed)
+    each = survey.steps / max(survey.members, 1) + AUDIT_STEPS * foreign
+    affordable = limits.exhaustive or size * each <= ENUMERATION_STEPS * limits.effort
+    enumerated = size <= FEW or (size <= MAX_ENUMERATED and affordable and not survey.failed)
     return survey.summary(complete=enumerated and survey.enumerate())
 
 

@@ -97,6 +97,8 @@ class ClaimScope(Scope):
             raise
         except ValueError as problem:
             raise node.error(str(problem)) from None
+        except (TypeError, ArithmeticError) as problem:
+            raise node.error(f"these arguments do not fit: {problem}") from None
 
     def _worst(self, node: Node) -> Node:
         inner = self.fold(node.children[0]) if len(node.children) == 1 else node

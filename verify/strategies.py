@@ -8,20 +8,16 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from verify.siblings import import_siblings
-
-import_siblings()
-
-from adversaries import Sample, StatisticalOracle  # noqa: E402
-from adversaries.chance.setting import Masses  # noqa: E402
-from adversaries.games.online import Commit  # noqa: E402
-from adversaries.games.own import as_game  # noqa: E402
-from adversaries.games.prediction import PredictionGame  # noqa: E402
-from learners import Table  # noqa: E402
-from learners.concepts.base import Concept, ConceptClass  # noqa: E402
-from learners.concepts.domains import Bits, Domain  # noqa: E402
-from learners.concepts.own import as_class  # noqa: E402
-from learners.protocols import Query, checked_tolerance  # noqa: E402
+from adversaries import Sample, StatisticalOracle
+from adversaries.chance.setting import Masses
+from adversaries.games.online import Commit
+from adversaries.games.own import as_game
+from adversaries.games.prediction import PredictionGame
+from learners import Table
+from learners.concepts.base import Concept, ConceptClass
+from learners.concepts.domains import Bits, Domain
+from learners.concepts.own import as_class
+from learners.protocols import Query, checked_tolerance
 
 __all__ = ["concept_classes", "distributions", "oracles", "runs", "targets"]
 

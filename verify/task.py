@@ -39,7 +39,9 @@ class Task:
         if self.point.spaces:
             from verify.exploring import explore  # Hypothesis is slow to import
 
-            result = explore(self.point, limits, self.judge, self.rng(self.point))
+            result = explore(
+                self.point, limits, self.judge, self.rng(self.point), foreign=self.foreign
+            )
         else:
             result = self.judge(self.point, limits)
         return replace(result, seconds=round(time.process_time() - started, 4))

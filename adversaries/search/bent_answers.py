@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from random import Random
@@ -14,7 +15,7 @@ from adversaries.chance.setting import Masses, Setting
 from adversaries.games.oracle import Answer, Answered, Dialogue, OracleMatch, Question, scripted
 from adversaries.protocols import Match, Run
 from adversaries.search.distributions import Proposer
-from adversaries.task import Finding, Limits, Objective, Score
+from adversaries.task import Budget, Finding, Limits, Objective, Score
 
 STEPS = 200_000
 SLACK = 1e-4
@@ -37,7 +38,7 @@ class Policy:
     hides: bool
     exceptions: tuple[tuple[int, Bend, bool], ...] = ()
 
-    def answerer(self, masses: Masses) -> Any:
+    def answerer(self, masses: Masses) -> Callable[[int, Question], Answer]:
         special = {i: (bend, hides) for i, bend, hides in self.exceptions}
 
         def answer(i: int, question: Question) -> Answer:
@@ -74,60 +75,57 @@ def bent_answers(
 ) -> Finding | None:
     if not isinstance(match, OracleMatch):
         return None
-    game, budget = match.game, limits.budget(STEPS)
-    tolerance = match.learner.tolerance
-    proposer = Proposer(
-        game, min(tolerance[1], Fraction(1, 2)) if tolerance else Fraction(1, 20), rng
-    )
-    targets = proposer.targets(256 if game.distribution else 32)
-    sweep = proposer.sweep(targets[::-1] if game.distribution else targets, budget)
-
-    def attempt(setting: Setting, policy: Policy) -> _Attempt:
-        masses = setting.distribution
-        assert isinstance(masses, Masses)
-        extra = []
-        if not game.distribution:
-            around = proposer.neighbours(rng.choice(masses.xs))
-            extra = [
-                x
-                for x in dict.fromkeys([*around, *proposer.crowd(setting.target)])
-                if x not in masses.fractions
-            ]
-        dialogue = match.converse(setting, policy.answerer(masses), extra)
-        budget.spent += 20 + (len(dialogue.answers) + 1) * (6 + (len(masses.xs) + len(extra)) / 4)
-        answers = tuple(dialogue.answers)
-        found = _Attempt(objective.score(match, dialogue), setting, policy, answers, "bent answers")
-        if game.distribution or "error" not in objective.reads:
-            return found
-        budget.spent += 200 + len(answers) * (len(masses.xs) + len(extra)) / 10
-        if (moved := _most_error(setting, dialogue, [*masses.xs, *extra])) is None:
-            return found
-        again = match.converse(moved, scripted(answers))
-        if (
-            tuple(again.answers) != answers
-            or (score := objective.score(match, again)) <= found.score
-        ):
-            return found
-        return _Attempt(score, moved, policy, answers, "linear program")
-
-    best, tried = None, 0
-    while best is None or budget.left:
-        if best and tried > len(targets) and rng.random() < 0.4:
-            setting = proposer.varied(best.setting) if rng.random() < 0.5 else best.setting
-            found = attempt(setting, best.policy.varied(len(best.answers), rng))
-        else:
-            setting = next(sweep)
-            if (
-                not game.distribution and rng.random() < 0.4
-            ):  # a single point allows the most hiding
-                setting = replace(
-                    setting, distribution=Masses((proposer.point(setting.target),), (1,))
-                )
-            found = attempt(setting, Policy(_bend(rng), rng.random() < 0.8))
-        tried += 1
-        best = found if best is None or found.score > best.score else best
+    search = _Search(match, objective, limits.budget(STEPS), rng)
+    best, tried = search.fresh(), 1
+    while search.budget.left:
+        is_local = tried > len(search.targets) and rng.random() < 0.4
+        found = search.varied(best) if is_local else search.fresh()
+        best, tried = max(best, found, key=lambda attempt: attempt.score), tried + 1
     run = Run((Answered(best.setting, best.answers),))
-    return Finding(run, best.score, best.method, tried, budget.reason)
+    return Finding(run, best.score, best.method, tried, search.budget.reason)
+
+
+class _Search:
+    def __init__(self, match: OracleMatch, objective: Objective, budget: Budget, rng: Random):
+        self.match, self.objective, self.budget, self.rng = match, objective, budget, rng
+        self.moves_mass = match.game.distribution is None
+        _, theta = match.learner.tolerance or (None, Fraction(1, 20))
+        self.proposer = Proposer(match.game, min(theta, Fraction(1, 2)), rng)
+        # Where only the target is free, the last ones are the likeliest to outlast a learner.
+        self.targets = (
+            self.proposer.targets(32) if self.moves_mass else self.proposer.targets(256)[::-1]
+        )
+        self.sweep = self.proposer.sweep(self.targets, budget)
+
+    def fresh(self) -> _Attempt:
+        setting = next(self.sweep)
+        if self.moves_mass and self.rng.random() < 0.4:  # a single point allows the most hiding
+            point = self.proposer.point(setting.target)
+            setting = replace(setting, distribution=Masses((point,), (1,)))
+        return self._attempt(setting, Policy(_bend(self.rng), self.rng.random() < 0.8))
+
+    def varied(self, best: _Attempt) -> _Attempt:
+        setting = self.proposer.varied(best.setting) if self.rng.random() < 0.5 else best.setting
+        return self._attempt(setting, best.policy.varied(len(best.answers), self.rng))
+
+    def _attempt(self, setting: Setting, policy: Policy) -> _Attempt:
+        match, masses = self.match, setting.distribution
+        assert isinstance(masses, Masses)
+        xs = list(masses.xs)
+        if self.moves_mass:
+            around = self.proposer.neighbours(self.rng.choice(xs))
+            xs = list(dict.fromkeys([*xs, *around, *self.proposer.crowd(setting.target)]))
+        dialogue = match.converse(setting, policy.answerer(masses), xs[len(masses.xs) :])
+        answers, score = tuple(dialogue.answers), self.objective.score(match, dialogue)
+        self.budget.spent += 20 + (len(answers) + 1) * (6 + len(xs) / 4)
+        if self.moves_mass and "error" in self.objective.reads:
+            self.budget.spent += 200 + len(answers) * len(xs) / 10
+            if moved := _most_error(setting, dialogue, xs):
+                again = match.converse(moved, scripted(answers))
+                better = self.objective.score(match, again)
+                if tuple(again.answers) == answers and better > score:
+                    return _Attempt(better, moved, policy, answers, "linear program")
+        return _Attempt(score, setting, policy, answers, "bent answers")
 
 
 def _most_error(setting: Setting, dialogue: Dialogue, xs: list[Any]) -> Setting | None:

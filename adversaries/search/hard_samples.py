@@ -145,7 +145,8 @@ class _Contest:
             yield Setting(FALSE, read_distribution(bits, game.C.domain), high), "independent bits"
         for setting in self.proposer.sweep(self.proposer.targets(32), self.budget):
             yield replace(setting, noise=rate()), "sweep"
-            while self.leaders and rng.random() < 1.1 * self.budget.spent / self.steps - 0.3 < 0.8:
+            # The sweep gives way to local search as the budget goes.
+            while self.leaders and rng.random() < min(0.8, self.budget.spent / self.steps - 0.25):
                 yield self.proposer.varied(self.leaders[-1].setting), "local search"
 
     def run(self, settings: list[Setting]) -> None:
@@ -213,7 +214,6 @@ class _Contest:
 
     def finding(self) -> Finding:
         """Of the last leaders and the sizes that the claim covers, the pair likeliest to fail."""
-        leader = self.leaders[-1]
         pairs = [(e, size) for e in self.leaders[: -FINALISTS - 1 : -1] for size in self._sizes(e)]
         gauged = [(self._gauge(e, size, 4000, 0.3 / len(pairs))[0], e, size) for e, size in pairs]
         chance, entrant, size = max(gauged, key=lambda entry: entry[0])
@@ -221,8 +221,7 @@ class _Contest:
             chance, entrant, size = gauged[0]
         trials = affordable(entrant.experiment, size, self._trials(chance), self.steps)
         choice = self._choice(entrant.setting, size, trials, max(entrant.size, 1))
-        stopped = self.budget.reason
-        return Finding(Run((choice,)), leader.size, entrant.method, self.tried, stopped)
+        return Finding(Run((choice,)), entrant.size, entrant.method, self.tried, self.budget.reason)
 
     def _sizes(self, entrant: _Entrant) -> list[int]:
         if not self.sizing:
@@ -231,7 +230,9 @@ class _Contest:
         if (claimed := self.claimed) is None or claimed > most:
             return [min(entrant.size, most)]
         sizes = [*range(claimed, claimed + 6), *(int(claimed * f) for f in (1.1, 1.5, 2, 4, 16))]
-        return [size for size in dict.fromkeys(sizes) if size <= most]
+        return [
+            size for size in dict.fromkeys([*sizes, entrant.size - 1]) if claimed <= size <= most
+        ]
 
     def _trials(self, chance: float) -> float:
         """Enough to confirm a chance that is as far above the threshold as it seems to be."""

@@ -43,6 +43,8 @@ EXPERTS = {"claim": None, "theorem": '"weighted-majority"', "learner": '"Weighte
         ({"let": '{ a = "b", b = "a" }'}, "in terms of itself"),
         ({"let": "{ n = 3 }"}, "defined twice"),
         ({"expect": '"refuuted"'}, "Did you mean `refuted`?"),
+        ({"against": '"Online(Concepts(3, 4))"'}, "do not fit"),
+        ({"let": f"{{ a = {'[' * 300}{']' * 300} }}"}, "nested too deeply"),
         ({"effort": "0"}, "above 0"),
         ({"theorem": '"find-s"'}, "not both"),
         ({"claim": None, "theorem": '"winow"'}, "Did you mean `winnow`?"),
