@@ -244,6 +244,8 @@ class SymmetricMatch(PredictionMatch):
     def __init__(self, game: PredictionGame, rules: Rules, learner: Predictor[Any]) -> None:
         super().__init__(game, rules, learner)
         self.reduction = "orbits"
+        assert isinstance(rules.domain, Bits)
+        self.cost += rules.domain.n / 20
         self._kinds: defaultdict[Hashable, int] = defaultdict(lambda: len(self._kinds))
 
     def kinds(self, position: Position) -> tuple[list[int], Hashable] | None:
