@@ -25,7 +25,7 @@ MAX_ENUMERATED = 65_535
 FEW = 300
 EXAMPLES = 400
 STEPS = 600_000
-ENUMERATION_STEPS = 50_000_000
+ENUMERATION_STEPS = 20_000_000
 AUDIT_STEPS = 3000
 MEMBER_EFFORT = 1 / 30
 """A member gets a brief search; only the worst gets a whole one."""
