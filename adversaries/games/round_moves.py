@@ -12,8 +12,7 @@ import numpy as np
 from adversaries.games.rules import Promise, Round, Rules
 from adversaries.protocols import Moves, Path
 from learners.concepts.domains import Bits, Domain
-
-Array = np.typing.NDArray[Any]
+from learners.protocols import Array
 
 
 class RoundMoves(Moves):

@@ -7,10 +7,10 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple, TypeVar, cast
 
-import numpy as np
 from numba import njit
 
-Array = np.typing.NDArray[Any]
+from learners.protocols import Array
+
 F = TypeVar("F")
 
 SOLVED, PAUSED, FULL, LEFT_THE_TABLE, CYCLE, FOUND = range(6)

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from adversaries.task import Budget
-
-Array = np.typing.NDArray[Any]
+from learners.protocols import Array
 
 
 class Layer(NamedTuple):
