@@ -9,7 +9,7 @@ from itertools import accumulate
 from typing import Any
 
 from adversaries.protocols import Enclosure, IllegalMove, Match, Run, Value
-from learners.protocols import LearnerFault
+from learners.faults import LearnerFault
 
 MAX_UNROLLED_STEPS = 2_000_000
 

@@ -5,51 +5,19 @@ from __future__ import annotations
 import math
 import os
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from fractions import Fraction
 from numbers import Rational, Real
-from operator import mul
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from learners.concepts.domains import to_json
-from learners.protocols import LearnerFault, Mixture, Stop
+from learners.arguments import within
+from learners.faults import Crash, Hang, LearnerFault, Past, Stop, fault
 
 T = TypeVar("T")
 _OURS = str(Path(__file__).parent) + os.sep
-
-
-class Past(NamedTuple):
-    """A round, linked to those before it. The last one may lack its prediction or label."""
-
-    earlier: Past | None
-    x: Any
-    prediction: Any = None
-    y: Any = None
-
-
-def oldest_first(past: Past | None) -> Iterator[Past]:
-    rounds: list[Past] = []
-    while past is not None:
-        rounds.append(past)
-        past = past.earlier
-    return iter(rounds[::-1])
-
-
-def fault(message: str, past: Past | None, trace: str = "") -> LearnerFault:
-    rounds = [described(r.x, r.prediction, r.y) for r in oldest_first(past)]
-    return LearnerFault(message, trace, rounds)
-
-
-def described(x: Any, prediction: Any, y: Any) -> dict[str, Any]:
-    """A round as a report holds it. A randomised prediction is shown by its mean."""
-    if not isinstance(prediction, Mixture):
-        return {"x": to_json(x), "prediction": prediction, "y": y}
-    chances, values = prediction
-    mean = sum(map(mul, chances, values or x)) if isinstance(values or x, tuple) else None
-    return {"x": to_json(x), "prediction": mean, "y": y, "chances": list(chances)}
 
 
 class Interruption(BaseException):
@@ -70,6 +38,7 @@ WATCH = Watch()
 
 
 def guarded(doing: str, past: Past | None, function: Callable[..., T], *arguments: Any) -> T:
+    """A call that any run makes."""
     calls = WATCH.calls
     if calls[0] % 2:  # foreign code that itself uses an adapter
         return function(*arguments)
@@ -79,13 +48,21 @@ def guarded(doing: str, past: Past | None, function: Callable[..., T], *argument
             raise fault(f"{doing} {WATCH.fatal[1]}", past)
         return function(*arguments)
     except LearnerFault as known:
-        raise (known if known.rounds else fault(str(known), past, known.traceback)) from None
+        raise known.after(past) from None
     except Stop:
         raise
     except BaseException as problem:
-        raise fault(f"{doing} {_what_happened(problem)}", past, _their_frames(problem)) from None
+        raise _crash(doing, problem).after(past) from None
     finally:
         calls[0] += 1
+
+
+def probed(doing: str, past: Past | None, function: Callable[..., T], *arguments: Any) -> T:
+    """Any other call, such as to copy a learner or to ask a game. No run would show it failing."""
+    try:
+        return guarded(doing, past, function, *arguments)
+    except Crash as crash:
+        raise LearnerFault(str(crash), crash.traceback, crash.rounds) from None
 
 
 def label_of(hypothesis: Any, x: Any) -> int:
@@ -96,19 +73,23 @@ def label_of(hypothesis: Any, x: Any) -> int:
     except LearnerFault:
         raise
     except Exception as problem:
-        message = f"on {x!r:.80} the hypothesis {_what_happened(problem)}"
-        raise LearnerFault(message, _their_frames(problem)) from None
+        raise _crash(f"on {x!r:.80} the hypothesis", problem) from None
     raise LearnerFault(f"on {x!r:.80} the hypothesis gave {label!r:.60}, which is not 0 or 1")
 
 
-def read_number(name: str, value: object, past: Past | None) -> Fraction | float:
+def read_number(name: str, value: object) -> Fraction | float:
     """A NumPy float keeps its type, which says how many of its digits to trust."""
     value = int(value) if isinstance(value, np.bool_) else value
     if isinstance(value, Rational):
         return Fraction(int(value.numerator), int(value.denominator))
     if not isinstance(value, Real) or not math.isfinite(value):
-        raise fault(f"{name} is {value!r:.80}, which is not a finite number", past)
+        raise Crash(f"{name} is {value!r:.80}, which is not a finite number")
     return cast(float, value) if isinstance(value, np.floating) else float(value)
+
+
+def _crash(doing: str, problem: BaseException) -> Crash:
+    kind = Hang if isinstance(problem, Interruption) else Crash
+    return kind(f"{doing} {_what_happened(problem)}", _their_frames(problem))
 
 
 def _what_happened(problem: BaseException) -> str:
@@ -128,3 +109,19 @@ def _their_frames(problem: BaseException) -> str:
         frames.pop()  # the watchdog's own
     theirs = [frame for frame in frames if not frame.filename.startswith(_OURS)]
     return "".join(traceback.format_list(theirs))
+
+
+MAX_QUERIES = 100_000
+
+
+def is_true(value: Any) -> bool:
+    if value not in (0, 1):
+        raise LearnerFault(f"a query gave {value!r:.60}; it must be true or false")
+    return bool(value)
+
+
+def checked_tolerance(mu: object, theta: object, asked: int) -> tuple[Fraction, Fraction]:
+    """What an oracle makes of its arguments, having been asked so many queries before."""
+    if asked >= MAX_QUERIES:
+        raise LearnerFault(f"the learner asked more than {MAX_QUERIES:,} queries")
+    return within("mu", mu, "(0, 1)"), within("theta", theta, "(0, inf)")

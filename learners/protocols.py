@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from fractions import Fraction
-from typing import Any, Generic, Literal, NamedTuple, Self, TypeAlias, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 
-from learners.arguments import Ratio, within
+from learners.arguments import Ratio
 from learners.concepts.base import Concept, ConceptClass
 from learners.concepts.domains import Space
 from learners.voting import WeightedVote
@@ -25,32 +25,18 @@ Output: TypeAlias = Literal["label", "number", "mixture"]
 Member: TypeAlias = Callable[[Any], int]
 Equivalent: TypeAlias = Callable[[Any], Any]
 """Given a hypothesis: an instance that it gets wrong, or None."""
-MAX_QUERIES = 100_000
 
 
-class Stop(BaseException):
-    """An oracle ends the learner's loop. It is no Exception, so that learners let it through."""
-
-
-class LearnerFault(Exception):
-    """The learner crashed, hung, was not deterministic or broke the protocol."""
-
-    def __init__(
-        self,
-        message: str,
-        traceback: str = "",
-        rounds: Sequence[dict[str, Any]] = (),
-        witness: Mapping[str, Any] | None = None,
-    ) -> None:
-        super().__init__(message)
-        self.traceback, self.rounds = traceback, rounds
-        self.witness = witness
-        """What led to the fault, in a game that has no rounds."""
+MAX_ORDERED_SIZE = 1_000_000
+"""Of a sample that has to be shown one example at a time."""
 
 
 class Learner:
     domain: Space | None = None
     """The instances it takes; None if it does not say."""
+    quantities: tuple[str, ...] = ()
+    """Numbers read off an online learner's state, which claims may mention."""
+    largest_sample: int | None = None
     cost: float = 1
     """Budget steps for one call, beyond what the size of an instance costs."""
     notes: tuple[str, ...] = ()
@@ -64,12 +50,35 @@ class Learner:
         if self.domain and domain and not self.domain.includes(domain):
             raise ValueError(f"{self!r} takes {self.domain}, but {of!r} is on {domain}")
 
+    # A game asks for a role while claims are vetted, so no one else's code may run here.
+    # Each raises ValueError for a learner that plainly cannot take the role.
+
+    def check_online(self) -> None:
+        raise ValueError(f"{self!r} is not an online learner")
+
+    def check_batch(self) -> None:
+        """Most learners can be run on a sample in some way."""
+
+    def asker(self) -> Asker:
+        raise ValueError(
+            f"{self!r} asks no membership or equivalence queries; "
+            "an online learner can, as ByEquivalence(...)"
+        )
+
+    def statistical(self) -> QueryLearner:
+        raise ValueError(f"{self!r} does not learn from statistical queries")
+
+    # Then a worker seats it.
+
     def on_samples(self) -> Learner:
         """What plays for it on a sample."""
         return self
 
-    def tried_on(self, runs: Sequence[Examples]) -> Self:
-        """Itself, once any foreign online learner within it has been tried out on these runs."""
+    def tried_on(self, runs: Sequence[Examples], *, real: bool = False) -> Any:
+        """Itself, once any foreign online learner in it has shown on these runs to be searchable.
+
+        With `real`, predictions and outcomes are numbers and not labels.
+        """
         return self
 
 
@@ -83,8 +92,7 @@ class Mixture(NamedTuple):
 class Predictor(Learner, ABC, Generic[State]):
     """An online learner, as pure steps over immutable state."""
 
-    quantities: tuple[str, ...] = ()
-    """Numbers read off the state, which claims may mention."""
+    largest_sample: int | None = MAX_ORDERED_SIZE
 
     output: Output = "label"
     """What `predict` gives. Only a learner of labels insists that y is 0 or 1."""
@@ -115,9 +123,12 @@ class Predictor(Learner, ABC, Generic[State]):
         label: int = self.predict(state, x)
         return label
 
-    def online(self, runs: Sequence[Examples], *, real: bool = False) -> Predictor[Any]:
-        """Itself, once any foreign code within it has been tried out as a `Visitor` is."""
-        return self
+    def check_online(self) -> None:
+        """It is."""
+
+    def check_batch(self) -> None:
+        if self.output != "label":
+            raise ValueError(f"{self!r} does not predict labels, so it has no error on a sample")
 
     def measure(self, state: State, quantity: str) -> int | Fraction | float:
         value: int | Fraction | float = getattr(self, quantity)(state)
@@ -160,7 +171,7 @@ class Fitter(Learner, ABC):
         """`fit` for many trials, from counts by trial, instance and label."""
         raise NotImplementedError
 
-    def steps(self, points: int) -> float:
+    def trial_cost(self, points: int) -> float:
         """Budget steps for one trial on this many distinct instances."""
         return self.cost + points / 10
 
@@ -180,6 +191,9 @@ class QueryLearner(Learner, ABC):
     def on_samples(self) -> Fitter:
         """The learner with its oracle simulated from a sample, at the true noise rate."""
 
+    def statistical(self) -> QueryLearner:
+        return self
+
     def screened(self, negligible: Array, xs: Sequence[Any]) -> Array:
         """`learn` for many trials: the labels of xs, from a row of flags for each trial."""
         raise NotImplementedError
@@ -192,49 +206,8 @@ class Asker(Learner, ABC):
     def learn(self, member: Member, equivalent: Equivalent) -> Any:
         """The final hypothesis."""
 
-
-def is_true(value: Any) -> bool:
-    if value not in (0, 1):
-        raise LearnerFault(f"a query gave {value!r:.60}; it must be true or false")
-    return bool(value)
-
-
-def checked_tolerance(mu: object, theta: object, asked: int) -> tuple[Fraction, Fraction]:
-    """What an oracle makes of its arguments, having been asked so many queries before."""
-    if asked >= MAX_QUERIES:
-        raise LearnerFault(f"the learner asked more than {MAX_QUERIES:,} queries")
-    return within("mu", mu, "(0, 1)"), within("theta", theta, "(0, inf)")
-
-
-class Visitor(Learner, ABC):
-    """Someone else's learner. None of its code runs until a game asks for it in some role."""
-
-    quantities: tuple[str, ...]
-    is_foreign = True
-
-    @abstractmethod
-    def check_online(self) -> None:
-        """Raise ValueError if it plainly is no online learner."""
-
-    @abstractmethod
-    def statistical(self) -> QueryLearner:
-        """Raises ValueError if it plainly has no method `learn`."""
-
-    @abstractmethod
     def asker(self) -> Asker:
-        """Raises ValueError if it plainly has no method `learn` of two oracles."""
+        return self
 
-    @abstractmethod
     def check_batch(self) -> None:
-        """Raise ValueError if it plainly cannot be run on a sample in any role."""
-
-    @abstractmethod
-    def batch(self) -> Fitter | None:
-        """The learner from a sample; None if it is an online learner, to be fed one by one."""
-
-    @abstractmethod
-    def online(self, runs: Sequence[Examples], *, real: bool = False) -> Predictor[Any]:
-        """The online learner, once it has shown on these legal runs that it can be searched.
-
-        With `real`, predictions and outcomes are numbers and not labels.
-        """
+        raise ValueError(f"{self!r} asks queries; to answer them from a sample, use BySampling")

@@ -16,8 +16,8 @@ from learners import (
     ReadTwiceLearner,
     RivestSchapire,
 )
+from learners.concepts.domains import flipped
 from learners.concepts.expressions import And, Literal, Or
-from learners.queries.formulas import flipped
 
 
 class Memorises:

@@ -15,7 +15,7 @@ from adversaries.referee import Transcript, referee
 from adversaries.search import find_worst
 from adversaries.search.shrink import shortest_run
 from adversaries.task import Finding, Limits, Objective, Score
-from learners.protocols import LearnerFault
+from learners.faults import LearnerFault
 from verify.setup import Setup
 
 

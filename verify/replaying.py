@@ -11,7 +11,7 @@ from typing import Any
 from adversaries.protocols import IllegalMove
 from adversaries.referee import referee
 from bounds.printing import to_plain
-from learners.protocols import LearnerFault
+from learners.faults import LearnerFault
 from verify.claim import BadInput, Claim, folder_of
 from verify.claim_files import from_table
 from verify.measuring import BROKEN, sides, standing

@@ -17,8 +17,7 @@ from adversaries.protocols import Quantity
 from bounds.evaluation import Scope, constant
 from bounds.syntax import FormulaError, Node, Place, suggestion
 from learners.adapters.recipe import Recipe
-from learners.concepts.base import ConceptClass
-from learners.concepts.own import as_class
+from learners.concepts.own import as_class, describes_a_class
 from verify.references import mirrored, resolve
 from verify.values import for_built_in, for_foreign, from_python
 
@@ -170,8 +169,7 @@ class ClaimScope(Scope):
 def _make(recipe: Recipe) -> Any:
     try:
         made = recipe()
-        is_class = hasattr(made, "concepts") and hasattr(made, "domain")
-        return as_class(made) if is_class and not isinstance(made, ConceptClass) else made
+        return as_class(made) if describes_a_class(made) else made
     except (Exception, SystemExit) as problem:
         raise ValueError(f"{recipe!r} raised {problem!r}") from None
 

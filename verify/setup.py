@@ -12,7 +12,7 @@ from bounds import THEOREMS
 from bounds.evaluation import is_number
 from bounds.relations import Link, is_met, links
 from bounds.tokens import canonical
-from learners import Adapter
+from learners.adapters.adapter import as_learner
 from learners.adapters.recipe import Recipe
 from learners.arguments import Declared
 from learners.protocols import Learner
@@ -81,11 +81,9 @@ class Setup:
             self.game = as_game(self.scope.made(self._player(self.claim.against)))
         with self.at("learner"):
             learner = self._player(self.claim.learner)
-            if isinstance(learner, Declared | str) and not isinstance(learner, Learner):
-                raise ValueError(f"{learner!r} is not a learner")
             if is_number(learner):
                 raise ValueError(f"{show(learner)} is a number, not a learner")
-            self.learner = learner if isinstance(learner, Learner) else Adapter(learner)
+            self.learner = as_learner(learner)
             self.scope.quantities = self.game.quantities(self.learner)
 
     def _player(self, declared: Any) -> Any:

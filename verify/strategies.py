@@ -19,7 +19,8 @@ from learners.concepts.base import Concept, ConceptClass
 from learners.concepts.domains import Bits, Domain
 from learners.concepts.families import some_tables
 from learners.concepts.own import as_class
-from learners.protocols import Query, checked_tolerance
+from learners.guard import checked_tolerance
+from learners.protocols import Query
 
 __all__ = ["concept_classes", "distributions", "oracles", "runs", "targets"]
 

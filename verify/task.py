@@ -11,7 +11,7 @@ from typing import Any
 
 from adversaries.task import Limits
 from bounds.syntax import FormulaError
-from learners.protocols import LearnerFault
+from learners.faults import LearnerFault
 from verify.claim import BadInput
 from verify.export import standalone_test
 from verify.judge import Judge
@@ -51,10 +51,7 @@ class Task:
 
     def judge(self, point: Point, limits: Limits) -> Result:
         try:
-            setup = Setup(point)
-            result = _judged(setup, limits, self.rng(point))
-            if result.verdict in (Verdict.REFUTED, Verdict.ERROR):
-                result = replace(result, test=standalone_test(setup, result))
+            result = _judged(Setup(point), limits, self.rng(point))
         except (BadInput, LearnerFault) as problem:
             result = error(str(problem))
         except MemoryError:
@@ -66,12 +63,14 @@ class Task:
 
 def _judged(setup: Setup, limits: Limits, rng: Random) -> Result:
     try:
-        return Judge(setup, limits, rng).result()
+        result = Judge(setup, limits, rng).result()
     except LearnerFault as fault:
         witness = fault.witness or {"rounds": list(fault.rounds), "repeat_from": None}
-        return error(str(fault), fault.traceback, to_data(witness))
+        result = error(str(fault), fault.traceback, to_data(witness))
+        return replace(result, test=standalone_test(setup, result, fault))
     except FormulaError as problem:
         return error(f"on some run, perhaps the empty one, {problem}")
+    return replace(result, test=standalone_test(setup, result))
 
 
 def error(message: str, trace: str = "", witness: dict[str, Any] | None = None) -> Result:

@@ -28,7 +28,7 @@ class CountExperiment(ListedExperiment):
     def fails(self, parts: Sequence[Array]) -> Array:
         """For each trial, from counts by trial, instance and label."""
 
-    def trial_steps(self, size: int) -> float:
+    def trial_cost(self, size: int) -> float:
         return self.steps + len(self.parts(size)) * len(self.possible) / 120
 
     @property
@@ -46,7 +46,7 @@ class CountExperiment(ListedExperiment):
             batch = min(self.batch, trials - done)
             parts = [self.spread(rng.multinomial(n, chances, batch)) for n in self.parts(size)]
             failures += int(self.fails(parts).sum())
-        self.meter.spent += 8 + trials * self.trial_steps(size)
+        self.meter.spent += 8 + trials * self.trial_cost(size)
         return failures
 
     def calculate(self, size: int, *, thorough: bool) -> Enclosure | None:
@@ -85,7 +85,7 @@ def _compositions(total: int, parts: int) -> Array:
 class CountingFitter(CountExperiment):
     def __init__(self, learner: Fitter, setting: Setting, eps: Fraction, meter: Budget) -> None:
         super().__init__(setting, eps, meter)
-        self.learner, self.steps = learner, learner.steps(len(self.xs))
+        self.learner, self.steps = learner, learner.trial_cost(len(self.xs))
 
     def parts(self, size: int) -> Sequence[int]:
         return self.learner.parts(size)

@@ -27,11 +27,11 @@ class Fitting(ListedExperiment):
         super().__init__(setting, eps, meter)
         self.learner = learner
 
-    def trial_steps(self, size: int) -> float:
-        return self.learner.steps(len(self.xs)) + size / 10
+    def trial_cost(self, size: int) -> float:
+        return self.learner.trial_cost(len(self.xs)) + size / 10
 
     def failures(self, size: int, trials: int, rng: np.random.Generator) -> int:
-        self.meter.spent += trials * self.trial_steps(size)
+        self.meter.spent += trials * self.trial_cost(size)
         # A randomised learner is welcome here; seeding the global generators makes it repeat.
         random.seed(int(rng.integers(2**32)))
         np.random.seed(rng.integers(2**32))
@@ -75,7 +75,7 @@ class Streaming(ListedExperiment):
             self.verdicts[state] = bool(self.is_bad(labels))
         return self.verdicts[state]
 
-    def trial_steps(self, size: int) -> float:
+    def trial_cost(self, size: int) -> float:
         if self._chain is not None:
             return size / 150 + 0.1
         new = self.misses / self.lookups

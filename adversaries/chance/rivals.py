@@ -76,11 +76,11 @@ class Rivals(Experiment):
             binom.pmf(flips, size, noise) @ some, self.count * 1e-16 if noise else 1e-300
         )
 
-    def trial_steps(self, size: int) -> float:
+    def trial_cost(self, size: int) -> float:
         return self.count / 60 + 0.02
 
     def failures(self, size: int, trials: int, rng: np.random.Generator) -> int:
-        self.meter.spent += 8 + trials * self.trial_steps(size)
+        self.meter.spent += 8 + trials * self.trial_cost(size)
         failures, batch = 0, max(1, 1_000_000 // max(self.count, 1))
         for done in range(0, trials, batch):
             flips = rng.binomial(size, float(self.noise), (min(batch, trials - done), 1))

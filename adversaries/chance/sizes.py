@@ -35,15 +35,13 @@ def gauge(
 
 
 def affordable(experiment: Experiment, size: int, trials: float, steps: float) -> int:
-    return int(max(min(trials, 20), min(trials, steps / experiment.trial_steps(size))))
+    return int(max(min(trials, 20), min(trials, steps / experiment.trial_cost(size))))
 
 
 def largest_size(experiment: Experiment, steps: float) -> int:
     """The largest size at which these steps still buy a few dozen trials."""
     size = MAX_SIZE
-    while size > 16 and experiment.trial_steps(size) > max(
-        steps / 40, 2 * experiment.trial_steps(1)
-    ):
+    while size > 16 and experiment.trial_cost(size) > max(steps / 40, 2 * experiment.trial_cost(1)):
         size //= 2
     return size
 

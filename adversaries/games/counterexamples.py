@@ -12,10 +12,12 @@ import numpy as np
 
 from learners.concepts.automata import Automaton
 from learners.concepts.base import Concept, ConceptClass
+from learners.concepts.bit_sets import unpacked
 from learners.concepts.domains import Bits, Domain, Words
 from learners.concepts.expressions import Expression
+from learners.faults import LearnerFault
 from learners.guard import guarded, label_of
-from learners.protocols import Array, LearnerFault
+from learners.protocols import Array
 
 MAX_INSTANCES = 2**20
 
@@ -53,8 +55,7 @@ def counterexamples(C: ConceptClass, target: Concept, hypothesis: Any) -> Counte
 
 def labels(concept: Any, domain: Domain) -> Array:
     if isinstance(concept, Expression) and isinstance(domain, Bits):
-        table = concept.table(domain.n).to_bytes(domain.size // 8 + 1, "little")
-        return np.unpackbits(np.frombuffer(table, np.uint8), count=domain.size, bitorder="little")
+        return np.asarray(unpacked([concept.table(domain.n)], domain.size)[0], np.uint8)
     each = map(partial(label_of, concept), domain)
     return guarded("the hypothesis", None, np.fromiter, each, np.uint8, domain.size)
 
@@ -69,8 +70,7 @@ class _DifferingRows(Counterexamples):
         self.indices = np.flatnonzero(self.differs)
         self.cost = 2 + domain.size / 4
         if isinstance(hypothesis, Expression):
-            literals = sum(1 for _ in hypothesis.literals())
-            self.cost = 2 + domain.size / 2000 + literals * (0.15 + domain.size / 200_000)
+            self.cost = 2 + domain.size / 2000 + hypothesis.length * (0.15 + domain.size / 200_000)
 
     def __bool__(self) -> bool:
         return bool(len(self.indices))

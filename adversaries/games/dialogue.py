@@ -11,7 +11,8 @@ from adversaries.games.counterexamples import Counterexamples, counterexamples
 from learners.concepts.base import Concept
 from learners.concepts.domains import Words, to_json
 from learners.concepts.own import frozen
-from learners.protocols import Asker, LearnerFault, Stop
+from learners.faults import Crash, LearnerFault, Stop
+from learners.protocols import Asker
 
 if TYPE_CHECKING:
     from adversaries.games.teacher import Teacher
@@ -73,8 +74,8 @@ class Dialogue:
         self.problem: LearnerFault | None = None
 
     def count(self, quantity: str) -> int:
-        equivalence, membership = self.hypotheses, len(self.answers)
-        return equivalence * (quantity[0] != "m") + membership * (quantity[0] != "e")
+        kinds = {"equivalence_queries": self.hypotheses, "membership_queries": len(self.answers)}
+        return sum(kinds.values()) if quantity == "queries" else kinds[quantity]
 
     def until(self, hypotheses: int) -> list[Any]:
         """The instances asked about, and a None for each hypothesis, up to so many of those."""
@@ -141,11 +142,11 @@ class Dialogue:
             self.problem = self.problem or (None if self.is_cut else problem)
         self.steps += self.calls * 0.15 + self.hypotheses * learner.cost
         if self.problem:
-            raise self.fault(str(self.problem), self.problem.traceback)
+            raise self.shown_in(self.problem)
 
     def _require_the_target(self, final: Any) -> None:
         if final is None:
-            raise LearnerFault(
+            raise Crash(
                 "learn returned nothing, and no hypothesis was answered yes; "
                 "a counterexample may be 0 or (), so test it with `is None`"
             )
@@ -155,8 +156,9 @@ class Dialogue:
             x = options.pick(0, None, Random(0))
             raise LearnerFault(f"the final hypothesis {_name(final)} is wrong about {x}")
 
-    def fault(self, message: str, trace: str = "") -> LearnerFault:
-        return LearnerFault(message, trace, witness=self.described())
+    def shown_in(self, fault: LearnerFault) -> LearnerFault:
+        fault.witness = self.described()
+        return fault
 
     def described(self) -> dict[str, Any]:
         shown, asked = list[dict[str, Any]](), 0

@@ -11,8 +11,8 @@ import numpy as np
 from adversaries.games.mistakes import REGRET, MistakeMatch, Position
 from adversaries.games.rules import Round
 from adversaries.protocols import Enclosure, IllegalMove, Move, Run, Value
-from learners.guard import described
-from learners.protocols import LearnerFault, Mixture
+from learners.faults import LearnerFault, described
+from learners.protocols import Mixture
 
 RUINOUS = 1e100
 """A run ends at this loss, so that a diverging learner is refuted before it overflows.

@@ -22,7 +22,7 @@ from adversaries.protocols import (
     Value,
 )
 from learners.concepts.domains import Bits, Vectors
-from learners.guard import described
+from learners.faults import described
 from learners.protocols import Predictor
 
 if TYPE_CHECKING:
@@ -125,7 +125,7 @@ class MistakeMatch(Duel[Position]):
         )
 
     def cost_at(self, position: Position) -> float:
-        return self.cost + self.rules.cost_of(position.promise)
+        return self.cost + self.rules.round_cost(position.promise)
 
     def cost_to_branch(self, position: Position) -> float:
         return position.rounds * self.cost / 3 * self.learner.branches_by_replay

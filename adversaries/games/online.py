@@ -15,8 +15,6 @@ from adversaries.protocols import IllegalMove, Move, Moves, Run
 from learners.concepts.base import Concept, ConceptClass, VersionSpace
 from learners.concepts.boolean import Formula, Formulas
 from learners.concepts.domains import Domain
-from learners.concepts.expressions import Expression
-from learners.concepts.line import Stretch
 from learners.concepts.own import as_class
 
 
@@ -85,9 +83,8 @@ class TargetFirst(Rules):
     def listing(self) -> tuple[int, list[tuple[int, Move]], list[int]] | None:
         if self.C.most > 1024 or self.domain.size > 4096:
             return None
-        everything = (1 << self.C.size) - 1
         rounds = [(i, Round(x, y)) for i, x in enumerate(self.domain) for y in (0, 1)]
-        allowing = [self.C.column(x) ^ (0 if y else everything) for _, (x, y) in rounds]
+        allowing = [self.C.saying(*move) for _, move in rounds]
         return self.C.size, rounds, allowing
 
     def describe(self, openings: Sequence[Move]) -> dict[str, Any]:
@@ -112,31 +109,15 @@ class TargetFirst(Rules):
     def allows_marks(self, target: Formula, y: int, true_literals: int) -> bool:
         return target.label(true_literals) == y
 
-    def cost_of(self, target: Concept | None) -> float:
-        if isinstance(target, Expression):
-            return _length(target) / 6
-        return len(target.literals) / 25 if isinstance(target, Formula) else 0
+    def round_cost(self, target: Concept | None) -> float:
+        return 0 if target is None else self.C.label_cost(target)
 
     def frame(self, target: Concept, label: int, rng: Random) -> Mapping[int, int] | None:
-        return target.setting(label, rng) if isinstance(target, Formula | Expression) else {}
+        return self.C.frame(target, label, rng)
 
     def landmarks(self, target: Concept) -> Sequence[Any]:
-        if not isinstance(target, Stretch):
-            return ()
-        edges = (
-            0,
-            target.start - 1,
-            target.start,
-            target.stop - 1,
-            target.stop,
-            self.domain.size - 1,
-        )
-        return sorted({x for x in edges if x in self.domain})
-
-
-@lru_cache(maxsize=256)
-def _length(target: Expression) -> int:
-    return sum(1 for _ in target.literals())
+        ends = self.domain[0], self.domain[self.domain.size - 1]
+        return sorted({*ends, *self.C.edges(target)}, key=self.domain.index)
 
 
 @lru_cache(maxsize=256)

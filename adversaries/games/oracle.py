@@ -14,16 +14,9 @@ from adversaries.games.choices import DistributionGame, OneMoveMatch
 from adversaries.protocols import IllegalMove, Quantity, Run, Value
 from learners.arguments import Ratio
 from learners.concepts.base import ConceptClass
-from learners.protocols import (
-    Array,
-    Learner,
-    LearnerFault,
-    Query,
-    QueryLearner,
-    Visitor,
-    checked_tolerance,
-    is_true,
-)
+from learners.faults import LearnerFault
+from learners.guard import checked_tolerance, is_true
+from learners.protocols import Array, Learner, Query, QueryLearner
 
 Answer = float | None
 
@@ -42,21 +35,14 @@ class StatisticalOracle(DistributionGame):
             too_wide(self.C.domain)
 
     def quantities(self, learner: Learner) -> Mapping[str, Quantity]:
-        self._asker(learner)
+        learner.statistical().require_domain(self.C.domain, self.C)
         return {
             "error": Quantity("the chance that the final hypothesis is wrong"),
             "queries": Quantity("statistical queries asked"),
         }
 
-    def _asker(self, learner: Learner) -> QueryLearner:
-        learner = learner.statistical() if isinstance(learner, Visitor) else learner
-        if not isinstance(learner, QueryLearner):
-            raise ValueError(f"{learner!r} does not learn from statistical queries")
-        learner.require_domain(self.C.domain, self.C)
-        return learner
-
     def seat(self, learner: Learner) -> OracleMatch:
-        return OracleMatch(self, self._asker(learner))
+        return OracleMatch(self, learner.statistical())
 
 
 class Question(NamedTuple):
@@ -84,7 +70,9 @@ class Answered:
 
 
 @dataclass(frozen=True)
-class Dialogue:
+class Interview:
+    """What a learner asked and was told, and where its hypothesis is wrong."""
+
     questions: list[Question]
     answers: list[Answer]
     wrong: Array
@@ -99,7 +87,7 @@ class OracleMatch(OneMoveMatch):
 
     def converse(
         self, setting: Setting, answer: Callable[[int, Question], Answer], extra: Sequence[Any] = ()
-    ) -> Dialogue:
+    ) -> Interview:
         """Run the learner. Queries and hypothesis are tabulated on the support, then on `extra`."""
         masses = setting.distribution
         assert isinstance(masses, Masses)
@@ -119,31 +107,31 @@ class OracleMatch(OneMoveMatch):
             return answers[-1]
 
         wrong = np.array(list(map(self.learner.learn(oracle), xs))) != truth
-        return Dialogue(questions, answers, wrong, mass(wrong))
+        return Interview(questions, answers, wrong, mass(wrong))
 
-    def play(self, position: None, move: Answered) -> Dialogue:
+    def play(self, position: None, move: Answered) -> Interview:
         self.game.require_legal(move.setting)
 
         # An exception would pass through the learner's code, so illegal answers are noted after.
-        dialogue, *again = (
+        interview, *again = (
             self.converse(move.setting, scripted(move.answers))
             for _ in range(9 if self.learner.is_foreign else 1)
         )
-        if any(_content(other) != _content(dialogue) for other in again):
+        if any(_content(other) != _content(interview) for other in again):
             raise LearnerFault("the learner is not deterministic: equal answers led it differently")
-        if tuple(dialogue.answers) != move.answers:
+        if tuple(interview.answers) != move.answers:
             raise IllegalMove("the answers do not fit the learner's queries and their tolerances")
-        return dialogue
+        return interview
 
-    def measure(self, position: Dialogue, quantity: str) -> Value:
+    def measure(self, position: Interview, quantity: str) -> Value:
         return position.error if quantity == "error" else len(position.answers)
 
     def record(self, run: Run, positions: Sequence[Any], reads: Collection[str]) -> dict[str, Any]:
-        dialogue: Dialogue = positions[-1]
+        interview: Interview = positions[-1]
         witness = describe(run.moves[0].setting)
-        for row, is_wrong in zip(witness["distribution"], dialogue.wrong, strict=True):
+        for row, is_wrong in zip(witness["distribution"], interview.wrong, strict=True):
             row["prediction"] = row["y"] ^ int(is_wrong)
-        pairs = zip(dialogue.questions, dialogue.answers, strict=True)
+        pairs = zip(interview.questions, interview.answers, strict=True)
         witness["queries"] = [
             {
                 "chance": float(q.chance),
@@ -160,5 +148,5 @@ class OracleMatch(OneMoveMatch):
         return Run((Answered(self.game.restore_setting(witness), answers),))
 
 
-def _content(dialogue: Dialogue) -> tuple[Any, ...]:
-    return [(q.holds.tobytes(), q[1:]) for q in dialogue.questions], dialogue.wrong.tobytes()
+def _content(interview: Interview) -> tuple[Any, ...]:
+    return [(q.holds.tobytes(), q[1:]) for q in interview.questions], interview.wrong.tobytes()

@@ -12,8 +12,8 @@ from adversaries.games.rules import Round, Rules
 from adversaries.protocols import Game, IllegalMove, Move, Quantity, Value
 from learners.concepts.domains import to_json
 from learners.concepts.own import frozen
-from learners.guard import guarded, read_number
-from learners.protocols import LearnerFault
+from learners.faults import LearnerFault
+from learners.guard import probed, read_number
 from learners.snapshots import freeze, thaw
 
 MAX_MOVES = 1_000_000
@@ -62,13 +62,13 @@ class OwnRules(Rules):
         self._plays = 0
 
     def start(self) -> bytes:
-        return guarded("the game's start", None, lambda: freeze(self.theirs.start()))
+        return probed("the game's start", None, lambda: freeze(self.theirs.start()))
 
     def moves(self, promise: bytes) -> ListedMoves:
         return self._cached_moves(promise)
 
     def _moves(self, promise: bytes) -> ListedMoves:
-        return ListedMoves(guarded("the game's moves", None, self._rounds, promise))
+        return ListedMoves(probed("the game's moves", None, self._rounds, promise))
 
     def _rounds(self, promise: bytes) -> list[Round]:
         rounds = []
@@ -83,17 +83,19 @@ class OwnRules(Rules):
     def after(self, promise: bytes, move: Move) -> bytes:
         if self.moves(promise).like(move) is None:
             raise IllegalMove(f"the game does not allow {move} here")
-        after = guarded("the game's play", None, self.theirs.play, thaw(promise), *move)
+        after = probed("the game's play", None, self.theirs.play, thaw(promise), *move)
         if after is None and thaw(promise) is not None:
             raise LearnerFault("the game's play returned None; it must return the next position")
         self._plays += 1
         if self._plays.bit_count() == 1 and _content(self.theirs) != self._pristine:
             raise LearnerFault("the game changed its own attributes; keep state in the position")
-        return guarded("copying the game's position", None, freeze, after)
+        return probed("copying the game's position", None, freeze, after)
 
     def measure(self, promise: bytes, quantity: str) -> Value:
-        value = guarded(quantity, None, lambda: getattr(self.theirs, quantity)(thaw(promise)))
-        return read_number(quantity, value, None)
+        def read() -> Value:
+            return read_number(quantity, getattr(self.theirs, quantity)(thaw(promise)))
+
+        return probed(quantity, None, read)
 
     def restore(self, witness: Mapping[str, Any]) -> list[Move]:
         promise, moves = self.start(), []

@@ -13,7 +13,7 @@ from adversaries.games.mistakes import COUNTERS, REGRET, MistakeMatch
 from adversaries.games.rules import Round, Rules
 from adversaries.protocols import Game, Move, Quantity
 from learners.arguments import Declared, whole
-from learners.protocols import Learner, Predictor, Visitor
+from learners.protocols import Learner, Predictor
 
 MAX_ROUNDS = 1_000_000
 
@@ -40,11 +40,8 @@ class PredictionGame(Declared, Game):
 
     def quantities(self, learner: Learner) -> Mapping[str, Quantity]:
         rules = self.rules()
-        if isinstance(learner, Visitor):
-            learner.check_online()
-        elif not isinstance(learner, Predictor):
-            raise ValueError(f"{self!r} needs an online learner, and {learner!r} is not one")
-        else:
+        learner.check_online()
+        if isinstance(learner, Predictor):
             self._require_fit(learner, rules)
         own = dict.fromkeys(learner.quantities, Quantity("read from the learner"))
         regret = {"regret": REGRET} if "best_loss" in rules.quantities else {}
@@ -64,9 +61,10 @@ class PredictionGame(Declared, Game):
             raise ValueError(f"{learner!r} predicts a {learner.output}, but {self!r} has {wanted}")
 
     def seat(self, learner: Learner) -> MistakeMatch:
-        assert isinstance(learner, Predictor | Visitor)
         rng, sizes = Random(0), (4, 12, 30, 60) * learner.is_foreign
-        seated = learner.online([self.draw_rounds(rng, size) for size in sizes], real=self.is_real)
+        seated = learner.tried_on(
+            [self.draw_rounds(rng, size) for size in sizes], real=self.is_real
+        )
         return (MistakeMatch if seated.output == "label" else LossMatch)(self, self.rules(), seated)
 
     def draw_rounds(self, rng: Random, most: int) -> list[Round]:

@@ -99,7 +99,7 @@ class Rules(ABC):
 
     # Hints for randomised searches.
 
-    def cost_of(self, promise: Promise) -> float:
+    def round_cost(self, promise: Promise) -> float:
         """Budget steps that each round takes under this promise, beyond `cost`."""
         return 0
 

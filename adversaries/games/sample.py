@@ -25,16 +25,8 @@ from adversaries.task import Budget
 from learners.arguments import Ratio, brief, flag, whole, within
 from learners.concepts.base import ConceptClass
 from learners.concepts.boolean import FALSE, Disjunctions
-from learners.protocols import (
-    Asker,
-    Fitter,
-    Learner,
-    LearnerFault,
-    Predictor,
-    Visitor,
-)
-
-MAX_ORDERED_SIZE = 1_000_000
+from learners.faults import LearnerFault
+from learners.protocols import Fitter, Learner, Predictor
 
 
 class Sample(DistributionGame):
@@ -73,19 +65,11 @@ class Sample(DistributionGame):
         return {**self.arguments, "eta": self.noise[1]}
 
     def quantities(self, learner: Learner) -> Mapping[str, Quantity]:
-        if isinstance(learner, Visitor):
-            learner.check_batch()
+        learner.check_batch()
         learner.require_domain(self.C.domain, self.C)
-        if isinstance(learner, Asker):
-            raise ValueError(
-                f"{learner!r} asks queries; to answer them from a sample, use BySampling"
-            )
-        if isinstance(learner, Predictor) and learner.output != "label":
-            raise ValueError(f"{learner!r} does not predict labels, so it has no error on a sample")
         if isinstance(self.distribution, IndependentBits) and not self.has_rivals(learner):
             too_wide(self.C.domain)
-        if isinstance(learner, Predictor | Visitor) and (self.size or 0) > MAX_ORDERED_SIZE:
-            whole("size", self.size, 0, MAX_ORDERED_SIZE)
+        whole("size", self.size or 0, 0, learner.largest_sample)
         failure = Quantity("the chance of an error above eps")
         samples = Quantity("the size from which failure is at most delta", is_a_size=True)
         return {
@@ -100,17 +84,11 @@ class Sample(DistributionGame):
         return isinstance(H, Disjunctions) and H.longest == 1 and is_allowed
 
     def seat(self, learner: Learner) -> SampleMatch:
-        if isinstance(learner, Visitor):
-            learner = learner.batch() or learner
-        rng = Random(0)
-        runs = [self._examples(n, rng) for n in (9, 40) * learner.is_foreign]
-        if not isinstance(learner, Visitor | Predictor):
-            learner = learner.tried_on(runs)
-        elif (learner := learner.online(runs)).output != "label":
+        rng, sizes = Random(0), (9, 40) * learner.is_foreign
+        seated = learner.on_samples().tried_on([self._examples(size, rng) for size in sizes])
+        if isinstance(seated, Predictor) and seated.output != "label":
             raise LearnerFault("a hypothesis must give labels, and this gives a distribution")
-        learner = learner.on_samples()
-        assert isinstance(learner, Fitter | Predictor)
-        return SampleMatch(self, learner)
+        return SampleMatch(self, seated)
 
     def _examples(self, count: int, rng: Random) -> list[tuple[Any, int]]:
         target, listed = self.target or self.C.draw(rng), getattr(self.distribution, "xs", ())

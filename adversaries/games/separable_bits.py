@@ -81,7 +81,7 @@ class GapRules(Rules):
             raise IllegalMove(f"{move} is on the wrong side of the weights, or within the margin")
         return u
 
-    def cost_of(self, u: Weighting | None) -> float:
+    def round_cost(self, u: Weighting | None) -> float:
         return len(u.weights) / 15 if u else 0
 
     def frame(self, u: Weighting, label: int, rng: Random) -> Mapping[int, int] | None:

@@ -18,7 +18,8 @@ from learners.arguments import Declared, brief, flag
 from learners.concepts.base import Concept, ConceptClass
 from learners.concepts.domains import Words
 from learners.concepts.own import as_class
-from learners.protocols import Asker, Learner, LearnerFault, Visitor
+from learners.faults import LearnerFault
+from learners.protocols import Asker, Learner
 
 QUANTITIES = {
     "equivalence_queries": Quantity("equivalence queries, with the last one that is answered yes"),
@@ -54,26 +55,16 @@ class Teacher(Declared, Game):
                 self.C.require_listable(with_labels=True)
 
     def quantities(self, learner: Learner) -> Mapping[str, Quantity]:
-        if isinstance(learner, Visitor):
-            learner = learner.asker()
-        if not isinstance(learner, Asker):
-            raise ValueError(
-                f"{learner!r} asks no membership or equivalence queries; "
-                "an online learner can, as ByEquivalence(...)"
-            )
-        learner.require_domain(self.C.domain, self.C)
+        learner.asker().require_domain(self.C.domain, self.C)
         if isinstance(self.C.domain, Words):
             return QUANTITIES
         distinct = replace(QUANTITIES["membership_queries"], most=self.C.domain.size)
         return {**QUANTITIES, "membership_queries": distinct}
 
     def seat(self, learner: Learner) -> TeacherMatch:
-        asker = learner.asker() if isinstance(learner, Visitor) else learner
-        assert isinstance(asker, Asker)
-        if asker.is_foreign:
-            rng = Random(0)
-            asker = asker.tried_on([self.C.examples(size, rng) for size in (9, 40)])
-        return TeacherMatch(self, asker)
+        rng, sizes = Random(0), (9, 40) * learner.is_foreign
+        runs = [self.C.examples(size, rng) for size in sizes]
+        return TeacherMatch(self, learner.asker().tried_on(runs))
 
     def admits(self, hypothesis: Any) -> bool:
         if not self.proper or isinstance(self.C.domain, Words):
@@ -129,7 +120,7 @@ class TeacherMatch(OneMoveMatch):
 
         dialogue = self.hold(script.target, scripted, script.cut_off)
         if len(dialogue.counterexamples) < len(script.counterexamples):
-            raise dialogue.fault(UNREPEATABLE)
+            raise dialogue.shown_in(LearnerFault(UNREPEATABLE))
         return dialogue
 
     def measure(self, dialogue: Dialogue, quantity: str) -> Value:

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from adversaries.chance.setting import Masses, Setting
-from adversaries.games.oracle import Answer, Answered, Dialogue, OracleMatch, Question, scripted
+from adversaries.games.oracle import Answer, Answered, Interview, OracleMatch, Question, scripted
 from adversaries.protocols import Match, Run
 from adversaries.search.distributions import Proposer
 from adversaries.task import Budget, Finding, Limits, Objective, Score
@@ -115,12 +115,12 @@ class _Search:
         if self.moves_mass:
             around = self.proposer.neighbours(self.rng.choice(xs))
             xs = list(dict.fromkeys([*xs, *around, *self.proposer.crowd(setting.target)]))
-        dialogue = match.converse(setting, policy.answerer(masses), xs[len(masses.xs) :])
-        answers, score = tuple(dialogue.answers), self.objective.score(match, dialogue)
+        interview = match.converse(setting, policy.answerer(masses), xs[len(masses.xs) :])
+        answers, score = tuple(interview.answers), self.objective.score(match, interview)
         self.budget.spent += 20 + (len(answers) + 1) * (6 + len(xs) / 4)
         if self.moves_mass and "error" in self.objective.reads:
             self.budget.spent += 200 + len(answers) * len(xs) / 10
-            if moved := _most_error(setting, dialogue, xs):
+            if moved := _most_error(setting, interview, xs):
                 again = match.converse(moved, scripted(answers))
                 better = self.objective.score(match, again)
                 if tuple(again.answers) == answers and better > score:
@@ -128,15 +128,15 @@ class _Search:
         return _Attempt(score, setting, policy, answers, "bent answers")
 
 
-def _most_error(setting: Setting, dialogue: Dialogue, xs: list[Any]) -> Setting | None:
+def _most_error(setting: Setting, interview: Interview, xs: list[Any]) -> Setting | None:
     """The distribution on xs that keeps every answer legal and puts most mass on the errors."""
     from scipy.optimize import linprog  # slow to import
 
-    if not dialogue.wrong.any():
+    if not interview.wrong.any():
         return None
     truth = list(map(setting.target, xs))
     rows, ceilings = [np.zeros(len(xs))], [0.0]
-    for question, answer in zip(dialogue.questions, dialogue.answers, strict=True):
+    for question, answer in zip(interview.questions, interview.answers, strict=True):
         holds, mu = question.holds[np.arange(len(xs)), truth].astype(float), float(question.mu)
         if answer is None:
             rows += [holds / float(question.theta)]
@@ -146,7 +146,7 @@ def _most_error(setting: Setting, dialogue: Dialogue, xs: list[Any]) -> Setting 
         else:
             rows += [holds * (1 - mu) / answer, -holds * (1 + mu) / answer]
             ceilings += [1 - SLACK * mu, -1 - SLACK * mu]
-    solved = linprog(-dialogue.wrong.astype(float), rows, ceilings, [np.ones(len(xs))], [1])
+    solved = linprog(-interview.wrong.astype(float), rows, ceilings, [np.ones(len(xs))], [1])
     if not solved.success:
         return None
     weights = np.rint(solved.x * GRAIN).clip(0).astype(np.int64)

@@ -14,7 +14,7 @@ from adversaries.games.teacher import UNREPEATABLE, Script, TeacherMatch
 from adversaries.protocols import Enclosure, Match, Run
 from adversaries.task import Budget, Finding, Limits, Objective
 from learners.concepts.base import Concept
-from learners.protocols import LearnerFault
+from learners.faults import LearnerFault
 
 EXHAUSTIVE_STEPS = 400_000
 STEPS = 700_000
@@ -110,7 +110,7 @@ def _every_dialogue(records: _Records, target: Concept) -> Iterator[Dialogue]:
         shared = len(path)
         dialogue = records.match.hold(target, choose, records.cut_off)
         if last and dialogue.until(shared) != last.until(shared):
-            raise dialogue.fault(UNREPEATABLE)
+            raise dialogue.shown_in(LearnerFault(UNREPEATABLE))
         yield (last := dialogue)
         while path and path[-1][0] + 1 == len(path[-1][1]):
             path.pop()

@@ -16,9 +16,6 @@ from adversaries.task import Budget
 from learners.concepts.base import Concept
 from learners.concepts.boolean import Formula, Formulas
 from learners.concepts.domains import Bits, Cube
-from learners.concepts.expressions import Expression
-from learners.concepts.geometry import NUDGE, Intersection, Union
-from learners.concepts.line import Stretch
 
 MAX_LISTED = 256
 
@@ -27,13 +24,8 @@ class Proposer:
     """Masses are whole multiples of a grain about 100,000 times finer than `scale`."""
 
     def __init__(self, game: DistributionGame, scale: Fraction, rng: Random) -> None:
-        self.game, self.C, self.domain, self.scale, self.rng = (
-            game,
-            game.C,
-            game.C.domain,
-            scale,
-            rng,
-        )
+        self.game, self.scale, self.rng = game, scale, rng
+        self.C, self.domain = game.C, game.C.domain
         self.total: int = 10 ** (5 - math.floor(math.log10(scale)))
 
     def targets(self, most: int) -> list[Concept]:
@@ -52,25 +44,10 @@ class Proposer:
         """An instance, often one at the target's edge or at a corner of the domain."""
         rng, domain = self.rng, self.domain
         x = rng.choice([domain.draw(rng), domain.draw(rng), domain[0], domain[domain.size - 1]])
-        if isinstance(target, Union | Intersection) and rng.random() < 0.8:
-            return tuple(min(max(x_i, 0.0), 1.0) for x_i in target.on_an_edge(rng))
-        if isinstance(target, Formula | Expression) and rng.random() < 0.7:
-            fixed = target.setting(int(rng.random() < 0.7), rng) or {}
-            return tuple(fixed.get(i, bit) for i, bit in enumerate(x))
-        if isinstance(target, Stretch) and rng.random() < 0.3:
-            return (rng.choice([target.start, target.stop]) - rng.getrandbits(1)) % domain.size
-        return x
+        return self.C.near_an_edge(target, x, rng)
 
     def neighbours(self, x: Any) -> list[Any]:
-        if isinstance(self.domain, Bits):
-            flipped = self.rng.sample(range(len(x)), min(len(x), MAX_LISTED))
-            return [(*x[:i], 1 - x[i], *x[i + 1 :]) for i in flipped]
-        if isinstance(self.domain, Cube):
-            steps = product(range(len(x)), (-2 * NUDGE, 2 * NUDGE))
-            moved = [(*x[:i], x[i] + step, *x[i + 1 :]) for i, step in steps]
-            return [point for point in moved if point in self.domain]
-        index = self.domain.index(x)
-        return [self.domain[i] for i in (index - 1, index + 1) if 0 <= i < self.domain.size]
+        return self.domain.neighbours(x, self.rng)
 
     def crowd(self, target: Concept) -> list[Any]:
         """The whole domain if it is small, else a part of it; in random order."""
@@ -119,10 +96,8 @@ class Proposer:
 
     def _edge(self, target: Concept) -> list[Any]:
         """Neighbouring instances with different labels."""
-        if isinstance(target, Stretch):
-            edges = target.start - 1, target.start, target.stop - 1, target.stop
-            inner = [x for x in edges if x in self.domain]
-            return [x for x in dict.fromkeys(inner) if self._across(target, x)]
+        if edges := self.C.edges(target):
+            return [x for x in edges if self._across(target, x)]
         x = self.point(target)
         return [x, *self._across(target, x)]
 

@@ -11,6 +11,7 @@ from adversaries.protocols import Duel, Factors
 from adversaries.search.graph import CountedGraph
 from adversaries.search.paths import Paths
 from adversaries.task import Budget, Objective
+from learners.concepts.bit_sets import unpacked
 
 
 class FactoredGraph(CountedGraph):
@@ -65,7 +66,7 @@ class FactoredGraph(CountedGraph):
 
     def paths(self) -> Paths:
         count = self.factors.openings
-        reach, allowed = _unpacked(self.reach, count), _unpacked(self.factors.allowing, count)
+        reach, allowed = unpacked(self.reach, count), unpacked(self.factors.allowing, count)
         numbers = np.cumsum(reach.T, dtype=np.int32).reshape(count, -1)  # node 0 is the start
         table = np.array(self.table).reshape(-1, 4)
         source, move, target, gain = table[np.argsort(table[:, 0], kind="stable")].T
@@ -81,9 +82,3 @@ class FactoredGraph(CountedGraph):
         self.indices = array("i", indices.astype(np.intc).tobytes())
         offsets = np.searchsorted(sources, np.arange(numbers.max() + 2))
         return Paths(offsets, targets, gains, self.view.horizon)
-
-
-def _unpacked(bit_sets: Any, count: int) -> np.typing.NDArray[np.bool_]:
-    data = b"".join(bits.to_bytes((count + 7) // 8, "little") for bits in bit_sets)
-    rows = np.frombuffer(data, np.uint8).reshape(len(bit_sets), -1)
-    return np.unpackbits(rows, axis=1, count=count, bitorder="little").astype(bool)

@@ -6,7 +6,7 @@ import inspect
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from numbers import Real
-from typing import Any
+from typing import Any, cast
 
 from learners.adapters.askers import ForeignAsker
 from learners.adapters.audit import audit
@@ -14,18 +14,29 @@ from learners.adapters.batch import ForeignFitter, ForeignQueryLearner
 from learners.adapters.dialects import INPUTS, Dialect, Method, recognise
 from learners.adapters.online import Subject
 from learners.adapters.recipe import Recipe
-from learners.arguments import Declared, one_of
-from learners.guard import fault, guarded
-from learners.protocols import Asker, Examples, Fitter, Learner, Predictor, QueryLearner, Visitor
+from learners.arguments import Declared, one_of, spell
+from learners.faults import fault
+from learners.guard import guarded
+from learners.protocols import (
+    MAX_ORDERED_SIZE,
+    Asker,
+    Examples,
+    Fitter,
+    Learner,
+    Predictor,
+    QueryLearner,
+)
 
 
-class Adapter(Visitor):
+class Adapter(Learner):
     """Maps a learner's own method names, labels and input type to the game's.
 
     `inputs` is "tuple", "list", "array", "row", "dict", "signs" or a function. `key` names the
     attributes that make up the state, or computes it. `quantities` names attributes for claims.
     `distribution` names the method by which a randomised learner gives its chances.
     """
+
+    is_foreign, largest_sample = True, MAX_ORDERED_SIZE
 
     def __init__(
         self,
@@ -53,7 +64,8 @@ class Adapter(Visitor):
         }
         if distribution is not None:
             self._chosen.update(predict=distribution, randomised=True)
-        self._key = key if key is None or callable(key) else partial(_attributes, _names(key))
+        self._key_names = () if key is None or callable(key) else _names(key)
+        self._key = key if key is None or callable(key) else partial(_attributes, self._key_names)
         self.quantities = (*_names(quantities), *_exposed(self.recipe.specimen))
 
     def __repr__(self) -> str:
@@ -100,29 +112,27 @@ class Adapter(Visitor):
         if self._lacks("learn") and self._lacks(self._fit or "fit"):
             self.check_online()
 
-    def batch(self) -> Fitter | None:
-        made = self._made
-        if isinstance(made, Visitor):
-            return made.batch()
-        if isinstance(made, Learner):
-            return fitter if isinstance(fitter := made.on_samples(), Fitter) else None
+    def on_samples(self) -> Learner:
+        """Itself if it is an online learner, to be fed one example at a time."""
+        if isinstance(made := self._made, Learner):
+            return fitter if isinstance(fitter := made.on_samples(), Fitter) else self
         if self._fit or (hasattr(made, "fit") and "update" not in self._chosen):
             dialect = Dialect(**{"inputs": INPUTS["row"], **self._chosen})
             is_estimator = hasattr(made, "get_params")
             return ForeignFitter(self.recipe, self._fit or "fit", dialect, estimator=is_estimator)
         is_online = not recognise(made, **self._chosen).missing(made)
-        return self.statistical().on_samples() if hasattr(made, "learn") and not is_online else None
+        return self.statistical().on_samples() if hasattr(made, "learn") and not is_online else self
 
-    def online(self, runs: Sequence[Examples], *, real: bool = False) -> Predictor[Any]:
-        if isinstance(self._made, Visitor | Predictor):
-            return self._made.online(runs, real=real)
+    def tried_on(self, runs: Sequence[Examples], *, real: bool = False) -> Predictor[Any]:
+        if isinstance(self._made, Adapter | Predictor):
+            return cast(Predictor[Any], self._made.tried_on(runs, real=real))
         try:
             dialect = self._dialect(self._made, real)
         except ValueError as misfit:
             raise fault(str(misfit), None) from None
-        if self._key is not None and isinstance(self._key, partial):
+        if self._key_names:
             trained = audit(Subject(self.recipe, dialect, None, ()), runs[:1])
-            _require_attributes(trained, runs[0], self._key.args[0])
+            _require_attributes(trained, runs[0], self._key_names)
         return audit(Subject(self.recipe, dialect, self._key, self.quantities), runs)
 
     def dialect(self, *, real: bool = False) -> Dialect:
@@ -134,25 +144,21 @@ class Adapter(Visitor):
         return guarded("the constructor", None, self.recipe)
 
 
-def as_online(learner: Any) -> Any:
-    """A learner within another: a `Predictor` of labels, or a `Visitor` that may be one."""
-    if isinstance(learner := _visiting(learner), Visitor):
-        learner.check_online()
-    elif not isinstance(learner, Predictor) or learner.output != "label":
+def as_learner(learner: Any) -> Learner:
+    """One of ours as it is, and anyone else's in an adapter."""
+    if isinstance(learner, Learner):
+        return learner
+    if isinstance(learner, Declared | str | Real):
+        raise ValueError(f"{spell(learner)} is not a learner")
+    return Adapter(learner)
+
+
+def as_classifier(learner: Any) -> Any:
+    """A learner within another: a `Predictor` of labels, or an adapter that may hold one."""
+    (learner := as_learner(learner)).check_online()
+    if isinstance(learner, Predictor) and learner.output != "label":
         raise ValueError(f"{learner!r} is not an online learner of the labels 0 and 1")
     return learner
-
-
-def as_asker(learner: Any) -> Asker:
-    if isinstance(learner := _visiting(learner), Visitor):
-        return learner.asker()
-    if not isinstance(learner, Asker):
-        raise ValueError(f"{learner!r} asks no membership or equivalence queries")
-    return learner
-
-
-def _visiting(learner: Any) -> Any:
-    return learner if isinstance(learner, Learner | Declared | str | Real) else Adapter(learner)
 
 
 def _may_take(specimen: Any, method: str, count: int) -> bool:

@@ -11,8 +11,9 @@ from typing import Any
 from learners.adapters.dialects import SKLEARN, SKLEARN_REGRESSOR
 from learners.adapters.inspection import copies_faithfully, surroundings
 from learners.adapters.online import UNREPEATABLE, Copied, Foreign, Replayed, State, Subject
-from learners.guard import Past, fault, guarded, oldest_first
-from learners.protocols import Examples, LearnerFault
+from learners.faults import LearnerFault, Past, fault, oldest_first
+from learners.guard import guarded, probed
+from learners.protocols import Examples
 from learners.voting import WeightedVote
 
 SHARED = (
@@ -65,13 +66,13 @@ def _inspected(subject: Subject, run: Examples) -> tuple[Any, str | None, bool]:
 
 def _checked_vote(subject: Subject, specimen: Any, runs: Sequence[Examples]) -> WeightedVote:
     """The declaration, if it predicts as the learner does on many reorderings of the runs."""
-    voter = guarded("weighted_vote", None, specimen.weighted_vote)
+    voter = probed("weighted_vote", None, specimen.weighted_vote)
     if not isinstance(voter, WeightedVote):
         raise fault(f"weighted_vote returned {voter!r:.60}, not a learners.WeightedVote", None)
     rng = Random(0)
     for run in [*runs] * 10:
         run = rng.sample(list(run), len(run))
-        declared: list[int] = guarded("the declared vote", None, list, voter.predictions(run))
+        declared: list[int] = probed("the declared vote", None, list, voter.predictions(run))
         for past, prediction in zip(
             oldest_first(_play(Replayed(subject), run).past), declared, strict=True
         ):

@@ -14,8 +14,9 @@ from learners.adapters.recipe import Recipe
 from learners.batch.simulation import Simulated
 from learners.concepts.base import Concept
 from learners.concepts.domains import to_json
+from learners.faults import Crash, LearnerFault
 from learners.guard import guarded
-from learners.protocols import Array, Examples, Fitter, LearnerFault, Oracle, QueryLearner
+from learners.protocols import Array, Examples, Fitter, Oracle, QueryLearner
 
 
 class ForeignFitter(Fitter):
@@ -41,7 +42,7 @@ class ForeignFitter(Fitter):
             learner, sample, xs, how.labels, self.method, how.predict, how.inputs, self.estimator
         )
         if np.ndim(answers) == 0 or len(answers) != len(xs):
-            raise LearnerFault(f"predict returned {answers!r:.60}, not a label for each row")
+            raise Crash(f"predict returned {answers!r:.60}, not a label for each row")
         return list(map(how.read, answers))
 
 
@@ -62,7 +63,7 @@ class ForeignQueryLearner(QueryLearner):
         learner = guarded("the constructor", None, self.make)
         hypothesis = guarded("learn", None, call, learner, "learn", oracle)
         if not callable(hypothesis):
-            raise LearnerFault(f"learn returned {hypothesis!r:.60}, not a function of x")
+            raise Crash(f"learn returned {hypothesis!r:.60}, not a function of x")
         return partial(guarded, "the hypothesis", None, partial(self._label, hypothesis))
 
     def on_samples(self) -> Fitter:

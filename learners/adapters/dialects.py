@@ -9,8 +9,9 @@ from typing import Any
 
 import numpy as np
 
+from learners.faults import Crash, LearnerFault
 from learners.guard import read_number
-from learners.protocols import LearnerFault, Mixture, Output
+from learners.protocols import Mixture, Output
 
 Method = str | Callable[..., Any]
 
@@ -104,7 +105,7 @@ class Dialect:
                 f"the distribution is {answer!r:.60}; give a list with a chance for each expert, "
                 "or a dict from each prediction to its chance"
             )
-        chances: list[Any] = [read_number("a chance", chance, None) for chance in answer]
+        chances: list[Any] = [read_number("a chance", chance) for chance in answer]
         if abs((total := sum(chances)) - 1) > 1e-5 or min(chances) < 0:
             raise LearnerFault(f"the chances {answer!r:.80} must be 0 or more and sum to 1")
         return Mixture(tuple(chance / total for chance in chances), values)
@@ -113,15 +114,15 @@ class Dialect:
         if isinstance(answer, np.ndarray | list) and np.size(answer) == 1:
             answer = np.ravel(answer)[0]
         if self.real:
-            number: Any = read_number("the prediction", answer, None)
+            number: Any = read_number("the prediction", answer)
             if abs(number) > sys.float_info.max:
-                raise LearnerFault("the prediction is too large for a float")
+                raise Crash("the prediction is too large for a float")
             return number
         if not isinstance(answer, np.ndarray) and answer in self.labels:
             return self.labels.index(answer)
         hint = "; for ±1 labels use Adapter(..., labels=[-1, 1])" * (np.all(answer == -1).item())
         expected = " or ".join(map(repr, self.labels))
-        raise LearnerFault(f"predict returned {answer!r:.80}, which is not {expected}{hint}")
+        raise Crash(f"predict returned {answer!r:.80}, which is not {expected}{hint}")
 
     def missing(self, specimen: Any) -> list[str]:
         methods = (self.predict, self.update)

@@ -5,14 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any
+from typing import Any, TypeVar
 
 from learners.adapters.dialects import Dialect
 from learners.adapters.recipe import Recipe
-from learners.guard import WATCH, Past, fault, guarded, oldest_first, read_number
-from learners.protocols import LearnerFault, Predictor
+from learners.faults import Hang, LearnerFault, Past, fault, oldest_first
+from learners.guard import WATCH, guarded, probed, read_number
+from learners.protocols import Predictor
 from learners.snapshots import freeze, thaw
 from learners.voting import WeightedVote
+
+T = TypeVar("T")
 
 UNDERSTUDIES = 8
 
@@ -75,7 +78,7 @@ class Foreign(Predictor[State]):
                     "predict", Past(state.past, x), self.dialect.ask, self._scratch[1], x
                 )
             except LearnerFault as problem:
-                if "did not return" in str(problem) or WATCH.fatal:
+                if isinstance(problem, Hang) or WATCH.fatal:
                     raise
                 self._minds_peeking = True
         return self.predict(state, x)
@@ -91,22 +94,22 @@ class Foreign(Predictor[State]):
         guarded("update", past, self.dialect.tell, learner, x, y)
         return self.capture(learner, past)
 
-    def inspect(self, state: State, doing: str, look: Callable[[Any], Any]) -> Any:
-        return guarded(doing, state.past, look, self.revive(state))
+    def inspect(self, state: State, doing: str, look: Callable[[Any], T]) -> T:
+        return probed(doing, state.past, look, self.revive(state))
 
     def measure(self, state: State, quantity: str) -> int | Fraction | float:
-        def read(learner: Any) -> Any:
+        def read(learner: Any) -> Fraction | float:
             value = getattr(learner, quantity)
-            return value() if callable(value) else value
+            return read_number(quantity, value() if callable(value) else value)
 
-        return read_number(quantity, self.inspect(state, quantity, read), state.past)
+        return self.inspect(state, quantity, read)
 
     def understudies(self) -> Sequence[Predictor[Any]]:
         return [Replayed(self.subject) for _ in range(UNDERSTUDIES)]
 
     def keyed(self, learner: Any, past: Past | None) -> Hashable | None:
         key = self.subject.key
-        return key and guarded("the key", past, lambda: freeze(key(learner)))
+        return key and probed("the key", past, lambda: freeze(key(learner)))
 
 
 class Copied(Foreign):
@@ -123,10 +126,10 @@ class Copied(Foreign):
         return self.declared_vote
 
     def revive(self, state: State) -> Any:
-        return guarded("copying the learner", state.past, thaw, state.content)
+        return probed("copying the learner", state.past, thaw, state.content)
 
     def capture(self, learner: Any, past: Past | None) -> State:
-        content = guarded("copying the learner", past, freeze, learner)
+        content = probed("copying the learner", past, freeze, learner)
         return State(self.keyed(learner, past) or content, past, content)
 
 
@@ -162,9 +165,9 @@ class Replayed(Foreign):
         self._live = state, learner
         return state
 
-    def inspect(self, state: State, doing: str, look: Callable[[Any], Any]) -> Any:
+    def inspect(self, state: State, doing: str, look: Callable[[Any], T]) -> T:
         self._live = state, self.revive(state)
-        return guarded(doing, state.past, look, self._live[1])
+        return probed(doing, state.past, look, self._live[1])
 
 
 UNREPEATABLE = (

@@ -30,6 +30,6 @@ class DistinctFitter(Declared, Fitter):
         samples = ([(xs[i], y) for i, y in np.argwhere(flags).tolist()] for flags in seen)
         return np.array([self.fit(sample, xs, noise) for sample in samples])[trials.ravel()]
 
-    def steps(self, points: int) -> float:
+    def trial_cost(self, points: int) -> float:
         """On a few instances most trials have the same distinct examples, and share one fit."""
         return 0.2 + self.cost * points * min(1, 2.0 ** min(points, 30) / 500)

@@ -11,11 +11,12 @@ from operator import mul
 
 from learners.arguments import whole
 from learners.batch.distinct import DistinctFitter
-from learners.concepts.domains import Vectors
-from learners.concepts.geometry import Intersection, Point, Union, homogeneous
+from learners.concepts.domains import Vector, Vectors
+from learners.concepts.geometry import Intersection, Union, homogeneous
 
 Box = tuple[tuple[float, float], ...]
-Vector = tuple[int, ...]
+Ray = tuple[int, ...]
+"""A direction in whole numbers, so that sides are decided exactly."""
 
 
 class _GeometricFitter(DistinctFitter):
@@ -27,7 +28,7 @@ class _GeometricFitter(DistinctFitter):
         self.domain = Vectors(self.d)
 
 
-def _around(points: Sequence[Point]) -> Box:
+def _around(points: Sequence[Vector]) -> Box:
     return tuple((min(axis), max(axis)) for axis in zip(*points, strict=True))
 
 
@@ -36,7 +37,7 @@ class TightestBox(_GeometricFitter):
 
     cost = 0.3
 
-    def hypothesis(self, positives: list[Point], negatives: list[Point]) -> Union:
+    def hypothesis(self, positives: list[Vector], negatives: list[Vector]) -> Union:
         return Union((_around(positives),) if positives else ())
 
 
@@ -46,14 +47,16 @@ class GreedyBoxes(_GeometricFitter):
     most_dimensions = 4
     cost = 1.5
 
-    def hypothesis(self, positives: list[Point], negatives: list[Point]) -> Union:
+    def hypothesis(self, positives: list[Vector], negatives: list[Vector]) -> Union:
         boxes = []
         while covered := self._most_in_one_box(positives, negatives):
             boxes.append(_around(covered))
             positives = [x for x in positives if x not in covered]
         return Union(tuple(boxes))
 
-    def _most_in_one_box(self, positives: list[Point], negatives: list[Point]) -> Sequence[Point]:
+    def _most_in_one_box(
+        self, positives: list[Vector], negatives: list[Vector]
+    ) -> Sequence[Vector]:
         """Largest set first: a box with a negative inside must stop short of it on some side."""
         waiting, seen = [(-len(positives), tuple(positives))], set()
         while points := heapq.heappop(waiting)[1]:
@@ -73,10 +76,10 @@ class GreedyHalfspaces(_GeometricFitter):
 
     most_dimensions = 3
 
-    def steps(self, points: int) -> float:
-        return super().steps(points) * (1 + math.comb(points, self.d) / points / 2)
+    def trial_cost(self, points: int) -> float:
+        return super().trial_cost(points) * (1 + math.comb(points, self.d) / points / 2)
 
-    def hypothesis(self, positives: list[Point], negatives: list[Point]) -> Intersection:
+    def hypothesis(self, positives: list[Vector], negatives: list[Vector]) -> Intersection:
         inside, outside = (list(map(homogeneous, xs)) for xs in (positives, negatives))
         halfspaces = []
         while outside:
@@ -88,11 +91,11 @@ class GreedyHalfspaces(_GeometricFitter):
         return Intersection(tuple(halfspaces))
 
 
-def _dot(a: Vector, b: Vector) -> int:
+def _dot(a: Ray, b: Ray) -> int:
     return sum(map(mul, a, b))
 
 
-def _best_halfspace(inside: list[Vector], outside: list[Vector], length: int) -> Vector:
+def _best_halfspace(inside: list[Ray], outside: list[Ray], length: int) -> Ray:
     """A w that is positive on all of `inside`, and negative on as much of `outside` as can be.
 
     Some best one is a slight tilt of a hyperplane that the points span. The tilt decides the points
@@ -112,7 +115,7 @@ def _best_halfspace(inside: list[Vector], outside: list[Vector], length: int) ->
     return best
 
 
-def _normals(vectors: list[Vector]) -> Iterator[Vector]:
+def _normals(vectors: list[Ray]) -> Iterator[Ray]:
     """Within the span of the vectors, both normals of each hyperplane that some of them span."""
     basis = _orthogonal(tuple(vectors))
     for subset in combinations(vectors, len(basis) - 1) if basis else ():
@@ -121,19 +124,19 @@ def _normals(vectors: list[Vector]) -> Iterator[Vector]:
 
 
 @lru_cache
-def _axes(length: int) -> tuple[Vector, ...]:
+def _axes(length: int) -> tuple[Ray, ...]:
     return tuple(tuple(int(i == j) for j in range(length)) for i in range(length))
 
 
 @lru_cache(maxsize=100_000)
-def _normal(subset: tuple[Vector, ...], basis: tuple[Vector, ...]) -> Vector | None:
+def _normal(subset: tuple[Ray, ...], basis: tuple[Ray, ...]) -> Ray | None:
     is_independent = len(_orthogonal(subset)) == len(subset)
     return _orthogonal(subset + basis)[-1] if is_independent else None
 
 
-def _orthogonal(vectors: tuple[Vector, ...]) -> tuple[Vector, ...]:
+def _orthogonal(vectors: tuple[Ray, ...]) -> tuple[Ray, ...]:
     """Gram-Schmidt in whole numbers."""
-    basis: list[Vector] = []
+    basis: list[Ray] = []
     for v in vectors:
         for b in basis:
             scale, shadow = _dot(b, b), _dot(v, b)

@@ -11,17 +11,8 @@ from typing import Any
 import numpy as np
 
 from learners.arguments import Declared, Ratio, within
-from learners.protocols import (
-    Array,
-    Examples,
-    Fitter,
-    Learner,
-    Query,
-    QueryLearner,
-    Visitor,
-    checked_tolerance,
-    is_true,
-)
+from learners.guard import checked_tolerance, is_true
+from learners.protocols import Array, Examples, Fitter, Query, QueryLearner
 
 MAX_GUESSES = 100_000
 
@@ -40,14 +31,11 @@ class Simulated(Declared, Fitter):
     ) -> None:
         if noise is not None and noise_at_most is not None:
             raise ValueError("give `noise` or `noise_at_most`, not both")
-        if not isinstance(learner, Learner):
-            from learners.adapters.adapter import Adapter  # adapters simulate in their turn
+        from learners.adapters.adapter import as_learner  # adapters simulate in their turn
 
-            learner = Adapter(learner)
-        learner = learner.statistical() if isinstance(learner, Visitor) else learner
-        if not isinstance(learner, QueryLearner):
-            raise ValueError(f"{learner!r} does not learn from statistical queries")
-        self.learner, self.domain, self.is_foreign = learner, learner.domain, learner.is_foreign
+        learner = as_learner(learner).statistical()
+        self.learner: QueryLearner = learner
+        self.domain, self.is_foreign = learner.domain, learner.is_foreign
         self.noise = None if noise is None else within("noise", noise, "[0, 1/2)")
         self.ceiling = None
         if noise_at_most is not None:
@@ -57,7 +45,7 @@ class Simulated(Declared, Fitter):
     def parts(self, size: int) -> Sequence[int]:
         return [size] if self.ceiling is None else [size - size // 5, size // 5]
 
-    def steps(self, points: int) -> float:
+    def trial_cost(self, points: int) -> float:
         queries = len(self.learner.screen) or 16
         one_run = (
             (queries + points) / 400 + queries * points / 20_000

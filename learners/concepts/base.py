@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from random import Random
 from typing import Any, TypeAlias
@@ -11,6 +11,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from learners.arguments import Declared, brief
+from learners.concepts.bit_sets import packed, unpacked
 from learners.concepts.domains import Domain
 
 MAX_CONCEPTS = 1_000_000
@@ -89,6 +90,24 @@ class ConceptClass(Declared, ABC):
     def row(self, concept: Concept) -> str:
         return "".join(str(concept(x)) for x in self.domain)
 
+    # Where a target's labels change: hints that make the randomised searches stronger.
+
+    def frame(self, target: Any, label: int, rng: Random) -> Mapping[int, int] | None:
+        """Bits that give the label whatever the others are; None if no instance has it."""
+        return {}
+
+    def edges(self, target: Any) -> Sequence[Any]:
+        """The instances on either side of each change of label, if they are few; in order."""
+        return ()
+
+    def near_an_edge(self, target: Any, x: Any, rng: Random) -> Any:
+        """Often an instance at which the label is about to change; otherwise x."""
+        return x
+
+    def label_cost(self, target: Any) -> float:
+        """Budget steps for one of the target's labels, if that is slow."""
+        return 0
+
     # Listing the class, within limits.
 
     @property
@@ -129,14 +148,16 @@ class ConceptClass(Declared, ABC):
         if (bits := self._columns.get(x)) is None:
             if len(self._columns) * (self.size + 10_000) > 10 * MAX_LABELS:
                 self._columns.clear()
-            packed = np.packbits(self._compute_labels(x), bitorder="little")
-            bits = self._columns[x] = int.from_bytes(packed.tobytes(), "little")
+            bits = self._columns[x] = packed(self._compute_labels(x))
         return bits
 
-    def labels(self, x: Any) -> np.typing.NDArray[np.bool_]:
-        """The same as an array, with a flag for each concept."""
-        packed = np.frombuffer(self.column(x).to_bytes((self.size + 7) // 8, "little"), np.uint8)
-        return np.unpackbits(packed, count=self.size, bitorder="little").view(bool)
+    def saying(self, x: Any, y: int) -> int:
+        """The concepts that give x the label y, as a bit set."""
+        return self.column(x) ^ (0 if y else (1 << self.size) - 1)
+
+    def labels(self, x: Any) -> Any:
+        """`column` as an array, with a flag for each concept."""
+        return unpacked([self.column(x)], self.size)[0]
 
     def _compute_labels(self, x: Any) -> np.typing.NDArray[np.bool_]:
         return np.fromiter((c(x) for c in self.concepts), bool, self.size)
@@ -168,3 +189,17 @@ class ConceptClass(Declared, ABC):
         if self.domain.size > 4096:
             return None
         return [x for x in self.domain if all(self.split(space, x))]
+
+
+class BitClass(ConceptClass):
+    """A class on n bits, whose concepts each have a method `setting` that gives their `frame`."""
+
+    def frame(self, target: Any, label: int, rng: Random) -> Mapping[int, int] | None:
+        bits: Mapping[int, int] | None = target.setting(label, rng)
+        return bits
+
+    def near_an_edge(self, target: Any, x: Any, rng: Random) -> Any:
+        if rng.random() >= 0.7:
+            return x
+        fixed = self.frame(target, int(rng.random() < 0.7), rng) or {}
+        return tuple(fixed.get(i, bit) for i, bit in enumerate(x))

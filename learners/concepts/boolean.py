@@ -12,7 +12,7 @@ from random import Random
 from typing import ClassVar
 
 from learners.arguments import whole
-from learners.concepts.base import Concept, ConceptClass
+from learners.concepts.base import BitClass, Concept
 from learners.concepts.domains import MAX_BITS, Bits
 
 Literals = tuple[tuple[int, int], ...]
@@ -21,7 +21,10 @@ Literals = tuple[tuple[int, int], ...]
 
 @dataclass(frozen=True)
 class Formula(ABC):
-    """A symmetric function of its literals, which ignores every other coordinate."""
+    """A symmetric function of its literals, which ignores every other coordinate.
+
+    It is no `Expression`: a search hashes its target every round, and flat pairs hash far faster.
+    """
 
     literals: Literals
     joint: ClassVar[str]
@@ -73,7 +76,7 @@ class Parity(Formula):
 FALSE = Disjunction(())
 
 
-class Formulas(ConceptClass):
+class Formulas(BitClass):
     """A class that permuting the coordinates maps to itself."""
 
     shape: type[Formula]
@@ -117,6 +120,9 @@ class Formulas(ConceptClass):
         variables = sorted({0, self.n - 1} if self.longest > 1 else {self.n - 1})[: self.longest]
         variables += rng.sample(range(1, self.n - 1), self.longest - len(variables))
         return [self.shape(tuple((i, 1) for i in sorted(variables))), self.shape(())]
+
+    def label_cost(self, target: Formula) -> float:
+        return len(target.literals) / 25
 
     def parse(self, name: str) -> Concept | None:
         if name == str(empty := self.shape(())):

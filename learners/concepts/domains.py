@@ -14,6 +14,9 @@ from typing import Any
 
 MAX_BITS = 100_000
 MAX_DIMENSION = 2048
+MAX_NEIGHBOURS = 256
+NUDGE = 2**-20
+"""A step between real coordinates that is too small to matter, unless it crosses an edge."""
 Vector = tuple[float, ...]
 
 
@@ -71,6 +74,11 @@ class Domain(Space):
     def draw(self, rng: Random) -> Any:
         return self[rng.randrange(self.size)]
 
+    def neighbours(self, x: Any, rng: Random) -> list[Any]:
+        """The instances one small step away; a random few of them, if they are many."""
+        index = self.index(x)
+        return [self[i] for i in (index - 1, index + 1) if 0 <= i < self.size]
+
 
 @dataclass(frozen=True)
 class Points(Domain):
@@ -112,11 +120,18 @@ class Bits(Domain):
     def __iter__(self) -> Iterator[tuple[int, ...]]:
         return product((0, 1), repeat=self.n)
 
+    def neighbours(self, x: tuple[int, ...], rng: Random) -> list[Any]:
+        return [flipped(x, i) for i in rng.sample(range(self.n), min(self.n, MAX_NEIGHBOURS))]
+
     def __contains__(self, x: object) -> bool:
         return type(x) is tuple and len(x) == self.n and {0, 1}.issuperset(x)
 
     def __str__(self) -> str:
         return f"{self.n} bit{'s' * (self.n != 1)}"
+
+
+def flipped(x: tuple[int, ...], i: int) -> tuple[int, ...]:
+    return *x[:i], 1 - x[i], *x[i + 1 :]
 
 
 @dataclass(frozen=True)
@@ -181,6 +196,11 @@ class Cube(Vectors, Domain):
 
     def draw(self, rng: Random) -> tuple[float, ...]:
         return tuple(rng.random() for _ in range(self.n))
+
+    def neighbours(self, x: Vector, rng: Random) -> list[Any]:
+        steps = product(range(self.n), (-2 * NUDGE, 2 * NUDGE))
+        moved = [(*x[:i], x[i] + step, *x[i + 1 :]) for i, step in steps]
+        return [point for point in moved if point in self]
 
 
 _FLOATS = struct.unpack("q", struct.pack("d", 1))[0] + 1

@@ -7,7 +7,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache, reduce
+from functools import cache, cached_property, reduce
 from operator import and_, or_
 from random import Random
 from typing import ClassVar
@@ -41,6 +41,10 @@ class Expression(ABC):
 
     def literals(self) -> Iterator[Literal]:
         return (literal for part in self.parts for literal in part.literals())
+
+    @cached_property
+    def length(self) -> int:
+        return sum(1 for _ in self.literals())
 
 
 @dataclass(frozen=True, order=True)

@@ -10,7 +10,7 @@ from random import Random
 from typing import Any
 
 from learners.arguments import whole
-from learners.concepts.base import MAX_CONCEPTS, Concept, ConceptClass
+from learners.concepts.base import MAX_CONCEPTS, BitClass, Concept, ConceptClass
 from learners.concepts.domains import Bits
 from learners.concepts.expressions import Expression, If, Literal, parse
 
@@ -47,7 +47,7 @@ class Generated(ConceptClass):
         return [self.draw(rng), self.draw(rng)]
 
 
-class Expressions(Generated):
+class Expressions(Generated, BitClass):
     """A subclass says which expressions fit its form, and how to list and draw them."""
 
     def __init__(self, n: int, **limits: Any) -> None:
@@ -82,6 +82,9 @@ class Expressions(Generated):
 
     def parse(self, name: str) -> Concept | None:
         return parse(name)
+
+    def label_cost(self, target: Expression) -> float:
+        return target.length / 6
 
     def varied(self, concept: Any, rng: Random) -> Concept:
         """One literal changed, or one part replaced by a part of another concept."""

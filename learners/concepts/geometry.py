@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import math
+from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -15,11 +16,8 @@ from typing import Any
 
 from learners.arguments import whole
 from learners.concepts.base import Concept
-from learners.concepts.domains import Cube
+from learners.concepts.domains import NUDGE, Cube, Vector
 from learners.concepts.generated import Generated
-
-Point = tuple[float, ...]
-NUDGE = 2**-20
 
 
 @dataclass(frozen=True)
@@ -28,7 +26,7 @@ class Union:
 
     parts: tuple[tuple[tuple[float, float], ...], ...]
 
-    def __call__(self, x: Point) -> int:
+    def __call__(self, x: Vector) -> int:
         def is_in(box: Sequence[tuple[float, float]]) -> bool:
             return all(low <= x_i <= high for x_i, (low, high) in zip(x, box, strict=True))
 
@@ -37,7 +35,7 @@ class Union:
     def __str__(self) -> str:
         return json.dumps(self.parts)
 
-    def on_an_edge(self, rng: Random) -> Point:
+    def on_an_edge(self, rng: Random) -> Vector:
         """A point on a face, often at its centre; or just outside."""
         box, spread = rng.choice(self.parts), rng.choice([0, 0, 1])
         x = [(a + b) / 2 + spread * rng.uniform(a - b, b - a) / 2 for a, b in box]
@@ -52,13 +50,13 @@ class Intersection:
 
     parts: tuple[tuple[Any, ...], ...]
 
-    def __call__(self, x: Point) -> int:
+    def __call__(self, x: Vector) -> int:
         return int(all(sum(map(mul, whole_numbers(w), homogeneous(x))) >= 0 for w in self.parts))
 
     def __str__(self) -> str:
         return json.dumps(self.parts)
 
-    def on_an_edge(self, rng: Random) -> Point:
+    def on_an_edge(self, rng: Random) -> Vector:
         """A random point, moved to just one side of a bounding hyperplane."""
         *w, b = rng.choice(self.parts)
         x = [rng.random() for _ in w]
@@ -73,7 +71,7 @@ def whole_numbers(vector: tuple[Any, ...]) -> tuple[int, ...]:
     return tuple(int(Fraction(x) * scale) for x in vector)
 
 
-def homogeneous(x: Point) -> tuple[int, ...]:
+def homogeneous(x: Vector) -> tuple[int, ...]:
     return whole_numbers((*x, 1))
 
 
@@ -92,12 +90,17 @@ class _Regions(Generated):
         self.require_listable()
         return iter(())
 
-    def is_part(self, part: Any) -> bool:
-        raise NotImplementedError
+    @abstractmethod
+    def is_part(self, part: Any) -> bool: ...
 
-    def __contains__(self, c: object) -> bool:
-        is_kind = isinstance(c, Union | Intersection) and type(c) is self.kind
-        return is_kind and 1 <= len(c.parts) <= self.k and all(map(self.is_part, c.parts))  # type: ignore[attr-defined]
+    def __contains__(self, c: Any) -> bool:
+        is_kind = type(c) is self.kind
+        return is_kind and 1 <= len(c.parts) <= self.k and all(map(self.is_part, c.parts))
+
+    def near_an_edge(self, target: Union | Intersection, x: Vector, rng: Random) -> Vector:
+        if rng.random() >= 0.8:
+            return x
+        return tuple(min(max(x_i, 0.0), 1.0) for x_i in target.on_an_edge(rng))
 
     def parse(self, name: str) -> Concept | None:
         with suppress(ValueError, TypeError, RecursionError):

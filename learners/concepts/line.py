@@ -48,6 +48,15 @@ class _Stretches(ConceptClass):
             return Stretch(int(ends[1]), int(ends[2] or ends[1]) + 1)
         return EMPTY if name == "{}" else None
 
+    def edges(self, target: Stretch) -> Sequence[int]:
+        around = {target.start - 1, target.start, target.stop - 1, target.stop}
+        return sorted(x for x in around if x in self.domain)
+
+    def near_an_edge(self, target: Stretch, x: int, rng: Random) -> int:
+        if rng.random() >= 0.3:
+            return x
+        return (rng.choice([target.start, target.stop]) - rng.getrandbits(1)) % self.n
+
     def _is_proper(self, concept: object) -> bool:
         return isinstance(concept, Stretch) and 0 <= concept.start < concept.stop <= self.n
 
@@ -125,9 +134,8 @@ class Thresholds(_Stretches):
         return range(self.size)
 
     def split(self, space: range, x: int) -> tuple[range, range]:
-        return range(max(space.start, x + 1), space.stop), range(
-            space.start, min(space.stop, x + 1)
-        )
+        first, stop = space.start, space.stop
+        return range(max(first, x + 1), stop), range(first, min(stop, x + 1))
 
     def count(self, space: range) -> int:
         return len(space)

@@ -90,11 +90,17 @@ def frozen(x: Any) -> Any:
     return x
 
 
-def as_class(C: object) -> ConceptClass:
+def describes_a_class(thing: object) -> bool:
+    if isinstance(thing, ConceptClass):  # asking it for its concepts would list them
+        return True
+    return hasattr(thing, "concepts") and hasattr(thing, "domain")
+
+
+def as_class(C: Any) -> ConceptClass:
     """C itself, or the class that its attributes `concepts` and `domain` describe."""
     if isinstance(C, ConceptClass):
         return C
-    if not (hasattr(C, "concepts") and hasattr(C, "domain")):
+    if not describes_a_class(C):
         raise ValueError(
             f"{C!r} is not a concept class: write one such as Thresholds(8), or give an object "
             "with the attributes `concepts` (functions) and `domain` (instances)"
@@ -124,5 +130,5 @@ class Iterated:
 
 
 def iterable(value: Any) -> Any:
-    is_class = hasattr(value, "concepts") and hasattr(value, "domain")
-    return Iterated(value) if is_class and not isinstance(value, Iterable) else value
+    needs_wrapping = not isinstance(value, Iterable) and describes_a_class(value)
+    return Iterated(value) if needs_wrapping else value

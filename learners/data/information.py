@@ -12,7 +12,7 @@ from learners.arguments import Irrational, whole
 from learners.data.small import Data
 
 Exact = Fraction | Irrational
-Bits = dict[int, Fraction]
+LogSum = dict[int, Fraction]
 """A sum of multiples of lg p, for primes p. No such sum is 0 unless every multiple is."""
 
 
@@ -31,9 +31,9 @@ def _labels(D: Data) -> list[int]:
     return [y for _, y in as_data(D).rows]
 
 
-def _entropy(*signed: tuple[int, Iterable[Hashable]]) -> Bits:
+def _entropy(*signed: tuple[int, Iterable[Hashable]]) -> LogSum:
     """The sum of each sign times the entropy of its outcomes."""
-    bits: Bits = {}
+    bits: LogSum = {}
     for sign, outcomes in signed:
         counts = Counter(outcomes)
         total = counts.total()
@@ -48,7 +48,7 @@ def _entropy(*signed: tuple[int, Iterable[Hashable]]) -> Bits:
     return {prime: multiple for prime, multiple in sorted(bits.items()) if multiple}
 
 
-def _number(bits: Bits) -> Exact:
+def _number(bits: LogSum) -> Exact:
     if bits.keys() <= {2}:
         return bits.get(2, Fraction(0))
     number = Irrational(math.fsum(multiple * math.log2(p) for p, multiple in bits.items()))
@@ -66,7 +66,7 @@ def split_info(D: Data, attribute: int) -> Exact:
     return _number(_entropy((1, _column(D, attribute))))
 
 
-def _gain(D: Data, attribute: int) -> Bits:
+def _gain(D: Data, attribute: int) -> LogSum:
     values, labels = _column(D, attribute), _labels(D)
     return _entropy((1, labels), (1, values), (-1, zip(values, labels, strict=True)))
 

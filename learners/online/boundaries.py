@@ -2,23 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from functools import reduce
 from operator import and_, or_
 from typing import Any, NamedTuple
 
 from learners.arguments import Declared
 from learners.concepts.base import ConceptClass
+from learners.concepts.bit_sets import members
 from learners.concepts.own import as_class
 from learners.protocols import Predictor
 
 MAX_ORDERED = 20_000
-
-
-def _members(concepts: int) -> Iterator[int]:
-    while concepts:
-        yield (lowest := concepts & -concepts).bit_length() - 1
-        concepts ^= lowest
 
 
 class _Ordered(Declared, Predictor[Any]):
@@ -30,29 +24,23 @@ class _Ordered(Declared, Predictor[Any]):
         if self.C.size > MAX_ORDERED:
             raise ValueError(f"{self.C!r} has more than {MAX_ORDERED:,} concepts to order")
         super().__init__(C=self.C)
-        self.domain, self.cost, self.all = (
-            self.C.domain,
-            3 + self.C.size / 40,
-            (1 << self.C.size) - 1,
-        )
+        self.domain, self.cost = self.C.domain, 3 + self.C.size / 40
+        self.all = (1 << self.C.size) - 1
         self._cones: dict[tuple[int, int], int] = {}
-
-    def saying(self, x: Any, y: int) -> int:
-        return self.C.column(x) ^ (0 if y else self.all)
 
     def cone(self, h: int, y: int) -> int:
         """The concepts that say y wherever h does: for 1 those above it, and for 0 those below."""
         if (h, y) not in self._cones:
-            columns = (self.saying(x, y) for x in self.C.domain)
+            columns = (self.C.saying(x, y) for x in self.C.domain)
             self._cones[h, y] = reduce(and_, (c for c in columns if c >> h & 1), self.all)
         return self._cones[h, y]
 
     def cones(self, concepts: int, y: int) -> int:
-        return reduce(or_, (self.cone(h, y) for h in _members(concepts)), 0)
+        return reduce(or_, (self.cone(h, y) for h in members(concepts)), 0)
 
     def nearest(self, concepts: int, y: int) -> int:
         """For 1 the minimal ones, and for 0 the maximal."""
-        return sum(1 << h for h in _members(concepts) if self.cone(h, 1 - y) & concepts == 1 << h)
+        return sum(1 << h for h in members(concepts) if self.cone(h, 1 - y) & concepts == 1 << h)
 
     def first_says(self, concepts: int, x: Any) -> int:
         return int(not concepts or bool(concepts & -concepts & self.C.column(x)))
@@ -78,7 +66,7 @@ class CandidateElimination(_Ordered):
 
     def update(self, state: Boundaries, x: Any, y: int) -> Boundaries:
         """For a positive example the specific side moves up; a negative one is the mirror image."""
-        right, moving, waiting = self.saying(x, y), state[y], state[1 - y]
+        right, moving, waiting = self.C.saying(x, y), state[y], state[1 - y]
         waiting &= right
         within_reach = self.cones(moving & ~right, y) & right & self.cones(waiting, 1 - y)
         moving = self.nearest(moving & right | within_reach, y)
@@ -124,7 +112,7 @@ class CurrentBest(_Ordered):
         return self.first_says(state.hypothesis, x)
 
     def update(self, state: Current, x: Any, y: int) -> Current:
-        consistent = state.consistent & self.saying(x, y)
+        consistent = state.consistent & self.C.saying(x, y)
         if state.hypothesis & consistent or not consistent:
             return Current(state.hypothesis & consistent, consistent, state.backtracks)
         moved = self.nearest(self.cones(state.hypothesis, y) & consistent, y)

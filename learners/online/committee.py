@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from learners.adapters.adapter import as_online
+from learners.adapters.adapter import as_classifier
 from learners.arguments import Declared, Ratio
+from learners.faults import LearnerFault
 from learners.online.weighted_majority import WeightedMajority
 from learners.online.weights import Weights
-from learners.protocols import Examples, LearnerFault, Predictor
+from learners.protocols import Examples, Predictor
 
 
 class Committee(NamedTuple):
@@ -23,7 +24,7 @@ class WeightedMajorityOver(Declared, Predictor[Committee]):
     def __init__(self, learners: Sequence[Any], beta: Ratio, update: str = "always") -> None:
         if not isinstance(learners, list | tuple) or not learners:
             raise ValueError(f"learners={learners!r} must be a list of online learners")
-        self.members = list(map(as_online, learners))
+        self.members = list(map(as_classifier, learners))
         self.vote = WeightedMajority(len(learners), beta, update)
         super().__init__(learners=tuple(learners), beta=self.vote.beta, update=update)
         domains = [member.domain for member in self.members if member.domain]
@@ -40,8 +41,8 @@ class WeightedMajorityOver(Declared, Predictor[Committee]):
     def _of(self, members: Sequence[Any]) -> WeightedMajorityOver:
         return WeightedMajorityOver(members, self.vote.beta, self.arguments["update"])
 
-    def online(self, runs: Sequence[Examples], *, real: bool = False) -> WeightedMajorityOver:
-        members = [member.online(runs) for member in self.members]
+    def tried_on(self, runs: Sequence[Examples], *, real: bool = False) -> WeightedMajorityOver:
+        members = [member.tried_on(runs) for member in self.members]
         if any(member.output != "label" for member in members):
             raise LearnerFault("an expert of Weighted Majority gives a distribution, not a label")
         return self._of(members)

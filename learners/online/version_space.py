@@ -59,7 +59,7 @@ class SOA(_VersionSpaceLearner):
         return (1 << self.C.size) - 1
 
     def update(self, space: int, x: Any, y: int) -> int:
-        return space & (self.C.column(x) if y else ~self.C.column(x))
+        return space & self.C.saying(x, y)
 
     def consistent(self, space: int) -> int:
         return space.bit_count()

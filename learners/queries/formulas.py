@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from learners.arguments import Declared, whole
-from learners.concepts.domains import Bits
+from learners.concepts.domains import Bits, flipped
 from learners.concepts.expressions import And, Expression, Instance, Literal, Or
 from learners.concepts.generated import MAX_VARIABLES
 from learners.protocols import Asker, Equivalent, Member
@@ -16,10 +16,6 @@ class BitAsker(Declared, Asker):
         self.n = whole("n", n, 1, MAX_VARIABLES)
         super().__init__(n=self.n)
         self.domain = Bits(self.n)
-
-
-def flipped(x: Instance, i: int) -> Instance:
-    return *x[:i], 1 - x[i], *x[i + 1 :]
 
 
 class MonotoneDNFLearner(BitAsker):

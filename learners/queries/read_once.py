@@ -32,7 +32,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from learners.concepts.expressions import And, Expression, Instance, Literal, Or
-from learners.protocols import Equivalent, LearnerFault, Member
+from learners.faults import LearnerFault
+from learners.protocols import Equivalent, Member
 from learners.queries.formulas import BitAsker
 
 

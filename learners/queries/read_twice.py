@@ -47,9 +47,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from learners.concepts.domains import flipped
 from learners.concepts.expressions import And, Expression, Instance, Literal, Or
-from learners.protocols import Equivalent, LearnerFault, Member
-from learners.queries.formulas import BitAsker, flipped
+from learners.faults import LearnerFault
+from learners.protocols import Equivalent, Member
+from learners.queries.formulas import BitAsker
 
 
 @dataclass

@@ -11,22 +11,20 @@ from typing import Any
 
 import numpy as np
 
-from learners.adapters.adapter import as_asker, as_online
+from learners.adapters.adapter import as_classifier, as_learner
 from learners.arguments import Declared, Ratio, within
 from learners.concepts.base import Concept
-from learners.guard import guarded, label_of
+from learners.faults import LearnerFault, Stop
+from learners.guard import MAX_QUERIES, guarded, label_of
 from learners.protocols import (
-    MAX_QUERIES,
     Array,
     Asker,
     Equivalent,
     Examples,
     Fitter,
     Learner,
-    LearnerFault,
     Member,
     Predictor,
-    Stop,
 )
 
 
@@ -41,10 +39,10 @@ class ByEquivalence(_Reduction, Asker):
     """An online learner that submits its predictions, and is updated on each counterexample."""
 
     def __init__(self, learner: Any) -> None:
-        super().__init__(as_online(learner))
+        super().__init__(as_classifier(learner))
 
-    def tried_on(self, runs: Sequence[Examples]) -> ByEquivalence:
-        return ByEquivalence(self.inner.online(runs))
+    def tried_on(self, runs: Sequence[Examples], *, real: bool = False) -> ByEquivalence:
+        return ByEquivalence(self.inner.tried_on(runs))
 
     def learn(self, member: Member, equivalent: Equivalent) -> Concept:
         learner, state = self.inner, self.inner.start()
@@ -89,14 +87,14 @@ class ByPrediction(_Reduction, Predictor[tuple[Any, ...]]):
     """A learner from equivalence queries that predicts with its hypothesis, until a mistake."""
 
     def __init__(self, learner: Any) -> None:
-        super().__init__(as_asker(learner))
+        super().__init__(as_learner(learner).asker())
         self.cost = 10 * self.cost
         self._hypothesis = lru_cache(maxsize=256)(self._replayed)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return ByPrediction, (self.inner,)
 
-    def online(self, runs: Sequence[Examples], *, real: bool = False) -> ByPrediction:
+    def tried_on(self, runs: Sequence[Examples], *, real: bool = False) -> ByPrediction:
         return ByPrediction(self.inner.tried_on(runs))
 
     def understudies(self) -> Sequence[ByPrediction]:
@@ -130,11 +128,11 @@ class BySampling(_Reduction, Fitter):
 
     def __init__(self, learner: Any, eps: Ratio, delta: Ratio) -> None:
         self.eps, self.delta = within("eps", eps, "(0, 1)"), within("delta", delta, "(0, 1)")
-        super().__init__(as_asker(learner), eps=self.eps, delta=self.delta)
+        super().__init__(as_learner(learner).asker(), eps=self.eps, delta=self.delta)
         self.member: Member = _refuse
         self.cost = 20 * self.cost
 
-    def tried_on(self, runs: Sequence[Examples]) -> BySampling:
+    def tried_on(self, runs: Sequence[Examples], *, real: bool = False) -> BySampling:
         return BySampling(self.inner.tried_on(runs), self.eps, self.delta)
 
     def with_membership(self, target: Concept) -> BySampling:
@@ -142,7 +140,7 @@ class BySampling(_Reduction, Fitter):
         fitter.member = target
         return fitter
 
-    def steps(self, points: int) -> float:
+    def trial_cost(self, points: int) -> float:
         return self.cost + points * 2
 
     def fit(self, sample: Examples, xs: Sequence[Any], noise: Fraction) -> Array:

@@ -95,7 +95,7 @@ class _OnSamples(Fitter):
     def __init__(self, learner: TreeLearner) -> None:
         self.learner = learner
 
-    def steps(self, points: int) -> float:
+    def trial_cost(self, points: int) -> float:
         return self.learner.cost * points
 
     def fit(self, sample: Examples, xs: Sequence[Any], noise: Fraction) -> Array:

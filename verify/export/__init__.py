@@ -7,12 +7,12 @@ import textwrap
 from adversaries import Sample, StatisticalOracle, Teacher
 from adversaries.games.prediction import PredictionGame
 from learners import Adapter
-from learners.protocols import LearnerFault
+from learners.faults import Crash, LearnerFault
 from verify.export.dialogues import with_a_teacher
 from verify.export.distributions import on_samples, with_an_oracle
 from verify.export.rounds import online
 from verify.export.source import Unwritable, Writer
-from verify.results import Result, Verdict
+from verify.results import Result
 from verify.setup import Setup
 
 SCRIPTS = {
@@ -24,16 +24,13 @@ SCRIPTS = {
 """For each kind of game, the lines of a test from a run and the link that it breaks, if any."""
 
 
-def standalone_test(setup: Setup, result: Result) -> str | None:
+def standalone_test(setup: Setup, result: Result, fault: LearnerFault | None = None) -> str | None:
     """The indented body; or a comment that says why there is none; None for a built-in learner."""
-    run = result.witness if result.verdict is Verdict.ERROR else result.smallest
+    run = result.witness if fault else result.smallest
     script = next((s for kind, s in SCRIPTS.items() if isinstance(setup.game, kind)), None)
     if not isinstance(setup.learner, Adapter) or not run or not script:
         return None
-    is_a_crash = (
-        result.traceback or " returned " in result.message or "the prediction is" in result.message
-    )
-    if result.verdict is Verdict.ERROR and (not is_a_crash or "the game" in result.message[:20]):
+    if fault and not isinstance(fault, Crash):
         return "# one run cannot show this error"
     writer = Writer(setup, setup.learner)
     link = next((link for link in setup.links if link.text == result.relation), None)

@@ -48,7 +48,7 @@ def on_samples(writer: Writer, run: Mapping[str, Any], link: Link | None) -> Ite
 
 
 def _fit(writer: Writer) -> Iterator[str]:
-    if (fitter := writer.adapter.batch()) is None:
+    if (fitter := writer.adapter.on_samples()) is writer.adapter:
         yield from feed(writer, "sample")
         dialect = writer.adapter.dialect()
         yield f"guesses = [{writer.call(dialect, dialect.predict)} for x, _, _ in rows]"
@@ -75,4 +75,5 @@ def with_an_oracle(writer: Writer, run: Mapping[str, Any], link: Link | None) ->
             return a if is_legal else float(p)""")
     yield f"hypothesis = {writer.source(writer.adapter.recipe)}.learn(oracle)"
     yield "error, queries = sum(mass for x, y, mass in rows if hypothesis(x) != y), len(asked)"
-    yield writer.assertion(link) if link else "assert error <= 1"
+    if link:
+        yield writer.assertion(link)

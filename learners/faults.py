@@ -1,0 +1,73 @@
+"""How a learner can go wrong, with the rounds that led there."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from operator import mul
+from typing import Any, NamedTuple, Self
+
+from learners.concepts.domains import to_json
+from learners.protocols import Mixture
+
+
+class Stop(BaseException):
+    """An oracle ends the learner's loop. It is no Exception, so that learners let it through."""
+
+
+class LearnerFault(Exception):
+    """The learner crashed, hung, was not deterministic or broke the protocol."""
+
+    def __init__(
+        self,
+        message: str,
+        traceback: str = "",
+        rounds: Sequence[dict[str, Any]] = (),
+        witness: Mapping[str, Any] | None = None,
+    ) -> None:
+        super().__init__(message)
+        self.traceback, self.rounds = traceback, rounds
+        self.witness = witness
+        """What led to the fault, in a game that has no rounds."""
+
+    def after(self, past: Past | None) -> Self:
+        """Itself, with these rounds unless it has its own."""
+        self.rounds = self.rounds or [described(r.x, r.prediction, r.y) for r in oldest_first(past)]
+        return self
+
+
+class Crash(LearnerFault):
+    """A call raised or gave no usable answer. Playing the same rounds shows that again."""
+
+
+class Hang(Crash):
+    """A call had to be interrupted."""
+
+
+class Past(NamedTuple):
+    """A round, linked to those before it. The last one may lack its prediction or label."""
+
+    earlier: Past | None
+    x: Any
+    prediction: Any = None
+    y: Any = None
+
+
+def oldest_first(past: Past | None) -> Iterator[Past]:
+    rounds: list[Past] = []
+    while past is not None:
+        rounds.append(past)
+        past = past.earlier
+    return iter(rounds[::-1])
+
+
+def described(x: Any, prediction: Any, y: Any) -> dict[str, Any]:
+    """A round as a report holds it. A randomised prediction is shown by its mean."""
+    if not isinstance(prediction, Mixture):
+        return {"x": to_json(x), "prediction": prediction, "y": y}
+    chances, values = prediction
+    mean = sum(map(mul, chances, values or x)) if isinstance(values or x, tuple) else None
+    return {"x": to_json(x), "prediction": mean, "y": y, "chances": list(chances)}
+
+
+def fault(message: str, past: Past | None) -> LearnerFault:
+    return LearnerFault(message).after(past)
