@@ -2,152 +2,18 @@
 
 from __future__ import annotations
 
-import math
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from fractions import Fraction
-from random import Random
-from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
-import numpy as np
-
+from adversaries.measures import Enclosure, Quantity, Value
+from adversaries.moves import Move, Moves, Run
 from learners.protocols import Learner
 
-Move: TypeAlias = Any
+if TYPE_CHECKING:
+    from adversaries.games.ballots import Ballot
+
 P = TypeVar("P")
-FLOAT_TOLERANCE = Fraction(1, 10**9)
-
-
-class IllegalMove(ValueError):
-    """The rules do not allow this move here."""
-
-
-class Enclosure(NamedTuple):
-    """A measured value, and limits between which the true one lies. A float is an infinity."""
-
-    low: Fraction | float
-    value: Fraction | float
-    high: Fraction | float
-    rounded: bool = False
-    """The limits only allow for rounding: they count against a refutation, not against a pass."""
-    sampled: bool = False
-    """The limits hold only with high probability."""
-    computed: bool = False
-    """The value is the game's own sum of floats, so its rounding counts against a pass too."""
-
-    @classmethod
-    def of(cls, value: Value) -> Enclosure:
-        """Exact numbers enclose themselves. A float is trusted to nine digits if it has them."""
-        if isinstance(value, Enclosure):
-            return value
-        if not isinstance(value, float | np.floating):
-            return cls(Fraction(value), Fraction(value), Fraction(value))
-        if abs(value) == np.inf:
-            return cls(value, value, value)
-        number = Fraction(float(value))
-        tolerance = max(FLOAT_TOLERANCE, Fraction(100 * float(np.finfo(type(value)).eps)))
-        slack = tolerance * (abs(number) + Fraction(1, 1000))
-        return cls(number - slack, number, number + slack, rounded=True)
-
-
-Value: TypeAlias = int | Fraction | float | Enclosure
-
-
-@dataclass(frozen=True)
-class Quantity:
-    about: str
-    counts: bool = False
-    """It starts at 0 and a move adds 0 or 1, whatever its value: a path weight in the graph."""
-    is_a_size: bool = False
-    """It is a whole number of examples, so a bound on it is rounded up."""
-    most: float = math.inf
-    """No learner can take it higher."""
-
-
-@dataclass(frozen=True)
-class Run:
-    moves: tuple[Move, ...] = ()
-    repeat_from: int | None = None
-    """If set, the moves from this one on lead back to where they began, and repeat for ever."""
-
-    def unrolled(self, passes: int) -> Run:
-        return Run(self.moves + self.moves[self.repeat_from :] * (passes - 1))
-
-
-class Path(ABC):
-    """Legal moves that lead, one small change at a time, from move 0 to move `length`."""
-
-    length: int
-
-    @abstractmethod
-    def __getitem__(self, changes: int) -> Move: ...
-
-    def skipping(self, changes: int, skipped: int) -> Path | None:
-        """The path that goes on from move `changes` without the next so many changes."""
-        return None
-
-
-class Moves(ABC):
-    """The legal moves in one position. Only `all` and `draw` are needed; the rest help searches."""
-
-    count: float
-    """About how many `all` gives. If infinite, `all` gives only a few, and exhausts nothing."""
-
-    @abstractmethod
-    def all(self) -> Iterable[Move]:
-        """Every move, in an order that depends only on the position's key."""
-
-    @abstractmethod
-    def draw(self, rng: Random) -> Move | None:
-        """A random move; None if there is none."""
-
-    def extreme(self, rng: Random) -> Move | None:
-        return self.draw(rng)
-
-    def corners(self, rng: Random) -> Sequence[Move]:
-        """The few most extreme."""
-        return ()
-
-    def like(self, move: Move) -> Move | None:
-        """An earlier move again, or the closest to it that is legal now."""
-        return None
-
-    def near(self, move: Move, rng: Random) -> Move | None:
-        return self.like(move)
-
-    def opposite(self, move: Move) -> Move | None:
-        """The move with the other label, whether or not that is legal now."""
-        return None
-
-    def poles(self, label: int, rng: Random) -> tuple[Move, Move] | None:
-        """Two moves with this label, as far apart as can be."""
-        return None
-
-    def between(self, a: Move, b: Move, priority: Any) -> Path | None:
-        """A path from a to b that changes coordinates in order of rising priority."""
-        return None
-
-    def numbers(self, move: Move) -> Sequence[float] | None:
-        """In a continuum: the move as numbers of about the size of 1."""
-        return None
-
-    def nearest(self, numbers: Sequence[float]) -> Move:
-        """The legal move closest to any such numbers."""
-        raise NotImplementedError
-
-    def footprint(self, move: Move) -> np.typing.NDArray[np.uint8] | None:
-        """The coordinates that a move is likely to teach the learner about."""
-        return None
-
-
-class EndlessMoves(Moves):
-    """Infinitely many moves. An exhaustive search is given only their corners."""
-
-    count = math.inf
-
-    def all(self) -> Iterable[Move]:
-        return self.corners(Random(0))
 
 
 class Match(ABC, Generic[P]):
@@ -276,39 +142,6 @@ class Factors(NamedTuple):
     """For each move, the openings that allow it, as a bit set."""
 
 
-class Ballot(ABC):
-    """A match in which each coordinate has a cell that votes, and changes by itself."""
-
-    opening: tuple[Move, ...]
-    cells: Sequence[Hashable]
-    rounds: int | None
-    threshold: Fraction
-    tie: int
-
-    @abstractmethod
-    def vote(self, cell: Any, bit: int) -> Fraction: ...
-
-    @abstractmethod
-    def after(self, cell: Any, bit: int, y: int, erred: bool) -> Hashable: ...
-
-    @abstractmethod
-    def is_idle(self, cell: Any, bit: int, y: int) -> bool:
-        """Whether a correct round would merely tie the adversary's hands in this cell."""
-
-    @abstractmethod
-    def mark(self, cell: Any, bit: int, y: int) -> int:
-        """0 or 1. Whether a round is legal depends only on its label and its total of marks."""
-
-    @abstractmethod
-    def is_legal(self, y: int, marks: int) -> bool: ...
-
-    @abstractmethod
-    def gain(self, y: int, erred: bool) -> int: ...
-
-    @abstractmethod
-    def round(self, x: tuple[int, ...], y: int) -> Move: ...
-
-
 class Game(ABC):
     """The adversary's rules."""
 
@@ -318,3 +151,15 @@ class Game(ABC):
 
     @abstractmethod
     def seat(self, learner: Learner) -> Match[Any]: ...
+
+
+class OneMoveMatch(Match[Any]):
+    """One move holds all the adversary's choices. The position is None, and then its outcome."""
+
+    horizon = 1
+
+    def start(self) -> None:
+        return None
+
+    def key(self, position: Any, reads: Collection[str]) -> Hashable:
+        return id(position)

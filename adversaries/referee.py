@@ -8,7 +8,9 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any
 
-from adversaries.protocols import Enclosure, IllegalMove, Match, Run, Value
+from adversaries.measures import Enclosure, Value
+from adversaries.moves import IllegalMove, Run
+from adversaries.protocols import Match
 from learners.faults import LearnerFault
 
 MAX_UNROLLED_STEPS = 2_000_000

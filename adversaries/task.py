@@ -9,7 +9,9 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeAlias
 
-from adversaries.protocols import Match, Run, Value
+from adversaries.measures import Value
+from adversaries.moves import Run
+from adversaries.protocols import Match
 
 Score: TypeAlias = Any
 """Anything ordered; higher is worse for the learner."""
@@ -26,10 +28,12 @@ class Objective:
     """The size of that quantity at which things get interesting: how long or large to look."""
     rough: Callable[[Mapping[str, float]], float] | None = field(default=None, compare=False)
     """A quick stand-in for `function`, in floats."""
+    is_measured: bool = True
+    """False to score by the match's quick estimates."""
 
-    def roughly(self, *, measuring: bool) -> Objective:
-        """In floats, and from the match's quick estimates unless `measuring`."""
-        return _Rough(self.reads, self.function, self.aim, self.rough, measuring)
+    def roughly(self, *, is_measured: bool) -> Objective:
+        """The same in floats."""
+        return _Rough(self.reads, self.function, self.aim, self.rough, is_measured)
 
     def score(self, match: Match[Any], position: Any) -> Score:
         if self.function is None:
@@ -45,12 +49,10 @@ class Objective:
 
 @dataclass(frozen=True)
 class _Rough(Objective):
-    measuring: bool = False
-
     def score(self, match: Match[Any], position: Any) -> Score:
         if self.is_a_count(match):
             return super().score(match, position)
-        estimate = partial(Match.estimate, match) if self.measuring else match.estimate
+        estimate = partial(Match.estimate, match) if self.is_measured else match.estimate
         values = {q: estimate(position, q) for q in self.reads}
         score = self.rough(values) if self.rough else values[self.reads[0]]
         return float(f"{score:.11g}")  # a gain in the last digits is only rounding

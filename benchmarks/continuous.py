@@ -5,7 +5,7 @@ from random import Random
 
 from tabulate import tabulate
 
-from adversaries.protocols import IllegalMove
+from adversaries.moves import IllegalMove
 from verify import Claim, check
 from verify.points import points_of
 from verify.setup import Setup

@@ -10,7 +10,8 @@ from functools import cached_property
 from random import Random
 from typing import Any, NamedTuple
 
-from adversaries.protocols import Duel, Enclosure, Match
+from adversaries.measures import Enclosure
+from adversaries.protocols import Duel, Match
 from adversaries.referee import Transcript, referee
 from adversaries.search import find_worst
 from adversaries.search.shrink import shortest_run

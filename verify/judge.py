@@ -7,7 +7,8 @@ from dataclasses import replace
 from fractions import Fraction
 from random import Random
 
-from adversaries.protocols import Duel, Run
+from adversaries.moves import Run
+from adversaries.protocols import Duel
 from adversaries.task import Finding, Limits, Objective
 from bounds.printing import exact_text, to_plain
 from bounds.relations import Link

@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import product
 
-from adversaries.protocols import Enclosure, Value
+from adversaries.measures import Enclosure, Value
 from adversaries.task import Objective
 from bounds.arithmetic import MAX_BITS, add, negate
 from bounds.evaluation import Scope

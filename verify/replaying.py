@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from adversaries.protocols import IllegalMove
+from adversaries.moves import IllegalMove
 from adversaries.referee import referee
 from bounds.printing import to_plain
 from learners.faults import LearnerFault

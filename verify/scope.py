@@ -13,7 +13,7 @@ from typing import Any
 
 import adversaries
 import learners
-from adversaries.protocols import Quantity
+from adversaries.measures import Quantity
 from bounds.evaluation import Scope, constant
 from bounds.syntax import FormulaError, Node, Place, suggestion
 from learners.adapters.recipe import Recipe

@@ -12,14 +12,14 @@ import numpy as np
 
 from adversaries.chance.experiment import MAX_BATCH_CELLS, ListedExperiment, rounded
 from adversaries.chance.setting import Setting
-from adversaries.protocols import Enclosure
+from adversaries.measures import Enclosure
 from adversaries.task import Budget
 from learners.protocols import Array, Fitter
 
 
 class CountExperiment(ListedExperiment):
-    steps: float
-    """To judge one trial."""
+    fit_cost: float
+    """Budget steps to judge one trial."""
 
     def parts(self, size: int) -> Sequence[int]:
         return [size]
@@ -29,11 +29,11 @@ class CountExperiment(ListedExperiment):
         """For each trial, from counts by trial, instance and label."""
 
     def trial_cost(self, size: int) -> float:
-        return self.steps + len(self.parts(size)) * len(self.possible) / 120
+        return self.fit_cost + len(self.parts(size)) * len(self.possible) / 120
 
     @property
     def batch(self) -> int:
-        return max(1, int(min(5000, MAX_BATCH_CELLS / len(self.xs), 20_000 / self.steps)))
+        return max(1, int(min(5000, MAX_BATCH_CELLS / len(self.xs), 20_000 / self.fit_cost)))
 
     def spread(self, counts: Array) -> Array:
         cells = np.zeros((len(counts), 2 * len(self.xs)), np.int64)
@@ -57,9 +57,9 @@ class CountExperiment(ListedExperiment):
         if len(self.parts(size)) > 1 or min(size, cells - 1) > 30 or size > 10_000:
             return None
         vectors = math.comb(size + cells - 1, cells - 1)
-        if vectors > (100_000 if thorough else 100) / (self.steps + cells / 50):
+        if vectors > (100_000 if thorough else 100) / (self.fit_cost + cells / 50):
             return None
-        self.meter.spent += 10 + vectors * (self.steps + cells / 50)
+        self.meter.spent += 10 + vectors * (self.fit_cost + cells / 50)
         counts = _compositions(size, cells)
         batches = np.array_split(counts, math.ceil(vectors / self.batch))
         counts = counts[np.concatenate([self.fails([self.spread(b)]) for b in batches])]
@@ -85,7 +85,7 @@ def _compositions(total: int, parts: int) -> Array:
 class CountingFitter(CountExperiment):
     def __init__(self, learner: Fitter, setting: Setting, eps: Fraction, meter: Budget) -> None:
         super().__init__(setting, eps, meter)
-        self.learner, self.steps = learner, learner.trial_cost(len(self.xs))
+        self.learner, self.fit_cost = learner, learner.trial_cost(len(self.xs))
 
     def parts(self, size: int) -> Sequence[int]:
         return self.learner.parts(size)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from adversaries.chance.setting import Masses, Setting
-from adversaries.protocols import Enclosure
+from adversaries.measures import Enclosure
 from adversaries.task import Budget
 from learners.protocols import Array
 

@@ -13,7 +13,7 @@ from adversaries.chance.counting import CountExperiment
 from adversaries.chance.experiment import MAX_EXACT_BITS, rounded
 from adversaries.chance.rivals import one_rival
 from adversaries.chance.setting import Setting
-from adversaries.protocols import Enclosure
+from adversaries.measures import Enclosure
 from adversaries.task import Budget
 from learners.concepts.base import ConceptClass
 from learners.protocols import Array
@@ -28,7 +28,7 @@ class Minimising(CountExperiment):
         self.regions = _distinct_rows(labels != self.truth)
         """For each concept that the distribution can tell apart, where it is wrong."""
         self.bad = self.masses.exceeds(self.regions, eps)
-        self.steps = 0.01 + len(self.regions) * (len(self.xs) + 30) / 100_000
+        self.fit_cost = 0.01 + len(self.regions) * (len(self.xs) + 30) / 100_000
         meter.spent += 10 + H.size * (len(self.xs) + 50) / 1500
         self.has_target = not self.regions.any(axis=1).all()
         is_trivial = bool(self.bad.all() or not self.bad.any())

@@ -13,7 +13,7 @@ import numpy as np
 
 from adversaries.chance.experiment import MAX_EXACT_BITS, ListedExperiment, rounded
 from adversaries.chance.setting import Setting
-from adversaries.protocols import Enclosure
+from adversaries.measures import Enclosure
 from adversaries.task import Budget
 from learners.protocols import Array, Fitter, Predictor
 

@@ -8,7 +8,7 @@ from fractions import Fraction
 import numpy as np
 
 from adversaries.chance.experiment import MAX_EXACT_BITS, Experiment, rounded
-from adversaries.protocols import Enclosure
+from adversaries.measures import Enclosure
 from adversaries.task import Budget
 from learners.protocols import Array
 

@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from adversaries.protocols import IllegalMove
+from adversaries.moves import IllegalMove
 from learners.arguments import Declared, Ratio, brief, within
 from learners.concepts.base import Concept
 from learners.concepts.domains import Bits, Domain, to_json

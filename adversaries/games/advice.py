@@ -8,10 +8,11 @@ from random import Random
 from typing import Any
 
 from adversaries.games.prediction import LossGame
-from adversaries.games.real_moves import LEEWAY, TINY, RealMoves, clipped
+from adversaries.games.real_moves import LEEWAY, TINY, RealMoves, clipped, is_real_round
 from adversaries.games.rules import Round, Rules
 from adversaries.games.segments import Table, checked_segments, empty_table, entering, extended
-from adversaries.protocols import IllegalMove, Move, Quantity
+from adversaries.measures import Quantity
+from adversaries.moves import IllegalMove, Move
 from learners.arguments import Ratio, real, whole
 from learners.concepts.domains import MAX_DIMENSION, Vectors
 from learners.losses import loss_power
@@ -62,7 +63,7 @@ class AdviceRules(Rules):
         return AdviceMoves(self, table)
 
     def after(self, table: Table, move: Move) -> Table:
-        if type(move) is not Round or move.x not in self.domain or (move.y,) not in _OUTCOMES:
+        if not is_real_round(move, self.domain):
             raise IllegalMove(f"{move} is not {self.domain} and an outcome in [0, 1]")
         table = extended(table, [abs(x - move.y) ** self.power for x in move.x])
         if min(table[-1]) > self.allowance * LEEWAY:
@@ -71,9 +72,6 @@ class AdviceRules(Rules):
 
     def measure(self, table: Table, quantity: str) -> float:
         return float(min(table[-1]))
-
-
-_OUTCOMES = Vectors(1, unit=True)
 
 
 class AdviceMoves(RealMoves):

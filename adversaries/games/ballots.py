@@ -6,16 +6,16 @@ from collections.abc import Hashable
 from fractions import Fraction
 from typing import Any
 
-from adversaries.games.rules import Promise, Round, Rules
-from adversaries.protocols import Ballot, Move
+from adversaries.games.rules import Promise, Rules
+from adversaries.moves import Move
 from learners.voting import WeightedVote
 
 GAINS = {"mistakes": (1, 1), "false_positives": (1, 0), "false_negatives": (0, 1)}
 """What a mistake adds to each count, by label."""
 
 
-class VoteBallot(Ballot):
-    """A cell is a coordinate's weight and its role in the rules."""
+class Ballot:
+    """Each coordinate is a cell, its weight and its role, which votes and changes by itself."""
 
     def __init__(
         self,
@@ -42,9 +42,11 @@ class VoteBallot(Ballot):
         return self.voter.reweigh(cell[0], bit, y, erred), self.rules.role_after(cell[1], bit, y)
 
     def is_idle(self, cell: Any, bit: int, y: int) -> bool:
+        """Whether a correct round would merely tie the adversary's hands in this cell."""
         return self.rules.only_narrows and self.voter.reweigh(cell[0], bit, y, False) == cell[0]
 
     def mark(self, cell: Any, bit: int, y: int) -> int:
+        """0 or 1. Whether a round is legal depends only on its label and its total of marks."""
         return self.rules.mark(cell[1], bit, y)
 
     def is_legal(self, y: int, marks: int) -> bool:
@@ -52,6 +54,3 @@ class VoteBallot(Ballot):
 
     def gain(self, y: int, erred: bool) -> int:
         return self.gains[y] * erred
-
-    def round(self, x: tuple[int, ...], y: int) -> Move:
-        return Round(x, y)

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 from adversaries.games.real_moves import TINY, axis, direction, dot, norm, scaled
 from adversaries.games.rules import Round
-from adversaries.protocols import EndlessMoves, Path
+from adversaries.moves import EndlessMoves, Path
 from learners.concepts.domains import Vector
 
 if TYPE_CHECKING:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Hashable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -13,7 +13,8 @@ from adversaries.chance.setting import (
     restore_distribution,
     same_distribution,
 )
-from adversaries.protocols import Game, IllegalMove, Match
+from adversaries.moves import IllegalMove
+from adversaries.protocols import Game
 from learners.arguments import Declared
 from learners.concepts.base import ConceptClass
 from learners.concepts.own import as_class
@@ -50,15 +51,3 @@ class DistributionGame(Declared, Game):
             self.C.find(witness["target"]), restore_distribution(witness, self.C.domain)
         )
         return replace(setting, **others)
-
-
-class OneMoveMatch(Match[Any]):
-    """The position is None, and then the outcome of the move."""
-
-    horizon = 1
-
-    def start(self) -> None:
-        return None
-
-    def key(self, position: Any, reads: Collection[str]) -> Hashable:
-        return id(position)

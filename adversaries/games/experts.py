@@ -9,7 +9,8 @@ from adversaries.games.prediction import MAX_ROUNDS, PredictionGame
 from adversaries.games.round_moves import round_moves
 from adversaries.games.rules import Round, Rules
 from adversaries.games.segments import Table, checked_segments, empty_table, entering, extended
-from adversaries.protocols import IllegalMove, Move, Moves, Quantity
+from adversaries.measures import Quantity
+from adversaries.moves import IllegalMove, Move, Moves
 from learners.arguments import whole
 from learners.concepts.domains import MAX_BITS, Bits
 
@@ -124,10 +125,8 @@ class ShiftingRules(Rules):
 
     def after(self, table: Table, move: Move) -> Table:
         self.last_row.after(entering(table)[-1], move)
-        table, out = (
-            extended(table, [vote != move.y for vote in move.x]),
-            self.last_row.allowance + 1,
-        )
+        table = extended(table, [vote != move.y for vote in move.x])
+        out = self.last_row.allowance + 1
         return tuple([tuple([min(errors, out) for errors in row]) for row in table])
 
     def measure(self, table: Table, quantity: str) -> int:

@@ -8,9 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from adversaries.games.mistakes import REGRET, MistakeMatch, Position
+from adversaries.games.rounds import REGRET, Position, RoundMatch
 from adversaries.games.rules import Round
-from adversaries.protocols import Enclosure, IllegalMove, Move, Run, Value
+from adversaries.measures import Enclosure, Value
+from adversaries.moves import IllegalMove, Move, Run
 from learners.faults import LearnerFault, described
 from learners.protocols import Mixture
 
@@ -19,11 +20,11 @@ RUINOUS = 1e100
 
 An error counts as this much at most, and the report then gives the loss as a lower limit.
 """
-_CHARGES = ("mistakes", "false_positives", "false_negatives")
+CHARGES = ("loss", "mistakes", "false_positives", "false_negatives")
 
 
-class LossMatch(MistakeMatch):
-    """A position's `mistakes` is the loss: exact while every number is, and otherwise a float."""
+class LossMatch(RoundMatch):
+    """A position's loss is exact while every number is, and otherwise a float."""
 
     is_graded = True
     cost_to_measure = 60
@@ -49,7 +50,7 @@ class LossMatch(MistakeMatch):
             position.state,
             promise,
             prediction,
-            position.mistakes + loss,
+            position.loss + loss,
             position.false_positives + loss * (not move.y),
             position.rounds + 1,
             position.is_coarse or is_coarse,
@@ -72,11 +73,11 @@ class LossMatch(MistakeMatch):
         return sum([p * min(abs(value - y), RUINOUS) ** power for p, value in pairs]), is_coarse
 
     def is_over(self, position: Position) -> bool:
-        return bool(position.mistakes >= RUINOUS)
+        return bool(position.loss >= RUINOUS)
 
     def measure(self, position: Position, quantity: str) -> Value:
-        if quantity in ("loss", *_CHARGES):
-            loss = getattr(position, "mistakes" if quantity == "loss" else quantity)
+        if quantity in CHARGES:
+            loss = getattr(position, quantity)
             return _enclosed(loss, position) if isinstance(loss, float) else Enclosure.of(loss)
         if self.quantities[quantity] is REGRET:
             loss, best = (Enclosure.of(self.measure(position, q)) for q in ("loss", "best_loss"))
@@ -90,30 +91,15 @@ class LossMatch(MistakeMatch):
 
     def estimate(self, position: Position, quantity: str) -> float:
         if quantity == "loss":
-            return float(position.mistakes)
+            return float(position.loss)
         if self.quantities[quantity] is REGRET:
-            return float(position.mistakes) - self.estimate(position, "best_loss")
+            return float(position.loss) - self.estimate(position, "best_loss")
         if quantity in self.rules.quantities:
             return self.rules.estimate(position.promise, quantity)
         return super().estimate(position, quantity)
 
     def hurts(self, position: Position, move: Move) -> bool:
-        return bool(self.foresee(position, move).mistakes > position.mistakes)
-
-    def is_idle(self, before: Position, after: Position, reads: Collection[str]) -> bool:
-        return False
-
-    def factors(self) -> None:
-        return None
-
-    def ballots(self, quantity: str) -> None:
-        return None
-
-    def exact_views(self) -> Sequence[LossMatch]:
-        return [self]
-
-    def roaming_views(self) -> Sequence[LossMatch]:
-        return [self]
+        return bool(self.foresee(position, move).loss > position.loss)
 
     def record(
         self, run: Run, positions: Sequence[Position], reads: Collection[str]

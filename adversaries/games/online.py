@@ -11,7 +11,7 @@ from typing import Any
 from adversaries.games.prediction import PredictionGame
 from adversaries.games.round_moves import round_moves
 from adversaries.games.rules import Round, Rules
-from adversaries.protocols import IllegalMove, Move, Moves, Run
+from adversaries.moves import IllegalMove, Move, Moves, Run
 from learners.concepts.base import Concept, ConceptClass, VersionSpace
 from learners.concepts.boolean import Formula, Formulas
 from learners.concepts.domains import Domain
@@ -60,9 +60,6 @@ class TargetFirst(Rules):
     def __init__(self, C: ConceptClass) -> None:
         self.C, self.domain, self.symmetric = C, C.domain, isinstance(C, Formulas)
 
-    def start(self) -> None:
-        return None
-
     def moves(self, target: Concept | None) -> Moves:
         if target is None:
             return Targets(self.C, self.C.specimens, self.C.most)
@@ -87,12 +84,11 @@ class TargetFirst(Rules):
         allowing = [self.C.saying(*move) for _, move in rounds]
         return self.C.size, rounds, allowing
 
-    def describe(self, openings: Sequence[Move]) -> dict[str, Any]:
-        return {"target": str(openings[0].target)} if openings else {}
+    def describe(self, opening: Commit) -> dict[str, Any]:
+        return {"target": str(opening.target)}
 
-    def restore(self, witness: Mapping[str, Any]) -> list[Move]:
-        opening = [Commit(self.C.find(witness["target"]))] if "target" in witness else []
-        return [*opening, *super().restore(witness)]
+    def restore_opening(self, witness: Mapping[str, Any]) -> Commit:
+        return Commit(self.C.find(witness["target"]))
 
     def distinct_openings(self) -> Moves:
         assert isinstance(self.C, Formulas)

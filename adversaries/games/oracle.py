@@ -10,8 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from adversaries.chance.setting import Masses, Setting, describe, too_wide
-from adversaries.games.choices import DistributionGame, OneMoveMatch
-from adversaries.protocols import IllegalMove, Quantity, Run, Value
+from adversaries.games.choices import DistributionGame
+from adversaries.measures import Quantity, Value
+from adversaries.moves import IllegalMove, Run
+from adversaries.protocols import OneMoveMatch
 from learners.arguments import Ratio
 from learners.concepts.base import ConceptClass
 from learners.faults import LearnerFault

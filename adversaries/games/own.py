@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
 from adversaries.games.prediction import PredictionGame
-from adversaries.games.round_moves import ListedMoves
 from adversaries.games.rules import Round, Rules
-from adversaries.protocols import Game, IllegalMove, Move, Quantity, Value
+from adversaries.measures import Quantity, Value
+from adversaries.moves import IllegalMove, ListedMoves, Move
+from adversaries.protocols import Game
 from learners.concepts.domains import to_json
 from learners.concepts.own import frozen
 from learners.faults import LearnerFault
@@ -97,9 +98,9 @@ class OwnRules(Rules):
 
         return probed(quantity, None, read)
 
-    def restore(self, witness: Mapping[str, Any]) -> list[Move]:
+    def restore_rounds(self, rounds: Sequence[Mapping[str, Any]]) -> list[Move]:
         promise, moves = self.start(), []
-        for saved in witness["rounds"]:
+        for saved in rounds:
             wanted = saved["x"], saved["y"]
             legal = (m for m in self.moves(promise).all() if (to_json(m.x), m.y) == wanted)
             moves.append(next(legal, Round(*wanted)))

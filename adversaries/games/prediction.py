@@ -8,10 +8,13 @@ from itertools import islice
 from random import Random
 from typing import Any
 
-from adversaries.games.losses import LossMatch
-from adversaries.games.mistakes import COUNTERS, REGRET, MistakeMatch
+from adversaries.games.losses import CHARGES, LossMatch
+from adversaries.games.mistakes import MistakeMatch
+from adversaries.games.rounds import COUNTERS, REGRET, RoundMatch
 from adversaries.games.rules import Round, Rules
-from adversaries.protocols import Game, Move, Quantity
+from adversaries.measures import Quantity
+from adversaries.moves import Move
+from adversaries.protocols import Game
 from learners.arguments import Declared, whole
 from learners.protocols import Learner, Predictor
 
@@ -46,10 +49,7 @@ class PredictionGame(Declared, Game):
         own = dict.fromkeys(learner.quantities, Quantity("read from the learner"))
         regret = {"regret": REGRET} if "best_loss" in rules.quantities else {}
         if self.is_real or getattr(learner, "output", None) == "mixture":
-            names = [
-                "loss",
-                *["mistakes", "false_positives", "false_negatives"] * (not self.is_real),
-            ]
+            names = ["loss"] if self.is_real else CHARGES
             expected = dict.fromkeys(names, Quantity("expected over the learner's own draws"))
             return {**own, **regret, **rules.quantities, "rounds": COUNTERS["rounds"], **expected}
         return {"loss": COUNTERS["mistakes"], **regret, **own, **rules.quantities, **COUNTERS}
@@ -60,7 +60,7 @@ class PredictionGame(Declared, Game):
             wanted = "numbers" if self.is_real else "the labels 0 and 1"
             raise ValueError(f"{learner!r} predicts a {learner.output}, but {self!r} has {wanted}")
 
-    def seat(self, learner: Learner) -> MistakeMatch:
+    def seat(self, learner: Learner) -> RoundMatch:
         rng, sizes = Random(0), (4, 12, 30, 60) * learner.is_foreign
         seated = learner.tried_on(
             [self.draw_rounds(rng, size) for size in sizes], real=self.is_real

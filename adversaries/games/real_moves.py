@@ -9,8 +9,9 @@ from operator import mul
 from random import Random
 from typing import Any
 
-from adversaries.protocols import EndlessMoves, Move
-from learners.concepts.domains import Vector
+from adversaries.games.rules import Round
+from adversaries.moves import EndlessMoves, Move
+from learners.concepts.domains import Vector, Vectors
 
 LEEWAY = 1 + 1e-13
 """For rules that are checked in floats: far finer than the tolerance on the losses they limit."""
@@ -78,3 +79,11 @@ class RealMoves(EndlessMoves):
         for i in rng.choices(range(len(numbers)), k=rng.choice((1, 2, len(numbers)))):
             numbers[i] += rng.gauss(0, spread)
         return self.nearest(numbers)
+
+
+def is_real_round(move: Move, domain: Vectors) -> bool:
+    """Its outcome is a number of the same kind as its coordinates."""
+    return type(move) is Round and move.x in domain and (move.y,) in _OUTCOMES[domain.unit]
+
+
+_OUTCOMES = Vectors(1), Vectors(1, unit=True)

@@ -22,12 +22,14 @@ from adversaries.games.real_moves import (
     direction,
     dot,
     into_ball,
+    is_real_round,
     norm,
     scaled,
     size,
 )
 from adversaries.games.rules import Round, Rules
-from adversaries.protocols import Enclosure, IllegalMove, Move, Quantity
+from adversaries.measures import Enclosure, Quantity
+from adversaries.moves import IllegalMove, Move
 from learners.arguments import Ratio, real, whole
 from learners.concepts.domains import MAX_DIMENSION, Vector, Vectors
 
@@ -112,9 +114,6 @@ class RegressionRules(Rules):
         )
         self.domain, self.cost = Vectors(self.n), 2 + self.n / 25
 
-    def start(self) -> None:
-        return None
-
     def moves(self, stream: Stream | None) -> RealMoves:
         return Openings(self) if stream is None else Trials(self, stream)
 
@@ -129,7 +128,7 @@ class RegressionRules(Rules):
 
     def loss_after(self, stream: Stream, move: Move) -> float | None:
         """None if the round is illegal."""
-        if type(move) is not Round or move.x not in self.domain or (move.y,) not in _OUTCOMES:
+        if not is_real_round(move, self.domain):
             return None
         loss = stream.loss + (dot(stream.u, move.x) - move.y) ** 2
         is_within = norm(move.x, self.x_norm) <= self.X * LEEWAY and abs(move.y) <= self.Y
@@ -148,18 +147,14 @@ class RegressionRules(Rules):
             computed=True,
         )
 
-    def describe(self, openings: Sequence[Move]) -> dict[str, Any]:
-        return {"named_weights": list(openings[0].u)} if openings else {}
-
     def outcome(self, stream: Stream | None) -> dict[str, Any]:
         return {"best_weights": stream.fit.weights.tolist()} if stream else {}
 
-    def restore(self, witness: Mapping[str, Any]) -> list[Move]:
-        opening = [Weights(tuple(witness["named_weights"]))] if "named_weights" in witness else []
-        return [*opening, *super().restore(witness)]
+    def describe(self, opening: Weights) -> dict[str, Any]:
+        return {"named_weights": list(opening.u)}
 
-
-_OUTCOMES = Vectors(1)
+    def restore_opening(self, witness: Mapping[str, Any]) -> Weights:
+        return Weights(tuple(witness["named_weights"]))
 
 
 class Openings(RealMoves):

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from adversaries.games.rules import Promise, Round, Rules
-from adversaries.protocols import Moves, Path
+from adversaries.moves import Moves, Path
 from learners.concepts.domains import Bits, Domain
 from learners.protocols import Array
 
@@ -160,19 +160,3 @@ def round_moves(rules: Rules, promise: Promise) -> RoundMoves:
     assert isinstance(rules.domain, Domain)
     kind = BitMoves if isinstance(rules.domain, Bits) else PointMoves
     return kind(rules, promise, rules.domain)
-
-
-class ListedMoves(Moves):
-    def __init__(self, moves: Iterable[Any]) -> None:
-        self.members = dict.fromkeys(moves)
-        self.listed = list(self.members)
-        self.count = len(self.listed)
-
-    def all(self) -> Iterable[Any]:
-        return self.listed
-
-    def draw(self, rng: Random) -> Any:
-        return rng.choice(self.listed) if self.listed else None
-
-    def like(self, move: Any) -> Any:
-        return move if move in self.members else None

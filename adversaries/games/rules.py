@@ -7,7 +7,8 @@ from collections.abc import Hashable, Mapping, Sequence
 from random import Random
 from typing import Any, NamedTuple, TypeAlias
 
-from adversaries.protocols import Enclosure, Move, Moves, Quantity, Run, Value
+from adversaries.measures import Enclosure, Quantity, Value
+from adversaries.moves import Move, Moves, Run
 from learners.concepts.domains import Space
 
 Promise: TypeAlias = Any
@@ -23,18 +24,19 @@ class Rules(ABC):
     quantities: Mapping[str, Quantity] = {}
     domain: Space | None = None
     openings = 0
-    """The number of moves before the first round."""
+    """1 if a move that names what the rounds must fit comes before them."""
     only_narrows = True
     """Every run that is legal after a round would be legal without that round too."""
     reduction = ""
     cost: float = 0
+    """Budget steps for one round."""
     advises = False
     """The coordinates of an instance are experts' predictions."""
     power = 1
     """The loss is this power of the distance from prediction to outcome."""
 
-    @abstractmethod
-    def start(self) -> Promise: ...
+    def start(self) -> Promise:
+        return None
 
     @abstractmethod
     def moves(self, promise: Promise) -> Moves: ...
@@ -44,8 +46,8 @@ class Rules(ABC):
         """Raises IllegalMove."""
 
     def labels(self, promise: Promise, x: Any) -> Sequence[int]:
-        """The labels that x may be given."""
-        return [move.y for move in self.moves(promise).all() if move.x == x]
+        """The labels that x may be given, if the moves are `round_moves`."""
+        raise NotImplementedError
 
     def listing(self) -> tuple[int, list[tuple[int, Move]], list[int]] | None:
         """The last three fields of `Factors`, if the opening alone limits the rounds."""
@@ -64,12 +66,16 @@ class Rules(ABC):
     def outcome(self, promise: Promise) -> dict[str, Any]:
         return {}
 
-    def describe(self, openings: Sequence[Move]) -> dict[str, Any]:
-        return {}
+    def describe(self, opening: Any) -> dict[str, Any]:
+        """The fields of a witness that hold it. Reports show a "target" as text."""
+        raise NotImplementedError
 
-    def restore(self, witness: Mapping[str, Any]) -> list[Move]:
+    def restore_opening(self, witness: Mapping[str, Any]) -> Move:
+        raise NotImplementedError
+
+    def restore_rounds(self, rounds: Sequence[Mapping[str, Any]]) -> list[Move]:
         assert self.domain
-        return [Round(self.domain.restore(r["x"]), r["y"]) for r in witness["rounds"]]
+        return [Round(self.domain.restore(r["x"]), r["y"]) for r in rounds]
 
     def to_plain(self, run: Run) -> Run:
         return run

@@ -6,21 +6,22 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from random import Random
 from typing import Any
 
-import numpy as np
-
 from adversaries.chance.counting import CountingFitter
-from adversaries.chance.experiment import Experiment, estimated
+from adversaries.chance.experiment import Experiment
 from adversaries.chance.minimising import Minimising
 from adversaries.chance.ordered import Fitting, Streaming
+from adversaries.chance.outcome import Outcome, Test
 from adversaries.chance.rivals import Rivals
 from adversaries.chance.setting import IndependentBits, Setting, describe, too_wide
-from adversaries.chance.sizes import BAR_TAIL, MAX_SIZE, Needed, largest_size, needed_size
-from adversaries.games.choices import DistributionGame, OneMoveMatch
-from adversaries.protocols import Enclosure, IllegalMove, Quantity, Run, Value
+from adversaries.chance.sizes import MAX_SIZE
+from adversaries.games.choices import DistributionGame
+from adversaries.measures import Quantity, Value
+from adversaries.moves import IllegalMove, Run
+from adversaries.protocols import OneMoveMatch
 from adversaries.task import Budget
 from learners.arguments import Ratio, brief, flag, whole, within
 from learners.concepts.base import ConceptClass
@@ -109,20 +110,6 @@ def _noise_rates(noise: Any) -> tuple[Fraction, Fraction]:
 
 
 @dataclass(frozen=True)
-class Test:
-    """How the referee measures a setting. All of it is fixed before any of its samples is drawn."""
-
-    size: int
-    trials: int
-    seed: int
-    false_alarm: float
-    guess: int = 1
-    """Where to start looking for the size that is needed."""
-    steps: int = 0
-    """The budget for that."""
-
-
-@dataclass(frozen=True)
 class Choice:
     setting: Setting
     test: Test
@@ -133,7 +120,11 @@ class SampleMatch(OneMoveMatch):
 
     def __init__(self, game: Sample, learner: Fitter | Predictor[Any]) -> None:
         self.game, self.learner, self.quantities = game, learner, game.quantities(learner)
-        self._outcome = lru_cache(maxsize=8)(lambda choice: Outcome(self, choice))
+        self._outcome = lru_cache(maxsize=8)(self._measured)
+
+    def _measured(self, choice: Choice) -> Outcome:
+        game, setting = self.game, choice.setting
+        return Outcome(lambda: self.experiment(setting, Budget(0)), choice.test, game.delta)
 
     def experiment(self, setting: Setting, meter: Budget) -> Experiment:
         learner, eps, distribution = self.learner, self.game.eps, setting.distribution
@@ -141,9 +132,8 @@ class SampleMatch(OneMoveMatch):
             return Streaming(learner, setting, eps, meter)
         if (H := learner.minimises_over) is None:
             learner = learner.with_membership(setting.target) if self.game.membership else learner
-            return (CountingFitter if learner.reads_counts else Fitting)(
-                learner, setting, eps, meter
-            )
+            kind = CountingFitter if learner.reads_counts else Fitting
+            return kind(learner, setting, eps, meter)
         if isinstance(distribution, IndependentBits):
             bad_rivals = (H.size - 1) * (distribution.p > eps)
             return Rivals(bad_rivals, distribution.p, setting.noise, meter)
@@ -169,24 +159,14 @@ class SampleMatch(OneMoveMatch):
     def record(self, run: Run, positions: Sequence[Any], reads: Collection[str]) -> dict[str, Any]:
         outcome: Outcome = positions[-1]
         low, value, high = map(float, outcome.failure[:3])
-        noise, test = run.moves[0].setting.noise, outcome.test
-        summary = (
-            f"with {test.size:,} example{'s' * (test.size != 1)}"
-            + f" at noise {brief(noise)}" * bool(noise)
-        )
-        if outcome.calculated:
-            is_blurred = high > 1.001 * low
-            summary += (
-                f" it fails with chance {f'below {high:.2g}' if is_blurred else f'{value:.6g}'}"
-            )
-        else:
-            summary += f" it failed {round(value * test.trials):,} of {test.trials:,} trials"
-            summary += f", so its chance is in [{low:.3g}, {high:.3g}]"
+        noise, size = run.moves[0].setting.noise, outcome.test.size
+        at = f" at noise {brief(noise)}" * bool(noise)
+        summary = f"with {size:,} example{'s' * (size != 1)}{at} {outcome.summary}"
         is_endless = "samples" in reads and outcome.outlasts_the_budget
         return {
             **describe(run.moves[0].setting),
             "noise": str(noise),
-            "test": asdict(test),
+            "test": asdict(outcome.test),
             "failure": {
                 "low": low,
                 "value": value,
@@ -201,60 +181,3 @@ class SampleMatch(OneMoveMatch):
     def restore(self, witness: Mapping[str, Any]) -> Run:
         setting = self.game.restore_setting(witness, noise=Fraction(witness["noise"]))
         return Run((Choice(setting, Test(**witness["test"])),))
-
-
-class Outcome:
-    """The referee's measurements of one choice, on samples that no search has seen."""
-
-    def __init__(self, match: SampleMatch, choice: Choice) -> None:
-        self.delta, self.test = match.game.delta, choice.test
-        self.match, self.setting = match, choice.setting
-
-    def _experiment(self) -> Experiment:
-        """A fresh one each time, so that no measurement depends on which came before it."""
-        return self.match.experiment(self.setting, Budget(0))
-
-    @cached_property
-    def calculated(self) -> Enclosure | None:
-        return self._experiment().calculate(self.test.size, thorough=True)
-
-    @cached_property
-    def failure(self) -> Enclosure:
-        if self.calculated:
-            return self.calculated
-        test, rng = self.test, np.random.default_rng([self.test.seed, 0])
-        failures = self._experiment().failures(test.size, test.trials, rng)
-        return estimated(failures, test.trials, test.false_alarm)
-
-    @cached_property
-    def _needed(self) -> Needed:
-        assert self.delta
-        test, rng = self.test, np.random.default_rng([self.test.seed, 1])
-        return needed_size(self._experiment(), self.delta, test.guess, test.steps, rng)
-
-    def error_bar(self, quantity: str) -> dict[str, float] | None:
-        """At 95%, for a plot; None for a calculated value."""
-        if quantity == "samples":
-            low, value, high = self._needed.low, self.samples.value, self._needed.high
-            is_estimate = not self._needed.is_calculated and value <= high
-            return {"low": low, "value": float(value), "high": high} if is_estimate else None
-        if self.calculated:
-            return None
-        bar = estimated(round(self.failure.value * self.test.trials), self.test.trials, BAR_TAIL)
-        return {k: float(getattr(bar, k)) for k in ("low", "value", "high")}
-
-    @cached_property
-    def samples(self) -> Enclosure:
-        """A size that certainly fails shows that more is needed. The estimate shows nothing."""
-        assert self.delta
-        test, experiment = self.test, self._experiment()
-        needed, is_calculated, *_ = self._needed
-        low = max(needed * is_calculated, (test.size + 1) * (self.failure.low > self.delta))
-        is_settled = is_calculated and experiment.falls_steadily and needed <= MAX_SIZE
-        is_sampled = self.failure.sampled and low > needed * is_calculated
-        value = Fraction(max(needed, low))
-        return Enclosure(Fraction(low), value, value if is_settled else np.inf, sampled=is_sampled)
-
-    @property
-    def outlasts_the_budget(self) -> bool:
-        return self.samples.value > largest_size(self._experiment(), self.test.steps)

@@ -14,7 +14,7 @@ from adversaries.games.caps import Caps
 from adversaries.games.prediction import PredictionGame
 from adversaries.games.real_moves import axis, direction, dot, norm, scaled
 from adversaries.games.rules import Round, Rules
-from adversaries.protocols import EndlessMoves, IllegalMove, Move, Moves
+from adversaries.moves import EndlessMoves, IllegalMove, Move, Moves
 from learners.arguments import Irrational, Ratio, flag, real, whole
 from learners.concepts.domains import MAX_DIMENSION, Vector, Vectors
 
@@ -108,9 +108,6 @@ class SeparableRules(Rules):
         """The greatest length of an instance as the learner sees it, and the margin."""
         self.radius, self.cost = float(game.radius), 3 + game.n / 12
 
-    def start(self) -> None:
-        return None
-
     def moves(self, promise: Separated | None) -> Moves:
         return Hyperplanes(self) if promise is None else Caps(self, promise)
 
@@ -138,13 +135,12 @@ class SeparableRules(Rules):
         sign, pairs = 1 if move.y else -1, zip(promise.drift, move.x, strict=True)
         return Separated(promise.plane, tuple([total + sign * x for total, x in pairs]))
 
-    def describe(self, openings: Sequence[Move]) -> dict[str, Any]:
-        return {"hyperplane": [*openings[0].u, openings[0].b]} if openings else {}
+    def describe(self, opening: Hyperplane) -> dict[str, Any]:
+        return {"hyperplane": [*opening.u, opening.b]}
 
-    def restore(self, witness: Mapping[str, Any]) -> list[Move]:
-        saved = witness.get("hyperplane")
-        opening = [Hyperplane(tuple(saved[:-1]), saved[-1])] if saved else []
-        return [*opening, *super().restore(witness)]
+    def restore_opening(self, witness: Mapping[str, Any]) -> Hyperplane:
+        *u, b = witness["hyperplane"]
+        return Hyperplane(tuple(u), b)
 
 
 class Hyperplanes(EndlessMoves):

@@ -13,7 +13,7 @@ from typing import Any
 from adversaries.games.prediction import PredictionGame
 from adversaries.games.round_moves import BitMoves
 from adversaries.games.rules import Round, Rules
-from adversaries.protocols import EndlessMoves, IllegalMove, Move, Moves
+from adversaries.moves import EndlessMoves, IllegalMove, Move, Moves
 from learners.arguments import Ratio, whole, within
 from learners.concepts.domains import MAX_BITS, Bits
 
@@ -53,9 +53,6 @@ class GapRules(Rules):
         self.domain, self.U, self.margin = Bits(game.n), game.U, game.margin
         self.negative = (1 - game.margin).as_integer_ratio()
 
-    def start(self) -> None:
-        return None
-
     def moves(self, u: Weighting | None) -> Moves:
         return Weightings(self) if u is None else GapMoves(self, u, self.domain)
 
@@ -92,16 +89,13 @@ class GapRules(Rules):
             total += weight * bits[i]
         return None if label and total < u.unit else bits
 
-    def describe(self, openings: Sequence[Move]) -> dict[str, Any]:
-        if not openings:
-            return {}
-        terms = [f"{weight} x{i + 1}" for i, weight in openings[0].weights]
-        weights = [[i, str(weight)] for i, weight in openings[0].weights]
+    def describe(self, opening: Weighting) -> dict[str, Any]:
+        terms = [f"{weight} x{i + 1}" for i, weight in opening.weights]
+        weights = [[i, str(weight)] for i, weight in opening.weights]
         return {"target": f"{' + '.join(terms) or 0} >= 1", "weights": weights}
 
-    def restore(self, witness: Mapping[str, Any]) -> list[Move]:
-        weights = tuple((i, Fraction(weight)) for i, weight in witness.get("weights", ()))
-        return [*[Weighting(weights)] * ("weights" in witness), *super().restore(witness)]
+    def restore_opening(self, witness: Mapping[str, Any]) -> Weighting:
+        return Weighting(tuple((i, Fraction(weight)) for i, weight in witness["weights"]))
 
 
 class GapMoves(BitMoves):

@@ -10,10 +10,11 @@ from functools import cached_property
 from random import Random
 from typing import Any
 
-from adversaries.games.choices import OneMoveMatch
 from adversaries.games.counterexamples import MAX_INSTANCES, Counterexamples, labels
 from adversaries.games.dialogue import Dialogue
-from adversaries.protocols import Enclosure, Game, IllegalMove, Quantity, Run, Value
+from adversaries.measures import Enclosure, Quantity, Value
+from adversaries.moves import IllegalMove, Run
+from adversaries.protocols import Game, OneMoveMatch
 from learners.arguments import Declared, brief, flag
 from learners.concepts.base import Concept, ConceptClass
 from learners.concepts.domains import Words

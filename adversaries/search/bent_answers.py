@@ -13,7 +13,8 @@ import numpy as np
 
 from adversaries.chance.setting import Masses, Setting
 from adversaries.games.oracle import Answer, Answered, Interview, OracleMatch, Question, scripted
-from adversaries.protocols import Match, Run
+from adversaries.moves import Run
+from adversaries.protocols import Match
 from adversaries.search.distributions import Proposer
 from adversaries.task import Budget, Finding, Limits, Objective, Score
 

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from itertools import cycle, islice
 
-from adversaries.protocols import Move
+from adversaries.moves import Move
 from adversaries.search.boundary import Style, find_mistake
-from adversaries.search.rollouts import Habits, best_move, roll_out
+from adversaries.search.habits import Habits
+from adversaries.search.rollouts import roll_out
 from adversaries.search.trail import Trail
 
 # Just past what 8-bit and 16-bit numbers hold, and where halving and doubling floats give out.
@@ -69,7 +70,7 @@ def _next_block(trail: Trail, last: list[Move], style: Habits) -> list[Move]:
         return [moves.opposite(move) or move for move in last]
     block = []
     for _ in range(rng.choice((1, 1, 1, 2, 3))):
-        move = best_move(trail, style) if rng.random() < 0.25 and trail.is_open else None
+        move = style.best_move(trail) if rng.random() < 0.25 and trail.is_open else None
         if (move := move or trail.any_move()) is not None:
             block += [move, moves.opposite(move) or move] if rng.random() < 0.25 else [move]
     return block

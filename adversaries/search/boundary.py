@@ -3,21 +3,20 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass, fields, replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import islice
 from random import Random
-from typing import ClassVar
 
 import numpy as np
 
-from adversaries.protocols import Move, Path
+from adversaries.moves import Move, Path
+from adversaries.search.habits import Habits
 from adversaries.search.trail import Trail
 
 
 @dataclass(frozen=True)
-class Style:
-    """The habits of one adversary. Which ones suit a learner is found by trying."""
-
+class Style(Habits):
     label: int | None
     """The label to force mistakes on for as long as possible."""
     wear: tuple[float, float] = (0, 0)
@@ -32,10 +31,6 @@ class Style:
     choices: int = 1
     """How many mistakes to compare, for the one that leaves the adversary the most room."""
     set_up: float = 0
-    """The chance of a round without a mistake, which may prepare later ones."""
-
-    longest: ClassVar[None] = None
-    """A rollout goes on while it finds mistakes."""
 
     @classmethod
     def draw(cls, rng: Random) -> Style:
@@ -49,12 +44,29 @@ class Style:
             set_up=rng.choice([0, 0, 0, 0, 0.1, 0.5]),
         )
 
-    def varied(self, rng: Random) -> Style:
-        name = rng.choice(fields(self)).name
-        old, new = getattr(self, name), getattr(Style.draw(rng), name)
-        if isinstance(old, tuple):
-            new = rng.choice([(old[0], new[1]), (new[0], old[1])])
-        return replace(self, **{name: new})
+    def best_move(self, trail: Trail) -> Move | None:
+        found = list(islice(_mistakes(trail, self), self.choices))
+        if len(found) <= 1:
+            return found[0] if found else None
+        trail.hunt.budget.spent += len(found) * trail.cost / 2
+        return max(found, key=lambda move: trail.view.room(trail.position, move))
+
+
+def _mistakes(trail: Trail, style: Style) -> Iterator[Move]:
+    """Moves that hurt: from the poles of each label in turn, then from blind tries."""
+    rng = trail.hunt.rng
+    first = rng.getrandbits(1) if style.label is None else style.label
+    # A label that has long offered nothing is seldom worth a thorough look first.
+    tries = 16 if trail.dry_spell < 3 or trail.dry_spell % 32 == 0 else 1
+    in_turn = [first] * tries + [1 - first] * 16 + [first] * (16 - tries)
+    for label in [first, 1 - first] * 12 if style.label is None else in_turn:
+        trail.hunt.budget.spent += trail.cost / 2
+        if (move := find_mistake(trail, label, style)) is not None:
+            trail.dry_spell = 0 if label == first else trail.dry_spell + 1
+            yield move
+    for _ in range(24):
+        if (move := trail.any_move()) is not None and trail.hurts(move):
+            yield soften(trail, move, style)
 
 
 def find_mistake(trail: Trail, label: int, style: Style) -> Move | None:

@@ -11,7 +11,9 @@ from typing import Any
 from adversaries.games.counterexamples import MAX_INSTANCES, Counterexamples
 from adversaries.games.dialogue import MAX_HYPOTHESES, Dialogue
 from adversaries.games.teacher import UNREPEATABLE, Script, TeacherMatch
-from adversaries.protocols import Enclosure, Match, Run
+from adversaries.measures import Enclosure
+from adversaries.moves import Run
+from adversaries.protocols import Match
 from adversaries.task import Budget, Finding, Limits, Objective
 from learners.concepts.base import Concept
 from learners.faults import LearnerFault
@@ -138,7 +140,7 @@ def _roam(records: _Records, budget: Budget, rng: Random) -> None:
     C = records.match.game.C
     extremes = [*C.extremes(rng), *(C.concepts[-1:] if C.most <= 5000 else ())]
     firsts = [(t, Habit(size, None)) for t in extremes for size in (0, 1)][::-1]
-    habit = best_habit = Habit.draw(rng)
+    best_habit = Habit.draw(rng)
     while not records.worst or (budget.left and not records.is_settled):
         kept, worst, luck = list[Any](), records.worst, rng.random()
         habit = best_habit if rng.random() < 0.5 else Habit.draw(rng)

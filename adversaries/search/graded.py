@@ -8,14 +8,15 @@ from itertools import cycle, islice, product
 from random import Random
 from typing import Any
 
-from adversaries.protocols import Duel, Match, Move
+from adversaries.moves import Move
+from adversaries.protocols import Duel, Match
 from adversaries.referee import positions_of
 from adversaries.search.blocks import play_blocks
 from adversaries.search.greedy import Greed
 from adversaries.search.polish import polished
-from adversaries.search.portfolio import nested_rollouts, take_turns
 from adversaries.search.rollouts import roll_out
 from adversaries.search.trail import Hunt, Trail
+from adversaries.search.turns import nested_rollouts, take_turns
 from adversaries.task import Finding, Limits, Objective
 
 STEPS = 900_000
@@ -120,16 +121,14 @@ def graded(match: Match[Any], objective: Objective, limits: Limits, rng: Random)
     if not (isinstance(match, Duel) and match.is_graded):
         return None
     budget = limits.remainder(STEPS, at_least=STEPS / 3)
-    hunt = Hunt(match, objective.roughly(measuring=False), budget, rng)
+    hunt = Hunt(match, objective.roughly(is_measured=False), budget, rng)
     steps, budget.steps = budget.steps, budget.steps / 2
     finding = _hunted(hunt)
     # A quick estimate of the comparator's loss is too high, which flatters some objectives.
-    careful, budget.steps = objective.roughly(measuring=True), steps
+    careful, budget.steps = objective.roughly(is_measured=True), steps
     measured = careful.score(match, positions_of(match, finding.run)[-1])
     if measured < finding.score - 1e-6 * abs(finding.score) and not finding.exact:
-        hunt = Hunt(match, careful, budget, rng)
-        hunt.cost_to_score = match.cost_to_measure
-        finding = _hunted(hunt)
+        finding = _hunted(Hunt(match, careful, budget, rng))
     elif not finding.exact:
         hunt.record = replace(hunt.record, was_cut_short=False)
         finding = take_turns(hunt, SHARES, Greed)

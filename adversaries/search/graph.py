@@ -12,7 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from adversaries.protocols import Duel, Move, Run
+from adversaries.moves import Move, Run
+from adversaries.protocols import Duel
 from adversaries.search.paths import Paths
 from adversaries.task import Budget, Finding, Objective, Score
 

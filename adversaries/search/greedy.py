@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass
 from random import Random
 
-from adversaries.protocols import Move
+from adversaries.moves import Move
+from adversaries.search.habits import Habits
 from adversaries.search.trail import Trail
 
 
 @dataclass(frozen=True)
-class Greed:
-    """The habits of one adversary. Which ones suit a learner is found by trying."""
-
+class Greed(Habits):
     choices: int = 0
     """How many random rounds to weigh."""
     corners: bool = True
@@ -20,7 +19,6 @@ class Greed:
     patience: float = 0
     """How much the learner's loss counts beside the score; letting the comparator lose may pay."""
     set_up: float = 0
-    """The chance of a blind round, which may prepare later ones."""
     longest: int = 30
 
     @classmethod
@@ -33,12 +31,7 @@ class Greed:
             longest=rng.choice([1, 3, 10, 30, 30, 100, 100, 400, 2000]),
         )
 
-    def varied(self, rng: Random) -> Greed:
-        name = rng.choice(fields(self)).name
-        return replace(self, **{name: getattr(Greed.draw(rng), name)})
-
     def best_move(self, trail: Trail) -> Move | None:
-        """None if no move that was weighed gains anything."""
         hunt, moves, view = trail.hunt, trail.moves, trail.view
         candidates = [*moves.corners(hunt.rng)] if self.corners else []
         for _ in range(self.choices or 2 * (not candidates)):

@@ -18,10 +18,12 @@ from typing import Any
 import numpy as np
 
 from adversaries.chance.experiment import Experiment
+from adversaries.chance.outcome import Test
 from adversaries.chance.setting import IndependentBits, Setting, read_distribution
-from adversaries.chance.sizes import affordable, gauge, largest_size, least_size
-from adversaries.games.sample import Choice, SampleMatch, Test
-from adversaries.protocols import Match, Run
+from adversaries.chance.sizes import MAX_SIZE, affordable, gauge, largest_size, least_size
+from adversaries.games.sample import Choice, SampleMatch
+from adversaries.moves import Run
+from adversaries.protocols import Match
 from adversaries.search.distributions import Proposer
 from adversaries.task import Finding, Limits, Objective
 from learners.concepts.boolean import FALSE
@@ -110,7 +112,7 @@ class _Contest:
     @property
     def _size_to_test(self) -> int:
         size = self.claimed if self.objective.function is None else self.game.size
-        return min(size or 0, 10**12)
+        return min(size or 0, MAX_SIZE)
 
     def _score(self, choice: Choice) -> Any:
         score = self.objective.score(self.match, self.match.play(None, choice))

@@ -12,7 +12,9 @@ from typing import Any
 
 import numpy as np
 
-from adversaries.protocols import Ballot, Run
+from adversaries.games.ballots import Ballot
+from adversaries.games.rules import Round
+from adversaries.moves import Run
 from adversaries.search import kernel, memory
 from adversaries.search.kernel import EXPANDED, STATES, WORK, Scratch, Store, Tables
 from adversaries.task import Budget, Finding
@@ -111,14 +113,14 @@ class _Search:
             fires = self.tables.votes[cells, x].sum() >= self.tables.fires_from
             cells = self.tables.after[cells, x, y, int(fires != y)].tolist()
             state = int(on[len(groups)])
-            moves.append(self.ballot.round(x, y))
+            moves.append(Round(x, y))
         return Run(tuple(moves))
 
 
 def _kinds(ballot: Ballot) -> dict[Hashable, int]:
     """What a coordinate can become, nearest first, for as long as all votes fit into 64 bits."""
     kinds: dict[Hashable, int] = {}
-    waiting = list(dict.fromkeys(ballot.cells))
+    waiting: list[Hashable] = list(dict.fromkeys(ballot.cells))
     scale, largest = ballot.threshold.denominator, abs(ballot.threshold)
     for cell in waiting:
         if cell in kinds:

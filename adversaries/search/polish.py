@@ -9,7 +9,7 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 
-from adversaries.protocols import Move
+from adversaries.moves import Move
 from adversaries.search.trail import Hunt, Trail
 from learners.protocols import Array
 
@@ -38,10 +38,8 @@ def polished(hunt: Hunt, moves: Sequence[Move], steps: float) -> Trail:
     if hunt.rng.random() < 0.4:  # the last number of each move, which is a round's outcome
         window = [end - 1 for end in ends[1:] if end > first or len(rows) <= MOST_NUMBERS]
     free = hunt.rng.sample(window[: 3 * MOST_NUMBERS], min(len(window), MOST_NUMBERS))
-    limit, scale = (
-        hunt.budget.spent + steps,
-        max(abs(best.score), hunt.match.estimate(best.position, "loss"), 1e-300),
-    )
+    limit = hunt.budget.spent + steps
+    scale = max(abs(best.score), hunt.match.estimate(best.position, "loss"), 1e-300)
 
     def shortfall(values: Array) -> float:
         nonlocal best

@@ -1,9 +1,9 @@
-"""Randomised searches that take turns under one budget."""
+"""The randomised searches for games of mistakes."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from itertools import product
 from random import Random
 from typing import Any
@@ -11,25 +11,18 @@ from typing import Any
 from adversaries.protocols import Duel, Match
 from adversaries.search.blocks import play_blocks, wait_it_out
 from adversaries.search.boundary import Style
-from adversaries.search.rollouts import Habits, drill, roll_out, sweep_corners
+from adversaries.search.rollouts import drill, roll_out, sweep_corners
 from adversaries.search.trail import Hunt, Trail
+from adversaries.search.turns import nested_rollouts, take_turns
 from adversaries.task import Finding, Limits, Objective
 
 STEPS = 750_000
 """With the searches before it; but it always has a third of this to itself."""
-CUT_SHORT = "the worst run was still growing when its budget ran out; raise the effort"
 
 
 def boundary(hunt: Hunt, style: Style) -> Trail:
     """From the start, always the mistake that teaches least."""
     roll_out(trail := hunt.opened(), style)
-    return trail
-
-
-def nested_rollouts(hunt: Hunt, style: Habits) -> Trail:
-    """Keep the beginning of the best run, and play its end anew."""
-    kept = hunt.rng.randint(0, len(hunt.record.run.moves))
-    roll_out(trail := hunt.resumed(kept) if kept else hunt.opened(), style)
     return trail
 
 
@@ -104,25 +97,3 @@ def portfolio(
     hunt = Hunt(match, objective, budget, rng)
     _first_looks(hunt)
     return take_turns(hunt, SHARES, Style)
-
-
-def take_turns(
-    hunt: Hunt, shares: Mapping[Callable[[Hunt, Any], Trail], float], kind: type[Habits]
-) -> Finding:
-    """Each search gets its share of the budget, with the best run's habits or with new ones."""
-    budget, rng, spent = hunt.budget, hunt.rng, dict.fromkeys(shares, 0.0)
-    while budget.left and hunt.record.score != math.inf:
-        search, before = min(shares, key=lambda s: spent[s] / shares[s]), budget.spent
-        style, luck = hunt.record.style, rng.random()
-        if style is None or luck < 0.3:
-            style = kind.draw(rng)
-        elif luck >= 0.45:
-            style = style.varied(rng)
-        hunt.offer(search(hunt, style), style, search.__name__.replace("_", " "))
-        budget.spent += 3 + hunt.match.cost
-        spent[search] += budget.spent - before
-    best = hunt.record
-    stopped = "" if best.run.repeat_from is not None else budget.reason
-    if best.was_cut_short and not budget.timed_out:
-        stopped = CUT_SHORT
-    return Finding(best.view.to_plain(best.run), best.score, best.method, hunt.positions, stopped)

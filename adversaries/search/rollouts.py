@@ -2,15 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from itertools import cycle, islice
+from itertools import cycle
 
-from adversaries.protocols import Move
-from adversaries.search.boundary import Style, find_mistake, soften
-from adversaries.search.greedy import Greed
+from adversaries.search.habits import Habits
 from adversaries.search.trail import Trail
 
-Habits = Style | Greed
 PATIENCE = 12
 """Rounds in a row without a mistake, after which a rollout ends."""
 
@@ -21,7 +17,7 @@ def roll_out(trail: Trail, style: Habits, most: int | None = None) -> None:
     quiet = 0
     while trail.is_open and quiet < PATIENCE and len(trail.played) < longest:
         setting_up = hunt.rng.random() < style.set_up
-        if not setting_up and (move := best_move(trail, style)) is not None:
+        if not setting_up and (move := style.best_move(trail)) is not None:
             trail.play(move)
             quiet = 0
         elif (move := trail.any_move()) is None:
@@ -45,33 +41,6 @@ def drill(trail: Trail) -> None:
             settled = 1
         if settled >= 2:
             return
-
-
-def best_move(trail: Trail, style: Habits) -> Move | None:
-    if isinstance(style, Greed):
-        return style.best_move(trail)
-    found = list(islice(_mistakes(trail, style), style.choices))
-    if len(found) <= 1:
-        return found[0] if found else None
-    trail.hunt.budget.spent += len(found) * trail.cost / 2
-    return max(found, key=lambda move: trail.view.room(trail.position, move))
-
-
-def _mistakes(trail: Trail, style: Style) -> Iterator[Move]:
-    """Moves that hurt: from the poles of each label in turn, then from blind tries."""
-    rng = trail.hunt.rng
-    first = rng.getrandbits(1) if style.label is None else style.label
-    # A label that has long offered nothing is seldom worth a thorough look first.
-    tries = 16 if trail.dry_spell < 3 or trail.dry_spell % 32 == 0 else 1
-    in_turn = [first] * tries + [1 - first] * 16 + [first] * (16 - tries)
-    for label in [first, 1 - first] * 12 if style.label is None else in_turn:
-        trail.hunt.budget.spent += trail.cost / 2
-        if (move := find_mistake(trail, label, style)) is not None:
-            trail.dry_spell = 0 if label == first else trail.dry_spell + 1
-            yield move
-    for _ in range(24):
-        if (move := trail.any_move()) is not None and trail.hurts(move):
-            yield soften(trail, move, style)
 
 
 def sweep_corners(trail: Trail) -> None:

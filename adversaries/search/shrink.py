@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from itertools import chain, cycle, islice
 from typing import Any
 
-from adversaries.protocols import Duel, IllegalMove, Match, Move, Run
+from adversaries.moves import IllegalMove, Move, Run
+from adversaries.protocols import Duel, Match
 from adversaries.task import Budget, Finding, Objective, Score
 
 STEPS = 100_000

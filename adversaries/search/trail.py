@@ -13,7 +13,8 @@ from typing import Any
 
 import numpy as np
 
-from adversaries.protocols import Duel, Move, Moves, Run
+from adversaries.moves import Move, Moves, Run
+from adversaries.protocols import Duel
 from adversaries.task import Budget, Objective, Score
 
 
@@ -35,7 +36,7 @@ class Hunt:
         self.views = match.roaming_views()
         self.record = Record(objective.score(match, match.start()), match, Run(), "empty run")
         self.positions = 0
-        self.cost_to_score = 0.0
+        self.cost_to_score = match.cost_to_measure * objective.is_measured
         self.turns = count()
         self.match = match
         self.openings = iter(match.moves(match.start()).all() if match.openings else ())

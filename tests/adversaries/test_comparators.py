@@ -17,7 +17,7 @@ from adversaries.games.regression import Weights
 from adversaries.games.rules import Round
 from adversaries.games.segments import empty_table, extended
 from adversaries.games.separable import Hyperplane
-from adversaries.protocols import IllegalMove
+from adversaries.moves import IllegalMove
 
 seeds = st.integers(0, 10**6)
 

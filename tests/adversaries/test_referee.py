@@ -3,7 +3,7 @@ import pytest
 from adversaries import Experts, Online
 from adversaries.games.online import Commit
 from adversaries.games.rules import Round
-from adversaries.protocols import IllegalMove, Run
+from adversaries.moves import IllegalMove, Run
 from adversaries.referee import referee
 from learners import Disjunctions, WeightedMajority, Winnow
 

@@ -1,0 +1,119 @@
+"""The adversary's moves: a run of them, and those that are legal in one position."""
+
+from __future__ import annotations
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Any, TypeAlias
+
+import numpy as np
+
+Move: TypeAlias = Any
+
+
+class IllegalMove(ValueError):
+    """The rules do not allow this move here."""
+
+
+@dataclass(frozen=True)
+class Run:
+    moves: tuple[Move, ...] = ()
+    repeat_from: int | None = None
+    """If set, the moves from this one on lead back to where they began, and repeat for ever."""
+
+    def unrolled(self, passes: int) -> Run:
+        return Run(self.moves + self.moves[self.repeat_from :] * (passes - 1))
+
+
+class Path(ABC):
+    """Legal moves that lead, one small change at a time, from move 0 to move `length`."""
+
+    length: int
+
+    @abstractmethod
+    def __getitem__(self, changes: int) -> Move: ...
+
+    def skipping(self, changes: int, skipped: int) -> Path | None:
+        """The path that goes on from move `changes` without the next so many changes."""
+        return None
+
+
+class Moves(ABC):
+    """The legal moves in one position. Only `all` and `draw` are needed; the rest help searches."""
+
+    count: float
+    """About how many `all` gives. If infinite, `all` gives only a few, and exhausts nothing."""
+
+    @abstractmethod
+    def all(self) -> Iterable[Move]:
+        """Every move, in an order that depends only on the position's key."""
+
+    @abstractmethod
+    def draw(self, rng: Random) -> Move | None:
+        """A random move; None if there is none."""
+
+    def extreme(self, rng: Random) -> Move | None:
+        return self.draw(rng)
+
+    def corners(self, rng: Random) -> Sequence[Move]:
+        """The few most extreme."""
+        return ()
+
+    def like(self, move: Move) -> Move | None:
+        """An earlier move again, or the closest to it that is legal now."""
+        return None
+
+    def near(self, move: Move, rng: Random) -> Move | None:
+        return self.like(move)
+
+    def opposite(self, move: Move) -> Move | None:
+        """The move with the other label, whether or not that is legal now."""
+        return None
+
+    def poles(self, label: int, rng: Random) -> tuple[Move, Move] | None:
+        """Two moves with this label, as far apart as can be."""
+        return None
+
+    def between(self, a: Move, b: Move, priority: Any) -> Path | None:
+        """A path from a to b that changes coordinates in order of rising priority."""
+        return None
+
+    def numbers(self, move: Move) -> Sequence[float] | None:
+        """In a continuum: the move as numbers of about the size of 1."""
+        return None
+
+    def nearest(self, numbers: Sequence[float]) -> Move:
+        """The legal move closest to any such numbers."""
+        raise NotImplementedError
+
+    def footprint(self, move: Move) -> np.typing.NDArray[np.uint8] | None:
+        """The coordinates that a move is likely to teach the learner about."""
+        return None
+
+
+class EndlessMoves(Moves):
+    """Infinitely many moves. An exhaustive search is given only their corners."""
+
+    count = math.inf
+
+    def all(self) -> Iterable[Move]:
+        return self.corners(Random(0))
+
+
+class ListedMoves(Moves):
+    def __init__(self, moves: Iterable[Any]) -> None:
+        self.members = dict.fromkeys(moves)
+        self.listed = list(self.members)
+        self.count = len(self.listed)
+
+    def all(self) -> Iterable[Any]:
+        return self.listed
+
+    def draw(self, rng: Random) -> Any:
+        return rng.choice(self.listed) if self.listed else None
+
+    def like(self, move: Any) -> Any:
+        return move if move in self.members else None
