@@ -13,6 +13,11 @@ from adversaries.measures import Value
 from adversaries.moves import Run
 from adversaries.protocols import Match
 
+# Why a search may end early.
+SPENT = "budget spent"
+TIMED_OUT = "timed out"
+CUT_SHORT = "the worst run was still growing when its budget ran out; raise the effort"
+
 Score: TypeAlias = Any
 """Anything ordered; higher is worse for the learner."""
 
@@ -101,7 +106,7 @@ class Budget:
 
     @property
     def reason(self) -> str:
-        return "timed out" if self.timed_out else "budget spent"
+        return TIMED_OUT if self.timed_out else SPENT
 
 
 @dataclass(frozen=True)

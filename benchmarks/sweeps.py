@@ -10,7 +10,7 @@ from pathlib import Path
 from tabulate import tabulate
 
 from verify import load
-from verify.running import Plan
+from verify.plan import Plan
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 SMALL = """[small]

@@ -1,9 +1,8 @@
-"""Writing sympy expressions as formula text and as LaTeX."""
+"""Writing sympy expressions as formula text."""
 
 from __future__ import annotations
 
 import sympy
-from sympy.printing.latex import LatexPrinter
 from sympy.printing.str import StrPrinter
 
 
@@ -40,23 +39,6 @@ class _Text(StrPrinter):  # type: ignore[misc]
         return "-inf"
 
 
-class _Latex(LatexPrinter):  # type: ignore[misc]
-    def _print_log2(self, x: sympy.Expr, exp: str | None = None) -> str:
-        power = f"^{{{exp}}}" if exp else ""
-        return rf"\log_2{power}\left({self._print(x.args[0])}\right)"
-
-    def _print_Symbol(self, x: sympy.Symbol, style: str = "plain") -> str:
-        if x.name == "eps":
-            return r"\varepsilon"
-        plain: str = super()._print_Symbol(x, style)
-        return rf"\mathrm{{{plain}}}" if len(plain) > 1 and plain.isalpha() else plain
-
-
 def as_text(expression: sympy.Basic) -> str:
-    return (
-        str(_Text({"full_prec": False}).doprint(expression)).replace("**", "^").replace("e+", "e")
-    )
-
-
-def as_latex(expression: sympy.Basic) -> str:
-    return str(_Latex({"ln_notation": True}).doprint(expression))
+    text: str = _Text({"full_prec": False}).doprint(expression)
+    return text.replace("**", "^").replace("e+", "e")

@@ -1,22 +1,20 @@
-"""A theorem as data, and the best choice of its free parameters."""
+"""A theorem as data."""
 
 from __future__ import annotations
 
-import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from fractions import Fraction
-from functools import cache
 from typing import TYPE_CHECKING
 
-from bounds.evaluation import Scope
+from bounds.parser import parse
 from bounds.printing import to_text
-from bounds.reals import to_float
-from bounds.relations import is_met
-from bounds.syntax import FormulaError, Node
+from bounds.typesetting import typeset
 
 if TYPE_CHECKING:
     import sympy
+
+FUNCTIONS = ("vc", "ldim", "worst", "O")
+"""What a theorem may call, beside arithmetic."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,11 +48,7 @@ class Theorem:
 
     @property
     def latex(self) -> str:
-        from bounds.symbolic import as_latex
-
-        first, *rest = self._links()
-        tails = (as_latex(r).removeprefix(as_latex(r.lhs)) for r in rest)
-        return as_latex(first) + "".join(tails)
+        return typeset(parse(self.text, FUNCTIONS))
 
     def _links(self) -> list[sympy.Rel]:
         """sympy keeps a conjunction unordered, so put each link after the one it continues."""
@@ -63,51 +57,3 @@ class Theorem:
         while len(chain) < len(waiting):
             chain.append(next(r for r in waiting if r.lhs == chain[-1].rhs))
         return chain
-
-
-def minimise(
-    bound: Node, conditions: Sequence[Node], names: Sequence[str], scope: Scope
-) -> dict[str, Fraction]:
-    """The values of four digits, from 0 to 10^7, that meet the conditions and make the bound least.
-
-    Each name gets a coarse scan and then a narrowing bracket, with the later names chosen inside.
-    """
-
-    def best(free: Sequence[str]) -> tuple[float, dict[str, Fraction]]:
-        if not free:
-            return _height(bound, conditions, scope), {}
-
-        @cache
-        def at(index: int) -> tuple[float, dict[str, Fraction]]:
-            scope.values[free[0]] = value = _four_digits(index)
-            height, others = best(free[1:])
-            return height, {free[0]: value, **others}
-
-        step = _PER_DECADE // 3
-        index = min([0, *range(1, 11 * _PER_DECADE + 2, step)], key=lambda i: at(i)[0])
-        while step > 1:
-            step = (step + 1) // 2
-            index = min((index, max(index - step, 0), index + step), key=lambda i: at(i)[0])
-        return at(index)
-
-    height, values = best(names)
-    if height == math.inf:
-        raise FormulaError(f"no value of {', '.join(names)} meets the conditions")
-    return values
-
-
-_PER_DECADE = 9000
-
-
-def _four_digits(index: int) -> Fraction:
-    """0, 0.0001000, 0.0001001, ... in order."""
-    decade, digits = divmod(index - 1, _PER_DECADE)
-    return (1000 + digits) * Fraction(10) ** (decade - 7) if index else Fraction(0)
-
-
-def _height(bound: Node, conditions: Sequence[Node], scope: Scope) -> float:
-    try:
-        allowed = all(is_met(condition, scope) for condition in conditions)
-        return to_float(scope.number(bound)) if allowed else math.inf
-    except FormulaError:
-        return math.inf

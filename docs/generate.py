@@ -10,7 +10,7 @@ import learners
 import verify
 from verify import strategies
 from verify.catalog import catalog_claims
-from verify.scope import EXPORTS, usage
+from verify.exports import EXPORTS, usage
 
 HERE = Path(__file__).parent
 NOTICE = "<!-- Written by docs/generate.py. -->"

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from verify.claim import BadInput, Claim
     from verify.claim_files import load
-    from verify.results import Report, Result, Verdict
+    from verify.reports.report import Report
+    from verify.results import Result, Verdict
     from verify.running import check
     from verify.testing import assert_holds
 
@@ -16,7 +17,7 @@ __all__ = ["BadInput", "Claim", "Report", "Result", "Verdict", "assert_holds", "
 _HOMES = {
     "BadInput": "claim",
     "Claim": "claim",
-    "Report": "results",
+    "Report": "reports.report",
     "Result": "results",
     "Verdict": "results",
     "assert_holds": "testing",

@@ -2,124 +2,19 @@
 
 from __future__ import annotations
 
-import argparse
 import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from verify.options import read_arguments
 from verify.siblings import HOME, import_siblings
-
-FORMATS = ("text", "json", "markdown", "latex", "csv", "html", "junit", "pytest")
-COMMANDS = ("catalog", "check", "replay", "report", "list", "bound", "tree")
-
-
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="python -m verify",
-        description="Check learning-theory bounds against their true worst case. "
-        "With no command, checks the whole catalog.",
-        epilog="Exit status: 2 bad input, 1 an expectation is unmet, 3 a claim went unchecked, "
-        "else 0.",
-    )
-    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
-
-    def command(name: str, about: str) -> argparse.ArgumentParser:
-        return commands.add_parser(name, help=about, description=about, allow_abbrev=False)
-
-    catalog = command("catalog", "check the built-in claims, or those whose names start so")
-    catalog.add_argument("names", nargs="*", metavar="NAME")
-    catalog.add_argument("--full", action="store_true", help="add the long sweeps")
-    catalog.add_argument("--points", action="store_true", help="show every point and run")
-
-    check = command("check", "check your own claims")
-    check.add_argument("files", nargs="*", metavar="FILE", type=Path)
-
-    quick = check.add_argument_group("a claim without a file")
-    for key in ("claim", "theorem", "learner", "against", "expect", "search"):
-        quick.add_argument(f"--{key}", metavar="TEXT")
-    for key, example in (("for", "n=8,16"), ("let", "NAME=VALUE"), ("assume", "CONDITION")):
-        quick.add_argument(f"--{key}", metavar=example, action="extend", nargs="+")
-
-    replay = command("replay", "play the witnesses of a JSON report again")
-    replay.add_argument("report", metavar="REPORT", type=Path)
-
-    report = command("report", "show a JSON report in any format, or what changed between two")
-    report.add_argument("report", metavar="REPORT", type=Path)
-    report.add_argument("newer", metavar="NEWER", type=Path, nargs="?")
-
-    for reporting in (catalog, check, report):
-        add = reporting.add_argument
-        add("--format", choices=FORMATS, help="by default from the ending of --out, or text")
-        add("--out", metavar="FILE", type=Path, help="write the report here")
-        add("--plots", metavar="FOLDER", type=Path, help="write its plots here, as PDF and SVG")
-    for searching in (catalog, check):
-        add = searching.add_argument
-        add("--resume", action="store_true", help="reuse the points that an earlier run finished")
-        add("--journal", metavar="FILE", type=Path, help="save them here, and not in your cache")
-        add("--scheduler", metavar="ADDRESS", help="run the points on this Dask cluster")
-        add("--seed", metavar="N", type=int, default=0)
-        add("--effort", metavar="X", type=float, default=1, help="multiply the search budgets")
-    for working in (catalog, check, replay):
-        working.add_argument("--timeout", metavar="S", type=float, help="wall time for one point")
-        working.add_argument("--jobs", metavar="N", type=int, help="by default, all cores")
-
-    command("list", "show the theorems, learners, classes and games")
-
-    bound = command("bound", "print a theorem's bound and its value")
-    bound.add_argument("theorem", metavar="THEOREM")
-    bound.add_argument("values", nargs="*", metavar="NAME=VALUE")
-    bound.add_argument(
-        "--minimise", "--minimize", action="append", default=[], metavar="NAME",
-        help="choose this parameter to make the bound least",
-    )  # fmt: skip
-    _add_tree(command("tree", "grow a decision tree on your table, and measure it"))
-    return parser
-
-
-def _add_tree(tree: argparse.ArgumentParser) -> None:
-    add = tree.add_argument
-    add("file", metavar="FILE", type=Path, help="CSV or other delimited text, ARFF or xlsx")
-    add("--target", metavar="NAME|first|last", default="last", help="by default the last column")
-    add("--test", metavar="FILE", type=Path, help="further examples, with the same columns")
-    add("--criterion", choices=("gain", "ratio", "smallest"), default="gain")
-    add("--prune", choices=("none", "chi2"), default="none")
-    add("--folds", metavar="K", type=int, default=10, help="of cross-validation; 0 for none")
-    add("--curve", action="store_true", help="add the learning curve, beside Occam's bound")
-    add("--depth", metavar="N", type=int, help="show so many levels of the tree")
-    add("--seed", metavar="N", type=int, default=0)
-    add("--format", choices=("text", "json"))
-    add("--out", metavar="FILE", type=Path, help="a picture (.svg, .png, .pdf), .json or .txt")
-    add = tree.add_argument_group("reading the file").add_argument
-    add("--header", action=argparse.BooleanOptionalAction, help="by default, as it seems")
-    for name, about in (("categorical", "numbers that are only codes; or `all`"), ("ignore", "")):
-        add(
-            f"--{name}",
-            metavar="NAME,...",
-            action="append",
-            default=[],
-            help=about or "columns to leave out",
-        )
-    add("--separator", metavar="CHARACTER", help="or `tab` or `space`; by default, as it seems")
-    add("--decimal", choices=("point", "comma"))
-    add("--lines", metavar="FIRST..LAST", help="read only these; either end may be left out")
-    add("--sheet", metavar="NAME", help="of a workbook that has several")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    words = list(sys.argv[1:] if argv is None else argv)
-    if not {"-h", "--help"} & set(words[:1]):
-        # Options may stand before the command, and the command may be left out.
-        is_option = not words or words[0].startswith("-")
-        named = next((word for word in words if word in COMMANDS), None)
-        if is_option and named:
-            words.remove(named)
-        words[:0] = [named or "catalog"] * is_option
-    arguments = _parser().parse_args(words)
+    arguments = read_arguments(sys.argv[1:] if argv is None else argv)
     # The user's folder may hold files named like our packages or like those that we import.
-    sys.path[:] = [p for p in sys.path if Path(p).resolve() != Path.cwd() or Path.cwd() == HOME] + [
-        p for p in sys.path if Path(p).resolve() == Path.cwd() != HOME
-    ]
+    sys.path.sort(key=lambda place: Path(place).resolve() == Path.cwd() != HOME)
     try:
         import_siblings()
         from verify.commands import run

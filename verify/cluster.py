@@ -16,8 +16,8 @@ import cloudpickle
 
 from verify import remote
 from verify.claim import BadInput, folder_of
-from verify.journal import own_source
 from verify.results import Result, from_data
+from verify.sources import own_source
 from verify.task import Task, error, labelled
 
 PATIENCE = 20

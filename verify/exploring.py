@@ -15,7 +15,7 @@ from typing import Any
 import hypothesis
 from hypothesis import strategies as st
 
-from adversaries.task import Limits
+from adversaries.task import TIMED_OUT, Limits
 from learners.concepts.families import Family
 from verify.points import Interval, Point, Space
 from verify.results import Result, Verdict
@@ -162,9 +162,10 @@ class _Survey:
         timed_out = time.monotonic() > self.limits.deadline and not complete
         return replace(
             worst,
+            searched=list(self.point.spaces),
             exact=worst.exact and settled,
             states=self.states,
-            stopped="timed out" if timed_out else worst.stopped,
+            stopped=TIMED_OUT if timed_out else worst.stopped,
             notes=[*worst.notes, note],
         )
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import json
 import sqlite3
 import sys
@@ -10,29 +9,17 @@ import time
 import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from functools import cache
 from pathlib import Path
 
 from platformdirs import user_cache_path
 
 from verify.claim import BadInput
 from verify.results import Result, Verdict, from_data, to_data
-from verify.siblings import HOME, SIBLINGS
 
 FORMAT = 1
 _APPLICATION = int.from_bytes(b"tbnd")
 DAYS_KEPT = 30
 """In the default journal. One that the user names keeps everything."""
-
-
-@cache
-def own_source() -> str:
-    """Built-in learners and searches are source too, so a result is tied to this very code."""
-    digest = hashlib.sha256()
-    for package in (*SIBLINGS, "verify"):
-        for file in sorted((HOME / package).rglob("*.py")):
-            digest.update(file.read_bytes().replace(b"\r\n", b"\n"))
-    return digest.hexdigest()
 
 
 class Journal:

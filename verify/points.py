@@ -16,7 +16,8 @@ from bounds.syntax import FormulaError, Node
 from bounds.tokens import canonical, is_function
 from learners.concepts.families import Family
 from verify.claim import Claim, folder_of, located
-from verify.scope import CALLABLES, EXPORTS, ClaimScope
+from verify.exports import CALLABLES, EXPORTS
+from verify.scope import ClaimScope
 from verify.values import constant_node, show, to_node
 
 MAX_POINTS = 100_000

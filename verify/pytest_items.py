@@ -11,10 +11,10 @@ import pytest
 
 from verify.claim import BadInput
 from verify.claim_files import load
+from verify.plan import Plan
 from verify.reports import render
-from verify.reports.content import point_text
 from verify.results import Result, Verdict
-from verify.running import Plan
+from verify.wording import point_text
 from verify.workers import run_tasks
 
 
@@ -48,15 +48,12 @@ class PointTest(pytest.Item):
     def runtest(self) -> None:
         (result,) = self.results(range(self.number, self.number + 1))
         section = replace(self.plan.section([result]), points=1)
-        is_joint = self.plan.claim.expect == "refuted" or result.asymptotic
+        is_joint = section.is_joint
         failed: object = result.verdict is Verdict.ERROR or (section.unmet and not is_joint)
         is_last = self.number == len(self.plan.tasks) - 1
         if not failed and is_last and (is_joint or result.verdict is Verdict.SKIPPED):
             section = self.plan.section(self.results(range(len(self.plan.tasks))))
-            is_joint = self.plan.claim.expect == "refuted" or bool(section.growth)
-            failed = (is_joint and section.unmet) or section.count(
-                Verdict.SKIPPED
-            ) == section.points
+            failed = (section.is_joint and section.unmet) or section.is_all_skipped
         if failed:
             pytest.fail(render("text", [section], {}), pytrace=False)
         if result.verdict is Verdict.SKIPPED:

@@ -15,9 +15,9 @@ from types import ModuleType
 from typing import Any
 
 from bounds.syntax import suggestion
-from verify.siblings import HOME, SIBLINGS
+from verify.siblings import HOME, PACKAGES
 
-_OURS = {*SIBLINGS, "verify"}
+_OURS = set(PACKAGES)
 _imported_from: dict[Path, dict[str, ModuleType]] = {}
 MIRROR: Path | None = None
 """On a cluster's worker: the folder under which the client's files are, with their own paths."""

@@ -66,8 +66,8 @@ def _outlive_no_one(parent: int) -> None:
 
 def _answer(task: bytes, bundle: bytes, source: str, scratch: Path) -> Any:
     from verify import references
-    from verify.journal import own_source
     from verify.results import to_data
+    from verify.sources import own_source
     from verify.workers import run_tasks
 
     if source != own_source():

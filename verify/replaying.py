@@ -17,7 +17,7 @@ from verify.claim_files import from_table
 from verify.measuring import BROKEN, sides, standing
 from verify.points import Point
 from verify.results import Result, Verdict, to_data
-from verify.saved import as_a_report, read_report
+from verify.saved import as_a_report, flaw, read_report
 from verify.setup import Setup
 from verify.sources import fingerprint
 from verify.task import error, labelled
@@ -41,7 +41,7 @@ class Replay:
         except (IllegalMove, LearnerFault, ValueError) as fault:
             problem = str(fault)
         except (KeyError, TypeError, IndexError) as fault:
-            problem = f"the witness is malformed: {_lack(fault)}"
+            problem = f"the witness is malformed: {flaw(fault)}"
         return labelled(error(problem) if problem else Result(verdict=Verdict.VERIFIED), self.point)
 
     def _problem(self) -> str:
@@ -69,10 +69,6 @@ class Replay:
         if breaks and self.reported.get("verdict") == Verdict.VERIFIED:
             return "it breaks the claim, which the report calls verified"
         return ""
-
-
-def _lack(problem: Exception) -> str:
-    return f"it has no field {problem}" if isinstance(problem, KeyError) else str(problem)
 
 
 def _difference(saved: Mapping[str, Any], played: Mapping[str, Any]) -> str:

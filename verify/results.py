@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, fields
 from enum import StrEnum
 from fractions import Fraction
@@ -14,6 +14,7 @@ import numpy as np
 
 from bounds.printing import to_plain
 from verify.growth import Growth, Observation, growth
+from verify.wording import points
 
 FORMAT = 1
 
@@ -34,6 +35,7 @@ class Result:
 
     claim: str = ""
     params: Mapping[str, Any] = field(default_factory=dict)
+    searched: Sequence[str] = ()
     verdict: Verdict
     relation: str = ""
     worst: float | None = None
@@ -53,6 +55,11 @@ class Result:
     traceback: str = ""
     notes: Sequence[str] = ()
     test: str | None = None
+
+
+def fixed_params(result: Result) -> dict[str, Any]:
+    """Without those that were searched over, whose values are only their worst members."""
+    return {name: x for name, x in result.params.items() if name not in result.searched}
 
 
 @dataclass(frozen=True)
@@ -78,6 +85,15 @@ class Section:
         return growth(seen) if seen else None
 
     @property
+    def is_joint(self) -> bool:
+        """Its expectation is of its points together, and not of each."""
+        return self.declaration.get("expect") == "refuted" or self.growth is not None
+
+    @property
+    def is_all_skipped(self) -> bool:
+        return self.count(Verdict.SKIPPED) == self.points
+
+    @property
     def unmet(self) -> str:
         """How the claim's expectation is unmet; empty if it is met."""
         expect = self.declaration.get("expect")
@@ -99,15 +115,7 @@ class Section:
         """Why the claim was not properly checked; empty if it was."""
         if errors := self.count(Verdict.ERROR):
             return f"an error at {errors} of {points(self.points)}"
-        return "every point was skipped" * (self.count(Verdict.SKIPPED) == self.points)
-
-
-def counted(n: int, one: str, many: str = "") -> str:
-    return f"{n:,} {one if n == 1 else many or one + 's'}"
-
-
-def points(count: int) -> str:
-    return counted(count, "point")
+        return "every point was skipped" * self.is_all_skipped
 
 
 def exit_status(sections: Sequence[Section]) -> int:
@@ -116,41 +124,6 @@ def exit_status(sections: Sequence[Section]) -> int:
     if any(section.unmet for section in sections):
         return 1
     return 3 if any(section.trouble for section in sections) else 0
-
-
-class Report:
-    """The results of a check. `print` shows it as the command line does, and Jupyter as a page."""
-
-    def __init__(self, sections: Sequence[Section], settings: Mapping[str, Any]) -> None:
-        self._sections, self._settings = sections, settings
-
-    @property
-    def results(self) -> list[Result]:
-        return [result for section in self._sections for result in section.results]
-
-    def __iter__(self) -> Iterator[Result]:
-        return iter(self.results)
-
-    @property
-    def exit_status(self) -> int:
-        """130 if interrupted, 1 if an expectation is unmet, 3 if a claim went unchecked, else 0."""
-        return exit_status(self._sections)
-
-    def render(self, format: str = "text") -> str:
-        """The report in one of the formats of `--format`."""
-        from verify.reports import render  # the renderers import this module
-
-        return render(format, self._sections, self._settings)
-
-    def __str__(self) -> str:
-        return self.render()
-
-    __repr__ = __str__
-
-    def _repr_html_(self) -> str:
-        from verify.reports.page import fragment
-
-        return fragment(self._sections, self._settings)
 
 
 def to_data(value: Any) -> Any:

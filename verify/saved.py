@@ -12,6 +12,8 @@ from learners.files import read_text
 from verify.claim import BadInput
 from verify.results import FORMAT, Section, from_data
 
+_OF_A_CLAIM = ("name", "declaration", "statement", "file", "hashes", "points")
+
 
 @contextmanager
 def as_a_report(path: Path) -> Iterator[None]:
@@ -28,8 +30,9 @@ def as_a_report(path: Path) -> Iterator[None]:
         ArithmeticError,
         RecursionError,
     ) as problem:
-        cause = f"it has no field {problem}" if isinstance(problem, KeyError) else problem
-        raise BadInput(f"{path} is not a report saved with --format json: {cause}") from None
+        raise BadInput(
+            f"{path} is not a report saved with --format json: {flaw(problem)}"
+        ) from None
 
 
 def read_report(path: Path) -> tuple[list[Section], dict[str, Any]]:
@@ -44,17 +47,20 @@ def read_report(path: Path) -> tuple[list[Section], dict[str, Any]]:
             raise BadInput(f"{path}: format {data['format']!r} is not known to this version")
         results: list[list[Any]] = [[] for _ in data["claims"]]
         for result in data["results"]:
-            results[result["claim_index"]].append(from_data(result))
+            results[result["claim_index"]].append(from_data(_with_searched(result)))
         sections = [
-            Section(
-                c["name"],
-                c["declaration"],
-                c["statement"],
-                c["file"],
-                c["hashes"],
-                c["points"],
-                own,
-            )
-            for c, own in zip(data["claims"], results, strict=True)
+            Section(**{key: claim[key] for key in _OF_A_CLAIM}, results=own)
+            for claim, own in zip(data["claims"], results, strict=True)
         ]
         return sections, {k: v for k, v in data.items() if k not in ("format", "claims", "results")}
+
+
+def _with_searched(result: dict[str, Any]) -> dict[str, Any]:
+    """Reports of version 0.2 name the parameters that were searched over only in this note."""
+    note = " ".join(note for note in result.get("notes", ()) if " members tried for " in note)
+    searched = [name for name in result["params"] if f" {name} in " in note]
+    return {"searched": searched or (), **result}
+
+
+def flaw(problem: Exception) -> str:
+    return f"it has no field {problem}" if isinstance(problem, KeyError) else str(problem)

@@ -3,31 +3,23 @@
 from __future__ import annotations
 
 import inspect
-import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from fractions import Fraction
-from functools import cache
 from pathlib import Path
 from typing import Any
 
-import adversaries
-import learners
 from adversaries.measures import Quantity
 from bounds.evaluation import Scope, constant
-from bounds.syntax import FormulaError, Node, Place, suggestion
+from bounds.syntax import FormulaError, Node, Place
 from learners.adapters.recipe import Recipe
 from learners.concepts.own import as_class, describes_a_class
+from verify.exports import CALLABLES, EXPORTS, bind_call, signature_of, usage
 from verify.references import mirrored, resolve
 from verify.values import for_built_in, for_foreign, from_python
 
-EXPORTS: dict[str, Callable[..., Any]] = {
-    name: getattr(package, name) for package in (learners, adversaries) for name in package.__all__
-}
-CALLABLES = frozenset({*EXPORTS, "worst", "O"})
 _WORDS = {"True": True, "False": False, "None": None, "true": True, "false": False}
 MAX_CHAIN = 50
-_signature = cache(inspect.signature)
 
 
 class ClaimScope(Scope):
@@ -123,13 +115,13 @@ class ClaimScope(Scope):
 
     def _built_in(self, node: Node) -> Node:
         function = EXPORTS[node.value]
-        takes_a_learner = "learner" in _signature(function).parameters
+        takes_a_learner = "learner" in signature_of(function).parameters
 
         def convert(argument: Node) -> Any:
             value = self.value(argument)
             return for_built_in(value if takes_a_learner else self.made(value))
 
-        bound = _bind(function, node, *self._arguments(node, convert))
+        bound = bind_call(function, node, *self._arguments(node, convert))
         for name, value in bound.arguments.items():
             if isinstance(value, str) and "PathLike" in str(
                 bound.signature.parameters[name].annotation
@@ -154,7 +146,7 @@ class ClaimScope(Scope):
         if not callable(found):
             raise ValueError(f"{node.value} cannot be called")
         positional, named = self._arguments(node, lambda x: for_foreign(self.value(x), x.text))
-        _bind(found, node, positional, named)
+        bind_call(found, node, positional, named)
         return constant(Recipe(found, positional, named, node.text), node)
 
     def made(self, value: Any) -> Any:
@@ -172,32 +164,3 @@ def _make(recipe: Recipe) -> Any:
         return as_class(made) if describes_a_class(made) else made
     except (Exception, SystemExit) as problem:
         raise ValueError(f"{recipe!r} raised {problem!r}") from None
-
-
-def _bind(
-    function: Callable[..., Any], node: Node, positional: tuple[Any, ...], named: dict[str, Any]
-) -> Any:
-    try:
-        signature = _signature(function)
-    except (ValueError, TypeError):  # compiled code may not say
-        return None
-    takes_any = any(p.kind is p.VAR_KEYWORD for p in signature.parameters.values())
-    for child in node.children:
-        if child.kind == "keyword" and child.value not in signature.parameters and not takes_any:
-            advice = suggestion(child.value, signature.parameters)
-            raise child.error(f"{node.value} has no argument `{child.value}`. {advice}")
-    try:
-        return signature.bind(*positional, **named)
-    except TypeError as problem:
-        raise node.error(f"{problem}; it takes {_spelt(signature)}") from None
-
-
-def _spelt(signature: inspect.Signature) -> str:
-    bare = [p.replace(annotation=p.empty) for p in signature.parameters.values()]
-    text = str(inspect.Signature(bare)).replace("*, ", "").replace("'", '"')
-    return re.sub(r"Fraction\((\d+), (\d+)\)", r"\1/\2", text)
-
-
-def usage(name: str) -> str:
-    """How a claim file calls a built-in name."""
-    return name + (_spelt(_signature(EXPORTS[name])) if name in EXPORTS else "(quantity)")

@@ -18,9 +18,9 @@ from learners.arguments import Declared
 from learners.protocols import Learner
 from verify.binding import bind
 from verify.claim import conditions_of, located, name_of
+from verify.exports import CALLABLES
 from verify.forms import vetted, without_order
 from verify.points import Point
-from verify.scope import CALLABLES
 from verify.values import for_built_in, for_foreign, show
 
 

@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 SIBLINGS = ("bounds", "learners", "adversaries")
+PACKAGES = (*SIBLINGS, "verify")
 HOME = Path(__file__).resolve().parents[1]
 
 

@@ -8,12 +8,13 @@ import re
 import sysconfig
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
-from verify.siblings import HOME, SIBLINGS
+from verify.siblings import HOME, PACKAGES
 
 _LIBRARIES = {Path(sysconfig.get_path(name)).resolve() for name in ("stdlib", "purelib", "platlib")}
-_LIBRARIES |= {HOME / package for package in (*SIBLINGS, "verify")}
+_LIBRARIES |= {HOME / package for package in PACKAGES}
 
 
 def fingerprint(path: Path) -> str:
@@ -68,3 +69,13 @@ def _imported(file: Path, folder: Path) -> set[str]:
                 names.add(node.value.lstrip("./"))  # as for `import_module`, or for `sys.path`
     firsts = (re.split("[./]", name)[0] for name in names if len(name) < 100)
     return {first for first in firsts if first.isidentifier()}
+
+
+@cache
+def own_source() -> str:
+    """Built-in learners and searches are source too, so a result is tied to this very code."""
+    digest = hashlib.sha256()
+    for package in PACKAGES:
+        for file in sorted((HOME / package).rglob("*.py")):
+            digest.update(file.read_bytes().replace(b"\r\n", b"\n"))
+    return digest.hexdigest()

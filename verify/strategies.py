@@ -9,11 +9,13 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from adversaries import Experts, Online, Sample, StatisticalOracle
+from adversaries import Sample, StatisticalOracle
 from adversaries.chance.setting import Masses
-from adversaries.games.online import Commit
-from adversaries.games.own import OwnGame, as_game
+from adversaries.games.online import Commit, Targets
+from adversaries.games.own import as_game
 from adversaries.games.prediction import PredictionGame
+from adversaries.games.round_moves import RoundMoves
+from adversaries.moves import ListedMoves, Moves
 from learners import Table
 from learners.concepts.base import Concept, ConceptClass
 from learners.concepts.domains import Bits, Domain
@@ -69,29 +71,32 @@ def runs(game: Any, max_rounds: int = 30) -> st.SearchStrategy[list[Example]]:
     if not isinstance(game, PredictionGame):
         raise ValueError(f"{game!r} shows no examples; for statistical queries use `oracles`")
     most = max_rounds if game.rounds is None else min(max_rounds, game.rounds)
-    if type(game) in (Online, Experts, OwnGame):
-        return _rounds(game, most)
-    drawn = st.builds(
-        game.draw_rounds, st.builds(Random, st.integers(0, 2**32)), st.integers(0, most)
-    )
-    return drawn.map(lambda rounds: [(x, y) for x, y in rounds])
+    return _rounds(game, most)
 
 
 @st.composite
 def _rounds(draw: st.DrawFn, game: PredictionGame, most: int) -> list[Example]:
-    rules = game.rules()
-    promise, played = rules.start(), list[Example]()
+    rules, played = game.rules(), list[Example]()
+    promise = rules.start()
     if rules.openings:
-        promise = rules.after(promise, Commit(draw(targets(game.arguments["C"]))))
-    xs = _instances(rules.domain) if isinstance(rules.domain, Domain) else st.integers(0, 999)
-    for x, choice in draw(st.lists(st.tuples(xs, _BIT), max_size=most)):
-        moves: Any = rules.moves(promise)
-        if not moves.count:
+        promise = rules.after(promise, draw(_moves(rules.moves(promise))))
+    for _ in draw(st.lists(st.none(), max_size=most)):
+        if (move := draw(_moves(rules.moves(promise)))) is None:
             break
-        move = moves.at(x, choice) if rules.domain else moves.listed[x % moves.count]
         promise = rules.after(promise, move)
         played.append((move.x, move.y))
     return played
+
+
+def _moves(moves: Moves) -> st.SearchStrategy[Any]:
+    """Those that can be taken apart shrink to simple ones."""
+    if isinstance(moves, Targets):
+        return targets(moves.C).map(Commit)
+    if isinstance(moves, RoundMoves):
+        return st.builds(moves.at, _instances(moves.domain), _BIT)
+    if isinstance(moves, ListedMoves) and moves.listed:
+        return st.sampled_from(moves.listed)
+    return st.integers(0, 2**32).map(Random).map(moves.draw)
 
 
 def _setting(

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from verify.claim import Claim
-from verify.results import Report
+from verify.reports.report import Report
 from verify.running import check
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import importlib
 import multiprocessing
 import os
 import signal
@@ -45,15 +44,12 @@ class Work(Protocol):
 
 def run_tasks(tasks: Sequence[Work], jobs: int | None) -> Generator[tuple[int, Result], None, None]:
     """Each task's number and result, as they finish. Closing the iterator stops the workers."""
-    if sum(task.foreign for task in tasks) > (jobs or _cores()):
-        importlib.import_module("bounds.ties")  # once here, and not in each of many new processes
     with tempfile.TemporaryDirectory(prefix="tightbound-", ignore_cleanup_errors=True) as scratch:
         # Foreign code may leave state behind in its module, so each such point gets a new process.
         for foreign in (False, True):
             if group := {i: task for i, task in enumerate(tasks) if task.foreign == foreign}:
-                yield from _Crew(
-                    group, min(jobs or _cores(), len(group)), foreign, Path(scratch)
-                ).run()
+                size = min(jobs or _cores(), len(group))
+                yield from _Crew(group, size, foreign, Path(scratch)).run()
 
 
 def _cores() -> int:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import wraps
 from random import Random
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -177,3 +177,8 @@ def _name(hypothesis: Any) -> str:
     is_ours = type(hypothesis).__module__.startswith("learners.concepts")
     text = str(hypothesis) if is_ours else "<function>"
     return text if len(text) <= 200 else f"{text[:199]}…"
+
+
+def counterexamples_in(witness: Mapping[str, Any]) -> list[Any]:
+    replies = (query.get("counterexample") for query in witness["dialogue"])
+    return [x for x in replies if x is not None]

@@ -11,7 +11,7 @@ from random import Random
 from typing import Any
 
 from adversaries.games.counterexamples import MAX_INSTANCES, Counterexamples, labels
-from adversaries.games.dialogue import Dialogue
+from adversaries.games.dialogue import Dialogue, counterexamples_in
 from adversaries.measures import Enclosure, Quantity, Value
 from adversaries.moves import IllegalMove, Run
 from adversaries.protocols import Game, OneMoveMatch
@@ -138,8 +138,7 @@ class TeacherMatch(OneMoveMatch):
 
     def restore(self, witness: Mapping[str, Any]) -> Run:
         C, cut_off = self.game.C, witness.get("cut_off")
-        replies = (query.get("counterexample") for query in witness["dialogue"])
-        given = tuple(C.domain.restore(x) for x in replies if x is not None)
+        given = tuple(map(C.domain.restore, counterexamples_in(witness)))
         return Run((Script(C.find(witness["target"]), given, cut_off and tuple(cut_off)),))
 
 

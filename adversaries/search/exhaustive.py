@@ -11,7 +11,7 @@ from adversaries.protocols import Duel, Match
 from adversaries.search.factored import FactoredGraph
 from adversaries.search.graph import CountedGraph, Graph, ScoredGraph
 from adversaries.search.memory import REASON, Memory
-from adversaries.task import Budget, Finding, Limits, Objective
+from adversaries.task import SPENT, TIMED_OUT, Budget, Finding, Limits, Objective
 
 STEPS = 650_000
 BRIEF_STEPS = 15_000
@@ -43,7 +43,7 @@ def by_graph(match: Duel[Any], objective: Objective, budget: Budget) -> Finding:
     """Views of the match take turns, since it is hard to tell whose graph is the smallest."""
     graphs = _graphs(match, objective)
     memory = Memory()
-    stopped = "too many moves" if budget.steps == math.inf else "budget spent"
+    stopped = "too many moves" if budget.steps == math.inf else SPENT
     while hopeful := [graph for graph in graphs if _is_hopeful(graph, budget)]:
         graph = min(hopeful, key=lambda graph: graph.spent + _needed(graph))
         graph.expand(budget)
@@ -55,7 +55,7 @@ def by_graph(match: Duel[Any], objective: Objective, budget: Budget) -> Finding:
         if memory.is_over_cap(budget):
             stopped = REASON
             break
-    stopped = "timed out" if budget.timed_out else stopped
+    stopped = TIMED_OUT if budget.timed_out else stopped
     findings = [graph.finding(stopped, _afterwards(budget)) for graph in graphs]
     return max(findings, key=lambda finding: finding.score)
 

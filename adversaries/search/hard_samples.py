@@ -25,7 +25,7 @@ from adversaries.games.sample import Choice, SampleMatch
 from adversaries.moves import Run
 from adversaries.protocols import Match
 from adversaries.search.distributions import Proposer
-from adversaries.task import Finding, Limits, Objective
+from adversaries.task import SPENT, Finding, Limits, Objective
 from learners.concepts.boolean import FALSE
 
 STEPS = 300_000
@@ -128,7 +128,7 @@ class _Contest:
             scored.append((self._score(self._choice(setting, size, trials)), setting, experiment))
         score, setting, experiment = max(scored, key=lambda entry: entry[0])
         choice = self._choice(setting, size, affordable(experiment, size, 200_000, self.steps))
-        return Finding(Run((choice,)), score, "sweep", len(scored), "budget spent")
+        return Finding(Run((choice,)), score, "sweep", len(scored), SPENT)
 
     # The search.
 

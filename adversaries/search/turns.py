@@ -9,9 +9,7 @@ from typing import Any
 from adversaries.search.habits import Habits
 from adversaries.search.rollouts import roll_out
 from adversaries.search.trail import Hunt, Trail
-from adversaries.task import Finding
-
-CUT_SHORT = "the worst run was still growing when its budget ran out; raise the effort"
+from adversaries.task import CUT_SHORT, Finding
 
 
 def nested_rollouts(hunt: Hunt, style: Habits) -> Trail:

@@ -2,14 +2,13 @@
 
 from sympy import Expr, Max, Sum, binomial, floor, symbols
 
-from bounds.symbols import delta, eps, eta, k, ln, log2, mistakes, n, samples
+from bounds.symbols import delta, eps, k, ln, log2, mistakes, n, samples
 from bounds.theorem import Theorem
-from bounds.theorems.pac import PAC
+from bounds.theorems.pac import CLEAN
 
 i, d, rules = symbols("i d rules")
 
 _SHORT = (k >= 1, k <= n)
-_CLEAN = (*PAC, eta <= 0)
 _CLAUSES = Sum(2**i * binomial(n, i), (i, 1, k))
 _TERMS = _CLAUSES + 1
 """With the empty one."""
@@ -26,7 +25,7 @@ K_CNF_SAMPLES = Theorem(
     name="k-cnf-samples",
     about="Occam's bound for k-CNF and k-DNF",
     relation=samples <= (_CLAUSES * ln(2) + ln(1 / delta)) / eps,
-    conditions=(*_SHORT, *_CLEAN),
+    conditions=(*_SHORT, *CLEAN),
     credit="Valiant (1984)",
 )
 
@@ -34,7 +33,7 @@ DECISION_LISTS = Theorem(
     name="decision-lists",
     about="Occam's bound for k-decision lists: of T terms there are at most 3^T T! <= (3T)^T",
     relation=samples <= (_TERMS * ln(3 * _TERMS) + ln(1 / delta)) / eps,
-    conditions=(*_SHORT, *_CLEAN),
+    conditions=(*_SHORT, *CLEAN),
     credit="Rivest (1987)",
 )
 
@@ -50,7 +49,7 @@ JUNTAS = Theorem(
     name="juntas",
     about="Occam's bound for functions of k of n bits",
     relation=samples <= (2**k * ln(2) + ln(binomial(n, k) / delta)) / eps,
-    conditions=(k >= 0, k <= n, *_CLEAN),
+    conditions=(k >= 0, k <= n, *CLEAN),
     credit="folklore",
 )
 
@@ -66,7 +65,7 @@ BOXES = Theorem(
     name="boxes",
     about="The tightest box in d dimensions",
     relation=samples <= 2 * d * ln(2 * d / delta) / eps,
-    conditions=(k <= 1, *_CLEAN),
+    conditions=(k <= 1, *CLEAN),
     credit="Blumer, Ehrenfeucht, Haussler and Warmuth (1989)",
     defaults={k: 1},
 )
@@ -87,7 +86,7 @@ BOXES_UNION = Theorem(
     name="boxes-union",
     about="A greedy cover of a union of k boxes in d dimensions",
     relation=samples <= _greedy_cover(2 * d),
-    conditions=_CLEAN,
+    conditions=CLEAN,
     credit="Blumer, Ehrenfeucht, Haussler and Warmuth (1989)",
 )
 
@@ -95,6 +94,6 @@ HALFSPACES = Theorem(
     name="halfspaces",
     about="A greedy cover of the outside of k halfspaces in d dimensions",
     relation=samples <= _greedy_cover(d + 1),
-    conditions=_CLEAN,
+    conditions=CLEAN,
     credit="Blumer, Ehrenfeucht, Haussler and Warmuth (1989)",
 )

@@ -7,13 +7,13 @@ from bounds.theorem import Theorem
 
 PAC = (eps > 0, eps < 1, delta > 0, delta < 1)
 NOISE = (eta >= 0, eta < Rational(1, 2))
-_CLEAN = (*PAC, eta <= 0)
+CLEAN = (*PAC, eta <= 0)
 
 OCCAM = Theorem(
     name="occam",
     about="Any consistent concept of C, without noise",
     relation=samples <= ln(size(C) / delta) / eps,
-    conditions=_CLEAN,
+    conditions=CLEAN,
     credit="Blumer, Ehrenfeucht, Haussler and Warmuth (1987)",
 )
 
@@ -21,7 +21,7 @@ OCCAM_SHARP = Theorem(
     name="occam-sharp",
     about="Occam's bound before 1 - eps is rounded up to exp(-eps)",
     relation=samples <= ln(delta / size(C)) / ln(1 - eps),
-    conditions=_CLEAN,
+    conditions=CLEAN,
     credit="Blumer, Ehrenfeucht, Haussler and Warmuth (1987)",
 )
 
@@ -29,7 +29,7 @@ VC_BOUND = Theorem(
     name="vc-bound",
     about="Any consistent concept of C, without noise, by the VC dimension",
     relation=samples <= Max(4 * log2(2 / delta) / eps, 8 * vc(C) * log2(13 / eps) / eps),
-    conditions=_CLEAN,
+    conditions=CLEAN,
     credit="Blumer, Ehrenfeucht, Haussler and Warmuth (1989)",
 )
 

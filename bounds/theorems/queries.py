@@ -2,9 +2,9 @@
 
 from sympy import Eq, Expr, ceiling, floor, symbols
 
-from bounds.symbols import C, delta, eps, eta, ldim, ln, log2, n, samples, size, worst
+from bounds.symbols import C, delta, eps, ldim, ln, log2, n, samples, size, worst
 from bounds.theorem import Theorem
-from bounds.theorems.pac import PAC
+from bounds.theorems.pac import CLEAN
 
 equivalence_queries, membership_queries = symbols("equivalence_queries membership_queries")
 letters, longest, terms, clauses, leaves, Q = symbols("letters longest terms clauses leaves Q")
@@ -40,7 +40,7 @@ EQUIVALENCE_QUERIES_TO_PAC = Theorem(
     about="A learner of at most Q equivalence queries, each answered by fresh examples",
     relation=samples <= Q * (ln(1 / delta) + (Q + 1) * ln(2) / 2) / eps + Q,
     unchecked="the learner asks at most Q equivalence queries",
-    conditions=(*PAC, eta <= 0, Q >= 1),
+    conditions=(*CLEAN, Q >= 1),
     credit="Angluin (1988)",
 )
 

@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-import csv
-import io
 import re
 import unicodedata
 from pathlib import Path
 
-from learners.files import read_text
+from learners.files import Line, delimited_lines, read_text
 
-Line = tuple[int, list[str]]
 _LABELS = {"0": "0", "false": "0", "1": "1", "true": "1"}
 _NAME_HEADINGS = ("", "id", "index", "name", "concept")
 
@@ -50,13 +47,9 @@ def _lines(path: Path) -> list[Line]:
     text = unicodedata.normalize("NFKC", read_text(path))
     last = text.strip().rpartition("\n")[2]
     separator = next((s for s in "\t;|, " if s in last), ",")
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    try:
-        lines = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
-    except csv.Error as problem:
-        raise ValueError(f"{path}, line {reader.line_num}: {problem}") from None
+    lines = delimited_lines(path, text, separator)
     used = sorted({i for _, cells in lines for i, cell in enumerate(cells) if cell})
-    lines = [(n, [cells[i] for i in used if i < len(cells)]) for n, cells in lines if any(cells)]
+    lines = [(n, [cells[i] for i in used if i < len(cells)]) for n, cells in lines]
     for _, cells in lines:
         while not cells[-1]:
             cells.pop()

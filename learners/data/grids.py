@@ -9,7 +9,6 @@ import re
 import unicodedata
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
@@ -17,11 +16,10 @@ from typing import Any
 
 from learners.data.dataset import MISSING
 from learners.data.numerals import Numeral
-from learners.files import read_text
+from learners.files import Line, delimited_lines, read_text
 
 MAX_BYTES = 1_000_000_000
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
-Line = tuple[int, list[str]]
 
 
 @dataclass
@@ -56,34 +54,11 @@ def read_grid(
     return grid
 
 
-def _kept(lines: Iterable[tuple[int, Iterable[str]]]) -> list[Line]:
-    stripped = ((number, [cell.strip() for cell in cells]) for number, cells in lines)
-    return [(number, cells) for number, cells in stripped if any(cells)]
-
-
-def _records(text: str, separator: str) -> Iterator[Line]:
-    lines: Iterable[str] = io.StringIO(text)
-    if separator == " ":
-        lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
-    reader, number = csv.reader(lines, delimiter=separator, skipinitialspace=True), 1
-    try:
-        for cells in reader:
-            if reader.line_num > number and any("\n" in c and separator in c for c in cells):
-                raise csv.Error("a quotation mark is not closed")
-            yield number, cells
-            number = reader.line_num + 1
-    except csv.Error as problem:
-        raise ValueError(f"line {number}: {problem}") from None
-
-
 def _delimited(path: Path, text: str, separator: str | None) -> Grid:
     if announced := re.match(r'"?sep=(.)"?\n', text):  # as Excel writes it
         separator, text = separator or announced[1], text[announced.end() - 1 :]
     separator = separator or _separator(text[:200_000])
-    try:
-        lines = _kept(_records(text, separator))
-    except ValueError as problem:
-        raise ValueError(f"{path}, {problem}") from None
+    lines = delimited_lines(path, text, separator)
     return Grid(lines, f"text separated by {SEPARATORS.get(separator, repr(separator))}", separator)
 
 

@@ -22,7 +22,8 @@ from learners import (
     Winnow2,
 )
 from tests.helpers import brute_force_online, value_of
-from verify.scope import CALLABLES, ClaimScope
+from verify.exports import CALLABLES
+from verify.scope import ClaimScope
 from verify.strategies import concept_classes
 from verify.values import to_node
 

@@ -230,7 +230,7 @@ def test_each_greedy_step_is_the_best_even_on_a_grid(points, cut):
     assert len(rest) - sum(map(type(cuts)(cuts.parts[:1]), rest)) == largest(rest, is_separable)
 
 
-@pytest.mark.parametrize("k, d, eps", product([1, 2, 50], [1, 3], [0.99, 0.1, 1e-6]))
+@pytest.mark.parametrize("k, d, eps", [*product([1, 2, 50], [1, 3], [0.99, 0.1, 1e-6])])
 def test_the_explicit_size_meets_the_vc_bound_for_its_cover(k, d, eps):
     from bounds import THEOREMS
 

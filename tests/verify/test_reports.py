@@ -16,8 +16,8 @@ from bounds import THEOREMS
 from bounds.parser import parse
 from bounds.typesetting import typeset
 from verify import Claim, check, load
-from verify.__main__ import FORMATS
-from verify.scope import CALLABLES
+from verify.exports import CALLABLES
+from verify.options import FORMATS
 
 HOSTILE = '=1+<script>alert("x")</script> \\input{x} $a_b^{ & %#~ [1] -- é 漢 😀 \x1b[31m ]]>'
 LEARNER = f"""

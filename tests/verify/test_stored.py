@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from verify.__main__ import FORMATS
+from verify.options import FORMATS
 
 STORED = Path(__file__).parents[1] / "stored"
 

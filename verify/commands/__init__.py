@@ -8,7 +8,7 @@ from argparse import Namespace
 
 from verify.claim import BadInput
 from verify.commands import bound, checking, listing, replay, report, tree
-from verify.reports.text import printable
+from verify.wording import printable
 
 COMMANDS = {
     "catalog": checking.catalog,

@@ -11,13 +11,14 @@ from bounds.printing import exact_text, to_plain, to_text
 from bounds.reals import to_float
 from bounds.relations import is_met, links
 from bounds.syntax import Node, suggestion
-from bounds.theorem import minimise
 from bounds.tokens import canonical
+from bounds.tuning import minimise
 from verify.claim import BadInput
 from verify.commands.output import quiet_stdout
-from verify.reports.runs import number
-from verify.scope import CALLABLES, ClaimScope
+from verify.exports import CALLABLES
+from verify.scope import ClaimScope
 from verify.values import to_node
+from verify.wording import number
 
 
 def run(arguments: Namespace) -> int:

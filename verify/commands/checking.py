@@ -10,15 +10,17 @@ from functools import partial
 from typing import Any
 
 from verify.catalog import catalog_claims
-from verify.claim import KEYS, BadInput, Claim
+from verify.claim import BadInput, Claim
 from verify.claim_files import from_table, load
 from verify.cluster import run_on_cluster
 from verify.commands.output import Output, quiet_stdout
 from verify.journal import open_journal
-from verify.reports.content import summary
+from verify.options import CLAIM_KEYS
+from verify.plan import Plan
+from verify.reports.summary import totals
 from verify.reports.text import paragraph
 from verify.results import exit_status
-from verify.running import Plan, check_options, run_plans, settings
+from verify.running import check_options, run_plans, settings
 from verify.workers import run_tasks
 
 
@@ -28,7 +30,7 @@ def catalog(arguments: Namespace) -> int:
 
 
 def files(arguments: Namespace) -> int:
-    table = {key: value for key in KEYS[:-2] if (value := getattr(arguments, key)) is not None}
+    table = {key: value for key in CLAIM_KEYS if (value := getattr(arguments, key)) is not None}
     if bool(arguments.files) == bool(table):
         raise BadInput("give either claim files, or a claim with --claim or --theorem")
     if not table:
@@ -76,7 +78,7 @@ def _report(claims: Sequence[Claim], arguments: Namespace, *, brief: bool = Fals
             sections = run_plans(plans, run, journal, watching=not arguments.scheduler)
     output.report(sections, settings(seed, effort, timeout), brief=brief)
     if arguments.out:
-        print(*(paragraph(line, "") for line in summary(sections)), sep="\n", file=sys.stderr)
+        print(*(paragraph(line, "") for line in totals(sections)), sep="\n", file=sys.stderr)
     if (status := exit_status(sections)) == 130:
         print("To go on from here, run the same command with --resume.", file=sys.stderr)
     return status

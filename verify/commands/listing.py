@@ -12,8 +12,8 @@ from bounds import THEOREMS
 from bounds.printing import to_text
 from learners.concepts.base import ConceptClass
 from learners.protocols import Learner
+from verify.exports import EXPORTS, usage
 from verify.reports.text import paragraph
-from verify.scope import EXPORTS, usage
 
 _KINDS: dict[str, type] = {"Learners": Learner, "Classes": ConceptClass, "Games": Game}
 _REST = "Families and functions"

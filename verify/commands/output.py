@@ -12,13 +12,11 @@ from pathlib import Path
 from typing import Any
 
 from verify.claim import BadInput
-from verify.reports import render, sweeps, text
+from verify.options import FORMATS
+from verify.reports import render, standalone, sweeps, text
 from verify.results import Section
 
-_ENDINGS = {
-    ".txt": "text", ".json": "json", ".md": "markdown", ".tex": "latex", ".csv": "csv",
-    ".html": "html", ".htm": "html", ".xml": "junit", ".py": "pytest",
-}  # fmt: skip
+_ENDINGS = {ending: name for name, endings in FORMATS.items() for ending in endings}
 
 
 @contextmanager
@@ -39,14 +37,10 @@ def quiet_stdout() -> Iterator[None]:
 def require_writable(out: Path, inputs: Iterable[Path | None] = ()) -> None:
     """An unusable path is refused before the work, and not after it."""
     target = out.resolve()
-    needed = [target] * target.exists() + [target.parent] * (
-        target.is_file() or not target.exists()
-    )
-    if (
-        target.is_dir()
-        or not target.parent.is_dir()
-        or not all(os.access(p, os.W_OK) for p in needed)
-    ):
+    is_device = target.exists() and not target.is_file()
+    needed = [target] * target.exists() + [target.parent] * (not is_device)
+    is_permitted = all(os.access(path, os.W_OK) for path in needed)
+    if target.is_dir() or not target.parent.is_dir() or not is_permitted:
         raise BadInput(f"cannot write to {out}")
     if any(given and given.resolve() == target for given in inputs):
         raise BadInput(f"{out} is also an input; choose another name for the output")
@@ -114,5 +108,5 @@ class Output:
 def _require_harmless(out: Path) -> None:
     if out.suffix == ".toml":
         raise BadInput(f"{out} looks like a claim file; choose another name for the report")
-    if out.suffix == ".py" and out.is_file() and b"a learner fails" not in out.read_bytes()[:60]:
+    if out.suffix == ".py" and out.is_file() and not standalone.is_an_export(out.read_bytes()):
         raise BadInput(f"{out} holds other code, which the export would overwrite")

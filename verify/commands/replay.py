@@ -7,10 +7,10 @@ from argparse import Namespace
 
 from verify.commands.output import quiet_stdout
 from verify.replaying import replays
-from verify.reports.content import point_text
 from verify.reports.text import paragraph
 from verify.results import Verdict
 from verify.running import check_options
+from verify.wording import point_text
 from verify.workers import run_tasks
 
 

@@ -15,9 +15,11 @@ from verify.claim import BadInput
 from verify.commands.output import require_writable, write
 from verify.reports import plots
 from verify.study import measuring, telling
+from verify.study.curve import learning_curve
 from verify.study.drawing import drawing
 from verify.study.reading import Reading, Source
 
+_SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " "}
 _TEXTS = {".json": "json", ".txt": "text"}
 
 
@@ -32,7 +34,7 @@ def run(arguments: Namespace) -> int:
     except ValueError as problem:
         raise BadInput(str(problem)) from None
     if (arguments.format or _TEXTS.get(ending)) == "json":
-        report = json.dumps({**study, "nodes": telling.nodes(tree)}, allow_nan=False) + "\n"
+        report = json.dumps({**study, "nodes": measuring.nodes(tree)}, allow_nan=False) + "\n"
     else:
         report = telling.text(study, tree, arguments.depth)
     if not out or ending in plots.ENDINGS:
@@ -58,30 +60,27 @@ def _study(arguments: Namespace) -> tuple[dict[str, Any], Tree]:
     is_exact = arguments.criterion == "smallest"
     learner = SmallestTree() if is_exact else ID3(arguments.criterion, arguments.prune)
     tree, folds = learner.grow(data), min(arguments.folds, len(data))
+    validated = measuring.cross_validated(learner, data, folds, seed) if folds > 1 else None
     return {
         "format": 1,
         "seed": seed,
         "read": source.account,
         "read_test": read_test,
-        **telling.described(data),
+        **measuring.described(data),
         **measuring.root_gains(data),
         "learner": repr(learner),
         "leaves": tree.leaves,
         "depth": len(tree.levels) - 1,
         "training": measuring.score(tree, data.numbers(), data.labels),
-        "cross_validation": measuring.cross_validated(learner, data, folds, seed)
-        if folds > 1
-        else None,
+        "cross_validation": validated,
         "test": tests and measuring.score(tree, tests.numbers, tests.labels),
-        "curve": measuring.learning_curve(learner, data, tests, seed) if arguments.curve else None,
+        "curve": learning_curve(learner, data, tests, seed) if arguments.curve else None,
     }, tree
 
 
 def _reading(arguments: Namespace) -> Reading:
     given = {field.name: getattr(arguments, field.name) for field in fields(Reading)}
-    separator = {"tab": "\t", "\\t": "\t", "space": " "}.get(
-        arguments.separator, arguments.separator
-    )
+    separator = _SEPARATORS.get(arguments.separator, arguments.separator)
     if separator is not None and (len(separator) != 1 or separator in '"\r\n'):
         raise ValueError("--separator must be one character, `tab` or `space`")
     if arguments.lines is not None:

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from adversaries import Teacher
+from adversaries.games.dialogue import MAX_HYPOTHESES, counterexamples_in
 from bounds.relations import Link
 from learners.concepts.domains import Words
 from verify.export.source import Unwritable, Writer, literal
@@ -24,19 +25,18 @@ def with_a_teacher(writer: Writer, run: Mapping[str, Any], link: Link | None) ->
     if domain.size > MAX_INSTANCES:
         raise Unwritable("the target is too large to write out")
     target = game.C.find(run["target"])
-    replies = (query.get("counterexample") for query in run["dialogue"])
-    given = [literal(x) for x in replies if x is not None]
+    given = list(map(literal, counterexamples_in(run)))
     rows = [(literal(x), target(x)) for x in domain]
     yield f"target = dict({pprint.pformat(rows, width=90, compact=True)})"
     yield f"given, asked, hypotheses = {pprint.pformat(given, width=90, compact=True)}, set(), []"
-    yield textwrap.dedent("""\
+    yield textwrap.dedent(f"""\
         def member(x):
             x = x if not hasattr(x, "__len__") or isinstance(x, str) else tuple(x)
             asked.add(x)
             return target[x]
         def equivalent(h):
             hypotheses.append(h)
-            assert len(hypotheses) < 20_000, "the learner does not finish"
+            assert len(hypotheses) < {MAX_HYPOTHESES}, "the learner does not finish"
             preferred = given[len(hypotheses) - 1 : len(hypotheses)]
             return next((x for x in [*preferred, *target] if h(x) != target[x]), None)""")
     yield f"final = {writer.source(writer.adapter.recipe)}.learn(member, equivalent)"

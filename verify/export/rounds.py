@@ -6,6 +6,7 @@ import pprint
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from adversaries.games.losses import RUINOUS
 from adversaries.games.prediction import PredictionGame
 from bounds.relations import Link
 from learners.adapters.dialects import Dialect
@@ -70,7 +71,7 @@ def _charge(writer: Writer, dialect: Dialect, power: int) -> Iterator[str]:
     yield f"        chances = [({number}, p) for value, p in answer.items()]"
     yield "    else:"
     yield "        chances = list(zip(x, answer, strict=True))"
-    yield "    errors = [(min(abs(value - y), 1e100), p) for value, p in chances]"
+    yield f"    errors = [(min(abs(value - y), {RUINOUS}), p) for value, p in chances]"
     yield f"    played.append((sum(p * error**{power} for error, p in errors), y))"
     yield "    assert all(math.isfinite(value) for value, _ in chances), answer"
     yield f"    {writer.call(dialect, dialect.update, ', y' if dialect.real else f', {labels}[y]')}"

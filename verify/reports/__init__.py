@@ -8,7 +8,7 @@ from typing import Any
 from bounds.syntax import suggestion
 from verify.claim import BadInput
 from verify.reports import as_json, junit, latex, markdown, page, spreadsheet, standalone, text
-from verify.reports.content import Block
+from verify.reports.blocks import Block
 from verify.results import Section
 
 RENDERERS: dict[str, Callable[[Sequence[Section], Mapping[str, Any]], str]] = {

@@ -7,8 +7,9 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from verify.reports.content import Block, Table, fixed_params, numbers_apart, point_text
-from verify.results import Result, Section, points
+from verify.reports.blocks import Block, Table
+from verify.results import Result, Section, fixed_params
+from verify.wording import numbers_apart, point_text, points
 
 Saved = tuple[Sequence[Section], Mapping[str, Any]]
 

@@ -1,54 +1,22 @@
-"""What the readable reports say, before any one format lays it out."""
+"""What the readable reports say of one claim, before any one format lays it out."""
 
 from __future__ import annotations
 
 import math
-import re
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from fractions import Fraction
-from typing import Any
+from collections.abc import Iterator
 
+from adversaries.task import CUT_SHORT, SPENT
 from verify.growth import Growth
-from verify.reports.runs import MAX_ROWS, number, run_lines, run_tables
-from verify.results import Result, Section, Verdict, points
+from verify.reports.blocks import Block, Table, Verbatim
+from verify.reports.runs import MAX_ROWS, run_lines, run_tables
+from verify.reports.tightness import ratio_text, tightest
+from verify.results import Result, Section, Verdict
+from verify.wording import number, numbers_apart, point_text, points
 
 COLUMNS = ("point", "worst", "exact", "bound", "worst/bound", "verdict", "method", "states")
+NUMERIC = ("worst", "bound", "worst/bound", "states")
 MAX_SHOWN = 2
 """Runs shown for one claim; the JSON report has them all."""
-
-
-@dataclass(frozen=True)
-class Table:
-    header: Sequence[str]
-    rows: Sequence[Sequence[str]]
-
-
-@dataclass(frozen=True)
-class Verbatim:
-    text: str
-
-
-Block = str | Table | Verbatim
-
-
-def point_text(params: Mapping[str, Any]) -> str:
-    return " ".join(f"{name}={value}" for name, value in params.items())
-
-
-def as_number(parameter: object) -> float | None:
-    """A parameter such as 8 or "1/2" as a float; None for any other kind."""
-    is_numeral = re.fullmatch(r"-?\d{1,300}(/[1-9]\d{0,299})?", str(parameter))
-    return float(Fraction(str(parameter))) if is_numeral else None
-
-
-def provenance(settings: Mapping[str, Any]) -> str:
-    timeout = f"{settings['timeout']:g} s a point" if settings.get("timeout") else "none"
-    return (
-        f"Version {settings.get('version')}, seed {settings.get('seed')}. Budgets: effort "
-        f"{settings.get('effort', 1):g}, where 1 is about a million steps a point; "
-        f"time limit {timeout}."
-    )
 
 
 def standing(section: Section) -> Iterator[str]:
@@ -57,62 +25,11 @@ def standing(section: Section) -> Iterator[str]:
     if declared.get("effort", 1) != 1 or "search" in declared:
         lifted = "; the exhaustive search has no budget" * ("search" in declared)
         yield f"Its budgets are multiplied by {declared.get('effort', 1):g}{lifted}."
-    if tightest := _tightest(section):
-        at = f" at {point_text(tightest.params)}" * bool(tightest.params)
-        of = f" of `{tightest.relation}`" * any(result.links for result in section.results)
-        found, ratio = "is" if tightest.exact else "found is", _ratio_text(_ratio(tightest))
-        yield f"Tightness{of}: the worst case {found} {ratio} times the bound{at}."
-
-
-def played_links(result: Result) -> list[Result]:
-    """Those of a chain's links that the learner has a part in; failing any, the result itself."""
-    links = (link for link in result.links if link.witness or link.verdict is Verdict.REFUTED)
-    return [replace(link, params=result.params) for link in links] or [result]
-
-
-def fixed_params(result: Result) -> dict[str, Any]:
-    """Without those that were searched over, whose values are only their worst members."""
-    searched = " ".join(note for note in result.notes if " members tried for " in note)
-    return {name: x for name, x in result.params.items() if f" {name} in " not in searched}
-
-
-def _tightest(section: Section) -> Result | None:
-    """The refutation that is furthest from its bound, or else the point that is nearest."""
-
-    def rank(result: Result) -> tuple[bool, float]:
-        is_refuted, distance = result.verdict is Verdict.REFUTED, abs((_ratio(result) or 0) - 1)
-        return is_refuted, distance if is_refuted else -distance
-
-    links = (link for result in section.results for link in played_links(result))
-    return max((link for link in links if _ratio(link) is not None), key=rank, default=None)
-
-
-def urgency(section: Section) -> tuple[bool, ...]:
-    """Refutations come first, the unexpected before the expected."""
-    is_refuted = section.count(Verdict.REFUTED) > 0
-    return not section.unmet, not is_refuted, not section.trouble
-
-
-def overview(sections: Sequence[Section]) -> Table:
-    def row(section: Section) -> list[str]:
-        tightest = _tightest(section)
-        ratio = _ratio_text(_ratio(tightest) if tightest else None)
-        done = f"{len(section.results):,} of " * (len(section.results) < section.points)
-        return [section.name, _outcome(section), f"{done}{section.points:,}", ratio]
-
-    return Table(("claim", "verdict", "points", "worst/bound"), list(map(row, sections)))
-
-
-def _outcome(section: Section) -> str:
-    """The verdict of the point that matters most."""
-    order = Verdict.REFUTED, Verdict.ERROR, Verdict.UNREFUTED, Verdict.VERIFIED, Verdict.SKIPPED
-    verdict = next((str(verdict) for verdict in order if section.count(verdict)), "not checked")
-    verdict = "outgrown" if section.growth and section.growth.complaint else verdict
-    if len(section.results) < section.points and verdict != Verdict.REFUTED:
-        return "unfinished"
-    if section.unmet:
-        return verdict if verdict == Verdict.REFUTED else f"FAILED ({verdict})"
-    return verdict + " as expected" * (verdict in (Verdict.REFUTED, "outgrown"))
+    if link := tightest(section):
+        at = f" at {point_text(link.params)}" * bool(link.params)
+        of = f" of `{link.relation}`" * any(result.links for result in section.results)
+        found = "is" if link.exact else "found is"
+        yield f"Tightness{of}: the worst case {found} {ratio_text(link)} times the bound{at}."
 
 
 def preamble(section: Section) -> Iterator[str]:
@@ -127,7 +44,7 @@ def preamble(section: Section) -> Iterator[str]:
 
 def body(section: Section, most_rows: int = MAX_ROWS) -> Iterator[Block]:
     if section.results:
-        yield Table(COLUMNS, [row for result in section.results for row in _rows(result)])
+        yield Table(COLUMNS, [row for result in section.results for row in _rows(result)], NUMERIC)
     yield from _remarks(section)
     if section.growth:
         yield from _growth(section.growth)
@@ -153,27 +70,9 @@ def _row(label: str, result: Result) -> list[str]:
         bound = "> 1e308"
         worst = bound if result.worst == math.inf and not result.witness else worst
     worst = ">= " * (result.witness or {}).get("at_least", False) + worst
-    ratio = _ratio_text(_ratio(result))
     exact = "yes" if result.exact else "no"
     states = f"{result.states:,}" if result.states else ""
-    return [label, worst, exact, bound, ratio, result.verdict, result.method, states]
-
-
-def _ratio(result: Result) -> float | None:
-    worst, bound = result.worst, result.bound
-    if worst is None or bound is None or not (0 < bound < math.inf and worst >= 0):
-        return None
-    return worst / bound
-
-
-def _ratio_text(ratio: float | None) -> str:
-    return "" if ratio is None else f"{ratio:.2f}" if ratio < 1e5 else f"{ratio:.2g}"
-
-
-def numbers_apart(a: float, b: float) -> tuple[str, str]:
-    """Both numbers briefly, but with enough digits to differ if they do."""
-    digits = next((d for d in (4, 6, 9) if a == b or number(a, d) != number(b, d)), 4)
-    return number(a, digits), number(b, digits)
+    return [label, worst, exact, bound, ratio_text(result), result.verdict, result.method, states]
 
 
 def _remarks(section: Section) -> Iterator[str]:
@@ -185,8 +84,8 @@ def _remarks(section: Section) -> Iterator[str]:
             remarks.append(f"skipped: {result.message}")
         if "summary" in (result.witness or {}) and not result.asymptotic:
             remarks.append((result.witness or {})["summary"])
-        reasons = [r for r in result.stopped.split(" | ") if r and r != "budget spent"]
-        reasons = [r for r in reasons if "effort" not in r or result.verdict is not Verdict.REFUTED]
+        unremarkable = [SPENT, *[CUT_SHORT] * (result.verdict is Verdict.REFUTED)]
+        reasons = [r for r in result.stopped.split(" | ") if r and r not in unremarkable]
         remarks += [f"a search stopped early: {reason}" for reason in reasons]
         for remark in remarks:
             concerning.setdefault(remark, []).append(point_text(result.params))
@@ -202,7 +101,7 @@ def _growth(growth: Growth) -> Iterator[Block]:
         for e in growth.exponents
     ]
     if rows:
-        yield Table(("exponent of", "measured", "claimed", ""), rows)
+        yield Table(("exponent of", "measured", "claimed", ""), rows, ("measured", "claimed"))
 
 
 def explanation(result: Result, most_rows: int) -> Iterator[Block]:
@@ -225,25 +124,4 @@ def explanation(result: Result, most_rows: int) -> Iterator[Block]:
         if (result.witness or {}).get("repeat_from") is not None:
             lines.append("The adversary can go on for ever.")
         yield " ".join([*lines, *run_lines(run, shortest=run is result.smallest)])
-    yield from (Table(*table) for table in run_tables(run, most_rows))
-
-
-def summary(sections: Sequence[Section]) -> list[str]:
-    """What needs attention, and then the totals."""
-    lines = [f"FAILED {s.name}: {s.unmet}" for s in sections if s.unmet]
-    lines += [f"UNCHECKED {s.name}: {s.trouble}" for s in sections if s.trouble]
-    counts = {verdict: sum(s.count(verdict) for s in sections) for verdict in Verdict}
-    total = sum(section.points for section in sections)
-    if missing := total - sum(counts.values()):
-        lines.append(f"INTERRUPTED with {points(missing)} still to check")
-    expected = sum(
-        s.count(Verdict.REFUTED) for s in sections if s.declaration.get("expect") == "refuted"
-    )
-    tally = ", ".join(
-        f"{count:,} {verdict}"
-        + f" ({expected:,} as expected)" * (verdict == "refuted" and expected > 0)
-        for verdict, count in counts.items()
-        if count
-    )
-    claims = f"{len(sections)} claim{'s' * (len(sections) != 1)}"
-    return [*lines, f"{claims}, {points(total)}: {tally or 'none checked'}."]
+    yield from run_tables(run, most_rows)

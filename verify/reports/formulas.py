@@ -9,8 +9,8 @@ from bounds.parser import parse
 from bounds.printing import to_text
 from bounds.tokens import canonical
 from bounds.typesetting import typeset
+from verify.exports import CALLABLES
 from verify.results import Section
-from verify.scope import CALLABLES
 
 MAX_LENGTH = 400
 

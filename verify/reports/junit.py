@@ -8,8 +8,9 @@ from typing import Any
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from verify.reports import content
-from verify.reports.text import lay_out, printable
+from verify.reports.text import lay_out
 from verify.results import Result, Section, Verdict
+from verify.wording import point_text, printable
 
 
 def render(sections: Sequence[Section], settings: Mapping[str, Any]) -> str:
@@ -21,25 +22,23 @@ def render(sections: Sequence[Section], settings: Mapping[str, Any]) -> str:
 
 def _suite(section: Section) -> Element:
     suite = Element("testsuite", name=printable(section.name))
-    is_joint = section.declaration.get("expect") == "refuted" or section.growth
     for result in section.results:
         alone = replace(section, results=[result], points=1)
-        case = _case(suite, content.point_text(result.params) or section.name, result.seconds)
-        if tag := _tag(result, failed=bool(alone.unmet) and not is_joint):
+        case = _case(suite, point_text(result.params) or section.name, result.seconds)
+        if tag := _tag(result, failed=bool(alone.unmet) and not section.is_joint):
             _explain(case, tag, result.message or alone.unmet, alone)
-    if is_joint and section.unmet:
+    if section.is_joint and section.unmet:
         _explain(_case(suite, "all points", 0), "failure", section.unmet, section)
-    elif section.count(Verdict.SKIPPED) == section.points:
+    elif section.is_all_skipped:
         _explain(_case(suite, "all points", 0), "error", section.trouble, section)
     if missing := section.points - len(section.results):
         _explain(_case(suite, "interrupted", 0), "error", f"{missing} not checked", section)
     return _counted(suite)
 
 
-def _tag(result: Result, *, failed: bool) -> str | None:
-    return {Verdict.ERROR: "error", Verdict.SKIPPED: "skipped"}.get(
-        result.verdict, "failure" * failed
-    )
+def _tag(result: Result, *, failed: bool) -> str:
+    is_unchecked = result.verdict in (Verdict.ERROR, Verdict.SKIPPED)
+    return str(result.verdict) if is_unchecked else "failure" * failed
 
 
 def _case(suite: Element, name: str, seconds: float) -> Element:

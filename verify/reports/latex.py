@@ -7,10 +7,10 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from verify.reports import content, formulas
-from verify.reports.content import Block, Table, Verbatim
-from verify.reports.text import NUMERIC, printable
+from verify.reports import content, formulas, summary
+from verify.reports.blocks import Block, Table, Verbatim
 from verify.results import Section
+from verify.wording import printable
 
 _PREAMBLE = r"""\documentclass[10pt]{article}
 \usepackage[T1]{fontenc}
@@ -47,8 +47,8 @@ MAX_TEXT = 3000
 
 
 def render(sections: Sequence[Section], settings: Mapping[str, Any]) -> str:
-    overview = content.overview(sorted(sections, key=content.urgency))
-    parts = [*_blocks([content.provenance(settings), *content.summary(sections), overview])]
+    overview = summary.overview(sorted(sections, key=summary.urgency))
+    parts = [*_blocks([summary.provenance(settings), *summary.totals(sections), overview])]
     parts += [part for section in sections for part in _section(section)]
     return _framed(parts)
 
@@ -107,8 +107,8 @@ def _table(table: Table) -> str:
     room = PAGE_WIDTH - 3 * len(widths)
     most = next((m for m in range(room, 8, -1) if sum(min(w, m) for w in widths) <= room), 8)
     wrapped = rf">{{\raggedright\arraybackslash}}p{{{most / PAGE_WIDTH:.2f}\linewidth}}"
-    pairs = zip(table.header, widths, strict=True)
-    columns = "".join(wrapped if w > most else "r" if name in NUMERIC else "l" for name, w in pairs)
+    pairs = zip(table.alignments, widths, strict=True)
+    columns = "".join(wrapped if width > most else side[0] for side, width in pairs)
     head, *rows = (" & ".join(map(_text, row)) + r" \\" for row in (table.header, *table.rows))
     kind = "longtable" if len(rows) > 25 or max(widths) > 5 * most else "tabular"
     opening = [rf"{{\small\begin{{{kind}}}{{{columns}}}", r"\toprule", head, r"\midrule"]

@@ -9,19 +9,16 @@ from typing import Any
 
 from tabulate import tabulate
 
-from verify.reports import content
-from verify.reports.content import Block, Table, Verbatim
-from verify.reports.text import NUMERIC, printable
+from verify.reports import content, summary
+from verify.reports.blocks import Block, Table, Verbatim
 from verify.results import Section
+from verify.wording import printable
 
 
 def render(sections: Sequence[Section], settings: Mapping[str, Any]) -> str:
-    summary = "\n".join(f"- {_escaped(line)}" for line in content.summary(sections))
-    parts = [part for section in sections for part in _section(section)]
-    return (
-        "\n\n".join(["# tightbound report", _block(content.provenance(settings)), summary, *parts])
-        + "\n"
-    )
+    totals = "\n".join(f"- {_escaped(line)}" for line in summary.totals(sections))
+    head = ["# tightbound report", _block(summary.provenance(settings)), totals]
+    return "\n\n".join([*head, *(part for s in sections for part in _section(s))]) + "\n"
 
 
 def document(blocks: Sequence[Block]) -> str:
@@ -38,9 +35,11 @@ def _section(section: Section) -> Iterator[str]:
 def _block(block: Block) -> str:
     if isinstance(block, Table):
         rows = [list(map(_escaped, row)) for row in block.rows]
-        align = ["right" if name in NUMERIC else "left" for name in block.header]
+
         header = list(map(_escaped, block.header))
-        return tabulate(rows, header, tablefmt="pipe", disable_numparse=True, colalign=align)
+        return tabulate(
+            rows, header, tablefmt="pipe", disable_numparse=True, colalign=block.alignments
+        )
     if isinstance(block, Verbatim):
         return textwrap.indent("\n".join(map(printable, block.text.splitlines())), "    ")
     return re.sub(r"^(\d*)([-+.)=])(?= |$|[-=])", r"\1\\\2", _escaped(block.strip()))

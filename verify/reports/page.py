@@ -8,11 +8,11 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
-from verify.reports import content, formulas, sweeps
-from verify.reports.content import Block, Table, Verbatim
+from verify.reports import content, formulas, summary, sweeps
+from verify.reports.blocks import Block, Table, Verbatim
 from verify.reports.runs import run_lines, run_tables
-from verify.reports.text import NUMERIC, printable
-from verify.results import Result, Section, Verdict, points
+from verify.results import Result, Section, Verdict
+from verify.wording import point_text, points, printable
 
 MAX_OPEN_ROWS = 30
 MAX_WITNESSES = 25
@@ -57,12 +57,12 @@ def _text(text: object) -> str:
 
 
 def _summary(sections: Sequence[Section], settings: Mapping[str, Any]) -> Iterator[str]:
-    *alarms, totals = content.summary(sections)
-    yield f'<p class="soft">{_text(content.provenance(settings))}</p>'
+    *alarms, totals = summary.totals(sections)
+    yield f'<p class="soft">{_text(summary.provenance(settings))}</p>'
     yield from (f'<p class="bad">{_text(alarm)}</p>' for alarm in alarms)
     yield f"<p>{_text(totals)}</p>"
-    ranked = sorted(enumerate(sections), key=lambda pair: content.urgency(pair[1]))
-    overview = content.overview([section for _, section in ranked])
+    ranked = sorted(enumerate(sections), key=lambda pair: summary.urgency(pair[1]))
+    overview = summary.overview([section for _, section in ranked])
     yield _table(overview, [f"#claim-{number}" for number, _ in ranked])
 
 
@@ -110,10 +110,9 @@ def _witnesses(section: Section) -> Iterator[str]:
     yield f"<details><summary>The worst run at {points(len(shown))}{rest}</summary>"
     for result in shown:
         run = result.witness or {}
-        tables = (Table(*table) for table in run_tables(run, MAX_ROUNDS))
-        title = f"{content.point_text(result.params) or 'The run'}: {result.verdict}"
+        title = f"{point_text(result.params) or 'The run'}: {result.verdict}"
         yield f"<details{' open' * (len(shown) == 1)}><summary>{_text(title)}</summary>"
-        yield from _blocks([" ".join(run_lines(run, shortest=False)), *tables])
+        yield from _blocks([" ".join(run_lines(run, shortest=False)), *run_tables(run, MAX_ROUNDS)])
         yield "</details>"
     yield "</details>"
 
@@ -132,15 +131,8 @@ def _blocks(blocks: Iterable[Block]) -> Iterator[str]:
 
 def _table(table: Table, links: Sequence[str] = ()) -> str:
     def cell(tag: str, column: str, text: str, link: str = "") -> str:
-        word = text.partition(" ")[0].lower() if column == "verdict" and tag == "td" else ""
-        kind = "number" if column in NUMERIC else word if word in tuple(Verdict) else ""
-        kind = (
-            ""
-            if text.endswith("as expected")
-            else "bad"
-            if word in ("failed", "unchecked")
-            else kind
-        )
+        kind = "number" if column in table.numeric else ""
+        kind = _colour(text) if (tag, column) == ("td", "verdict") else kind
         inner = f'<a href="{link}">{_text(text)}</a>' if link else _text(text)
         return f"<{tag}" + f' class="{kind}"' * bool(kind) + f">{inner}</{tag}>"
 
@@ -155,3 +147,9 @@ def _table(table: Table, links: Sequence[str] = ()) -> str:
     body = "\n".join(f"<tr>{row}</tr>" for row in rows)
     inside = f"<thead><tr>{head}</tr></thead><tbody>\n{body}</tbody>"
     return f'<div class="wide"><table>{inside}</table></div>'
+
+
+def _colour(outcome: str) -> str:
+    """The class of the style sheet for it."""
+    word = "" if outcome.endswith("as expected") else outcome.partition(" ")[0]
+    return "bad" if word == "FAILED" else word if word in tuple(Verdict) else ""

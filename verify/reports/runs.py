@@ -6,17 +6,16 @@ import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from verify.reports.blocks import Table
+from verify.wording import number
+
 MAX_ROWS = 24
 MAX_BLOCK = 8
 MAX_BITS = 48
 MAX_NUMBERS = 8
 
-
-def number(x: float, digits: int = 4) -> str:
-    is_whole = abs(x) < 1e9 and x == int(x)
-    if is_whole or 10 ** (digits - 1) <= abs(x) < 1e9:
-        return f"{x:.0f}" if is_whole else f"{x:.1f}"
-    return f"{x:.{digits}g}"
+_Cells = tuple[list[str], list[list[str]]]
+"""A header and rows."""
 
 
 def vector(x: Sequence[Any]) -> str:
@@ -68,9 +67,7 @@ def run_lines(run: Mapping[str, Any], *, shortest: bool) -> Iterator[str]:
         yield "The shortest run found:" if shortest else "The worst run:"
 
 
-def run_tables(
-    run: Mapping[str, Any], most: int = MAX_ROWS
-) -> Iterator[tuple[list[str], list[list[str]]]]:
+def run_tables(run: Mapping[str, Any], most: int = MAX_ROWS) -> Iterator[Table]:
     layouts = {
         "rounds": _rounds,
         "distribution": _masses,
@@ -83,10 +80,10 @@ def run_tables(
             if len(rows) > most:
                 gap = ["…", f"{len(rows) - most + 1} more rows", *[""] * (len(header) - 2)]
                 rows[most // 2 : 1 - most // 2] = [gap]
-            yield header, rows
+            yield Table(header, rows, numeric=("round", "query"))
 
 
-def _masses(masses: Sequence[Mapping[str, Any]]) -> tuple[list[str], list[list[str]]]:
+def _masses(masses: Sequence[Mapping[str, Any]]) -> _Cells:
     header = [name for name in ("x", "mass", "y", "prediction") if name in masses[0]]
     rows = [[instance(row[name]) for name in header] for row in masses]
     if len({row[0] for row in rows}) < len(rows) and rows[0][0].startswith("("):
@@ -94,25 +91,24 @@ def _masses(masses: Sequence[Mapping[str, Any]]) -> tuple[list[str], list[list[s
     return header, rows
 
 
-def _dialogue(queries: Sequence[Mapping[str, Any]]) -> tuple[list[str], list[list[str]]]:
+def _dialogue(queries: Sequence[Mapping[str, Any]]) -> _Cells:
     def row(query: Mapping[str, Any]) -> list[str]:
         if "hypothesis" not in query:
             return ["member", instance(query["x"]), str(query["y"])]
         x = query["counterexample"]
         return ["equivalent", query["hypothesis"], "yes" if x is None else f"no: {instance(x)}"]
 
-    return ["query", "asks", "about", "answer"], [
-        [str(i), *row(q)] for i, q in enumerate(queries, 1)
-    ]
+    rows = [[str(i), *row(query)] for i, query in enumerate(queries, start=1)]
+    return ["query", "asks", "about", "answer"], rows
 
 
-def _queries(queries: Sequence[Mapping[str, Any]]) -> tuple[list[str], list[list[str]]]:
+def _queries(queries: Sequence[Mapping[str, Any]]) -> _Cells:
     names = ["chance", "mu", "theta", "answer"]
     cells = [["too small" if q[n] is None else number(q[n], 6) for n in names] for q in queries]
     return ["query", *names], [[str(i), *row] for i, row in enumerate(cells, start=1)]
 
 
-def _rounds(rounds: Sequence[Mapping[str, Any]]) -> tuple[list[str], list[list[str]]]:
+def _rounds(rounds: Sequence[Mapping[str, Any]]) -> _Cells:
     shown = list(rounds[-1].get("after", ()))
     header = ["round", "x", "prediction", "y", *shown, ""]
     rows = []

@@ -8,9 +8,8 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from verify.reports.content import as_number
-from verify.reports.text import printable
 from verify.results import Section
+from verify.wording import as_number, printable
 
 _FIELDS = (
     "verdict",

@@ -6,9 +6,8 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from verify.reports.content import point_text
-from verify.reports.text import printable
 from verify.results import Section, Verdict
+from verify.wording import point_text, printable
 
 _HEAD = '''"""Runs on which a learner fails its claim. Each passes once it is mended."""
 
@@ -20,6 +19,10 @@ import random
 import sys
 from fractions import Fraction
 '''
+
+
+def is_an_export(content: bytes) -> bool:
+    return content.splitlines()[:1] == _HEAD.encode().splitlines()[:1]
 
 
 def render(sections: Sequence[Section], settings: Mapping[str, Any]) -> str:

@@ -10,9 +10,10 @@ from dataclasses import replace
 from itertools import count, product
 from typing import Any
 
-from verify.reports.content import as_number, fixed_params, played_links, point_text
 from verify.reports.plots import COLOURS, new_figure, picture, shortened, styled
-from verify.results import Result, Section, Verdict
+from verify.reports.tightness import played_links
+from verify.results import Result, Section, Verdict, fixed_params
+from verify.wording import as_number, point_text
 
 MAX_NAMED_VALUES = 30
 MAX_MARKS = 300

@@ -8,14 +8,12 @@ from typing import Any
 
 import tabulate
 
-from verify.reports import content
-from verify.reports.content import Block, Table, Verbatim
+from verify.reports import content, summary
+from verify.reports.blocks import Block, Table, Verbatim
 from verify.results import Section
+from verify.wording import printable
 
 WIDTH = 100
-NUMERIC = {"worst", "bound", "worst/bound", "states", "round", "query", "measured", "claimed"}
-NUMERIC |= {"values", "missing", "gain", "gain ratio", "correct", "total", "accuracy", "examples"}
-NUMERIC |= {"points", "mean error", "5%", "95%", "all functions", "trees"}
 
 
 def render(sections: Sequence[Section], settings: Mapping[str, Any]) -> str:
@@ -26,7 +24,7 @@ def overview(sections: Sequence[Section]) -> str:
     """A line for each claim, and the points only of those that need attention."""
     failed = [_section(section) for section in sections if section.unmet or section.trouble]
     hint = "For the points and runs, add --points, or name claims: catalog NAME..."
-    lines = table(content.overview(sections), WIDTH)
+    lines = table(summary.overview(sections), WIDTH)
     return "\n\n".join([lines, *failed, hint, _summary(sections)]) + "\n"
 
 
@@ -35,7 +33,7 @@ def document(blocks: Sequence[Block]) -> str:
 
 
 def _summary(sections: Sequence[Section]) -> str:
-    return "\n".join(paragraph(line, "") for line in content.summary(sections))
+    return "\n".join(paragraph(line, "") for line in summary.totals(sections))
 
 
 def _section(section: Section) -> str:
@@ -53,11 +51,6 @@ def lay_out(blocks: Iterable[Block]) -> Iterator[str]:
             yield "\n".join(_wrap(line, "  ", drop_whitespace=False) for line in lines)
         else:
             yield paragraph(block)
-
-
-def printable(text: str) -> str:
-    """Control characters are spelt out, so that no user's text can steer the terminal."""
-    return "".join(c if c.isprintable() else " " if c.isspace() else ascii(c)[1:-1] for c in text)
 
 
 def paragraph(text: str, indent: str = "  ") -> str:
@@ -86,10 +79,12 @@ def table(block: Table, width: int) -> str:
     rows = [
         ["\n".join(textwrap.wrap(c, w)) for c, w in zip(row, widths, strict=True)] for row in rows
     ]
-    align = ["right" if name in NUMERIC else "left" for name in block.header]
+
     # tabulate pads headers by two columns, and has only this module-wide setting to stop that.
     padding, tabulate.MIN_PADDING = tabulate.MIN_PADDING, 0
     try:
-        return tabulate.tabulate(rows, block.header, disable_numparse=True, colalign=align)
+        return tabulate.tabulate(
+            rows, block.header, disable_numparse=True, colalign=block.alignments
+        )
     finally:
         tabulate.MIN_PADDING = padding

@@ -7,8 +7,8 @@ from typing import Any
 
 from learners.trees.tree import LEAF, Tree
 from verify.reports.plots import COLOURS, new_figure, picture, shortened
-from verify.results import counted
 from verify.study.telling import depth_that_fits
+from verify.wording import counted
 
 MAX_NODES_DRAWN = 100
 ROW, LETTER = 0.27, 0.075

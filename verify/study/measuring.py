@@ -1,9 +1,8 @@
-"""A tree's gains and accuracy, and its learning curve beside Occam's bounds."""
+"""A table's attributes and gains, and a tree's nodes and accuracy, as JSON data."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -13,9 +12,6 @@ from learners.protocols import Array
 from learners.trees.learner import TreeLearner
 from learners.trees.splits import Examples, best_tests, xlgx
 from learners.trees.tree import LEAF, Tree
-from verify.study.reading import Tests
-
-DELTA = 0.05
 
 
 def root_gains(data: Dataset) -> dict[str, Any]:
@@ -49,82 +45,31 @@ def cross_validated(learner: TreeLearner, data: Dataset, folds: int, seed: int) 
     return {"folds": folds, "correct": sum(s["correct"] for s in scores), "total": len(data)}
 
 
-def learning_curve(
-    learner: TreeLearner, data: Dataset, tests: Tests | None, seed: int
-) -> dict[str, Any]:
-    """Random subsets are fitted, and tested on the test file or else on the other examples."""
-    rng, numbers = np.random.default_rng(seed), data.numbers()
-    largest = len(data) if tests else len(data) - max(1, len(data) // 5)
-    repeats = 40 if len(data) <= 20_000 else 5
-    points, ln_functions = [], _ln_functions(data)
-    for size in sorted({round(x) for x in np.geomspace(max(1, largest // 500), largest, 12)}):
-        errors, sized = [], []
-        for _ in range(repeats):
-            drawn, rest = np.split(rng.permutation(len(data)), [size])
-            tree = learner.grow(data.taking(drawn))
-            on = tests or Tests(numbers[:, rest], data.labels[rest])
-            errors.append(float(np.mean(tree.labels(on.numbers) != on.labels)))
-            sized.append(_occam(_description_length(tree), size, tree))
-        low, high = np.quantile(errors, [DELTA, 1 - DELTA]).tolist()
-        is_bounded = None not in sized
-        points.append(
-            {
-                "size": size,
-                "error": float(np.mean(errors)),
-                "low": low,
-                "high": high,
-                "occam_functions": _occam(ln_functions, size, tree) if is_bounded else None,
-                "occam_trees": float(np.mean(sized)) if is_bounded else None,  # type: ignore[arg-type]
-            }
+def described(data: Dataset) -> dict[str, Any]:
+    attributes = [
+        {
+            "name": attribute.name,
+            "kind": "number" if attribute.is_numeric else "category",
+            "values": len(attribute.values),
+            "missing": int(np.sum(codes == len(attribute.values))),
+        }
+        for attribute, codes in zip(data.attributes, data.codes, strict=True)
+    ]
+    classes = {data.target.spelt(y): int(n) for y, n in enumerate(np.bincount(data.labels))}
+    return {"target": data.target.name, "classes": classes, "attributes": attributes}
+
+
+def nodes(tree: Tree) -> list[dict[str, Any]]:
+    """A flat list, since a deep tree would exceed the nesting that JSON readers allow."""
+    return [
+        {
+            "parent": parent if node else None,
+            "answer": tree.answer(node) if node else None,
+            "tests": None if tested == LEAF else tree.attributes[tested].name,
+            "class": tree.target.spelt(tree.majority[node]),
+            "counts": counts,
+        }
+        for node, (parent, tested, counts) in enumerate(
+            zip(tree.parent.tolist(), tree.tested.tolist(), tree.counts.tolist(), strict=True)
         )
-    return {
-        "repeats": repeats,
-        "delta": DELTA,
-        "points": points,
-        "notes": list(_caveats(data, points)),
-    }
-
-
-def _occam(ln_hypotheses: float, size: int, tree: Tree) -> float | None:
-    """None unless the tree is consistent, and comes from a finite class."""
-    is_consistent = np.all(np.count_nonzero(tree.counts[tree.tested == LEAF], axis=1) == 1)
-    if not is_consistent or _is_infinite(tree):
-        return None
-    return min((ln_hypotheses - math.log(DELTA)) / size, 1e300)
-
-
-def _is_infinite(data: Dataset | Tree) -> bool:
-    return any(a.is_numeric and len(a.values) > 2 for a in data.attributes)
-
-
-def _ln_functions(data: Dataset) -> float:
-    instances = math.prod(len(np.unique(codes)) for codes in data.codes)
-    return min(instances, 10**300) * math.log(len(data.target.values))
-
-
-def _description_length(tree: Tree) -> float:
-    """In nats: a symbol for every node, with a child for each value of a test, missing too.
-
-    No description begins another, so the chances of failure for all trees add up to delta.
-    """
-    widths = np.array([len(attribute.values) + 1 for attribute in tree.attributes], int)
-    nodes = 1 + widths[tree.tested[tree.tested != LEAF]].sum()
-    return float(nodes) * math.log(len(tree.attributes) + len(tree.target.values))
-
-
-def _caveats(data: Dataset, points: list[dict[str, Any]]) -> Iterator[str]:
-    if _is_infinite(data):
-        yield "Occam's bound does not apply: thresholds on numbers make the class infinite"
-        return
-    if unfit := [point["size"] for point in points if point["occam_trees"] is None]:
-        yield (
-            f"Occam's bound does not apply at {len(unfit)} sizes, from {unfit[0]:,} on: some tree "
-            "does not fit its examples, because they conflict or it was pruned"
-        )
-    for key, name in (("occam_functions", "all functions"), ("occam_trees", "trees of that size")):
-        if bounds := [point for point in points if point[key] is not None]:
-            useful = next((point["size"] for point in bounds if point[key] < 1), None)
-            where = "wherever it applies" if useful is None else f"below {useful:,} examples"
-            if useful != bounds[0]["size"]:
-                yield f"the bound over {name} is vacuous, 1 or more, {where}"
-    yield "both bounds assume that the rows are independent draws from one distribution"
+    ]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -42,18 +42,11 @@ class Source:
 
     def __init__(self, path: Path, reading: Reading) -> None:
         self.reading = reading
-        named = (
-            []
-            if reading.target in ("first", "last") or reading.target.isdigit()
-            else [reading.target]
-        )
+        is_by_place = reading.target in ("first", "last") or reading.target.isdigit()
         grid = read_grid(path, reading.separator, reading.sheet, reading.lines)
-        sheet = lay_out(path, grid, reading.header, named)
-        self.names, self.has_header, self.separator = (
-            list(sheet.columns),
-            sheet.has_header,
-            grid.separator,
-        )
+        sheet = lay_out(path, grid, reading.header, [] if is_by_place else [reading.target])
+        self.names, self.has_header = list(sheet.columns), sheet.has_header
+        self.separator = grid.separator
         self.target = self._column(reading.target)
         ignored = set(map(self._column, self._listed(reading.ignore))) - {self.target}
         self.used = [name for name in self.names if name not in ignored]
@@ -71,15 +64,19 @@ class Source:
         data = Dataset.of(X, y, self.categorical & X.keys())
         self.data = replace(data, target=replace(data.target, name=self.target))
         self.account, self.marks = _account(sheet), sheet.marks
-        counts = np.bincount(self.data.labels)
-        for row in {0, len(y) - 1} if len(y) > len(counts) + 1 else ():
-            if counts[label := self.data.labels[row]] == 1:
-                sheet.notes.append(
+        self.account["notes"] += self._lone_classes(sheet)
+        self.account["notes"] += [f"`{name}` is left out, as asked" for name in sorted(ignored)]
+        self.account["notes"] += self._warnings()
+
+    def _lone_classes(self, sheet: Sheet) -> Iterator[str]:
+        """A first or last row with a class of its own may be a title or a total."""
+        data, counts = self.data, np.bincount(self.data.labels)
+        for row in {0, len(data) - 1} if len(data) > len(counts) + 1 else ():
+            if counts[label := data.labels[row]] == 1:
+                yield (
                     f"only line {sheet.numbers[row]} has the class `{data.target.spelt(label)}`; "
                     f"if that is no example, {LINES}"
                 )
-        self.account["notes"] += [f"`{name}` is left out, as asked" for name in sorted(ignored)]
-        self.account["notes"] += self._warnings()
 
     def _listed(self, words: Sequence[str]) -> list[str]:
         return [

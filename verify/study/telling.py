@@ -1,49 +1,16 @@
-"""The study as JSON data and as text."""
+"""The study as text."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-import numpy as np
-
-from learners.data.dataset import Dataset
-from learners.trees.tree import LEAF, Tree
-from verify.reports.content import Table, Verbatim
-from verify.reports.text import lay_out, printable
-from verify.results import counted
+from learners.trees.tree import Tree
+from verify.reports.blocks import Table
+from verify.reports.text import lay_out
+from verify.wording import counted, printable
 
 MAX_NODES_SHOWN = 150
-
-
-def described(data: Dataset) -> dict[str, Any]:
-    attributes = [
-        {
-            "name": attribute.name,
-            "kind": "number" if attribute.is_numeric else "category",
-            "values": len(attribute.values),
-            "missing": int(np.sum(codes == len(attribute.values))),
-        }
-        for attribute, codes in zip(data.attributes, data.codes, strict=True)
-    ]
-    classes = {data.target.spelt(y): int(n) for y, n in enumerate(np.bincount(data.labels))}
-    return {"target": data.target.name, "classes": classes, "attributes": attributes}
-
-
-def nodes(tree: Tree) -> list[dict[str, Any]]:
-    """A flat list, since a deep tree would exceed the nesting that JSON readers allow."""
-    return [
-        {
-            "parent": parent if node else None,
-            "answer": tree.answer(node) if node else None,
-            "tests": None if tested == LEAF else tree.attributes[tested].name,
-            "class": tree.target.spelt(tree.majority[node]),
-            "counts": counts,
-        }
-        for node, (parent, tested, counts) in enumerate(
-            zip(tree.parent.tolist(), tree.tested.tolist(), tree.counts.tolist(), strict=True)
-        )
-    ]
 
 
 def depth_that_fits(tree: Tree, most_nodes: int) -> int:
@@ -70,7 +37,7 @@ def _account(read: Mapping[str, Any]) -> Iterator[str]:
     yield from (f"Note: {note}." if note[-1] != "?" else f"Note: {note}" for note in read["notes"])
 
 
-def _reading(study: Mapping[str, Any]) -> Iterator[str | Table | Verbatim]:
+def _reading(study: Mapping[str, Any]) -> Iterator[str | Table]:
     yield from _account(study["read"])
     classes = [f"{name} ({count:,})" for name, count in study["classes"].items()]
     listed = ", ".join(classes[:12]) + f" and {len(classes) - 12} more" * (len(classes) > 12)
@@ -84,7 +51,8 @@ def _reading(study: Mapping[str, Any]) -> Iterator[str | Table | Verbatim]:
             [name, kind, f"{values:,}", f"{missing:,}" * bool(missing), f"{gain:.4f}", shown]
         )
     if rows:
-        yield Table(("attribute", "kind", "values", "missing", "gain", "gain ratio"), rows)
+        numeric = "values", "missing", "gain", "gain ratio"
+        yield Table(("attribute", "kind", *numeric), rows, numeric)
     if any(attribute["missing"] for attribute in study["attributes"]):
         yield "Note: ? and an empty cell are one more value, with a branch of its own."
 
@@ -103,7 +71,8 @@ def _accuracy(study: Mapping[str, Any]) -> Iterator[str | Table]:
         if study[key]
     ]
     rows = [[label, f"{a:,}", f"{b:,}", f"{a / b:.1%}"] for label, a, b in scores]
-    yield Table(("", "correct", "total", "accuracy"), rows)
+    numeric = "correct", "total", "accuracy"
+    yield Table(("", *numeric), rows, numeric)
     if curve := study["curve"]:
         yield (
             f"The error after training on random subsets, {curve['repeats']} of each size; and "
@@ -111,13 +80,8 @@ def _accuracy(study: Mapping[str, Any]) -> Iterator[str | Table]:
             "of the size found."
         )
         header = "examples", "mean error", "5%", "95%", "all functions", "trees"
-        yield Table(
-            header,
-            [
-                [f"{size:,}", *map(_error, rest)]
-                for size, *rest in map(dict.values, curve["points"])
-            ],
-        )
+        points = map(dict.values, curve["points"])
+        yield Table(header, [[f"{size:,}", *map(_error, rest)] for size, *rest in points], header)
         yield from (f"Note: {note}." for note in curve["notes"])
 
 

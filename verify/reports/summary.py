@@ -1,0 +1,76 @@
+"""What the readable reports say of all their claims together."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from verify.reports.blocks import Table
+from verify.reports.tightness import ratio_text, tightest
+from verify.results import Section, Verdict
+from verify.wording import counted, points
+
+
+def provenance(settings: Mapping[str, Any]) -> str:
+    timeout = f"{settings['timeout']:g} s a point" if settings.get("timeout") else "none"
+    return (
+        f"Version {settings.get('version')}, seed {settings.get('seed')}. Budgets: effort "
+        f"{settings.get('effort', 1):g}, where 1 is about a million steps a point; "
+        f"time limit {timeout}."
+    )
+
+
+def urgency(section: Section) -> tuple[bool, ...]:
+    """Refutations come first, the unexpected before the expected."""
+    is_refuted = section.count(Verdict.REFUTED) > 0
+    return not section.unmet, not is_refuted, not section.trouble
+
+
+def overview(sections: Sequence[Section]) -> Table:
+    def row(section: Section) -> list[str]:
+        done = f"{len(section.results):,} of " * (len(section.results) < section.points)
+        return [
+            section.name,
+            _outcome(section),
+            f"{done}{section.points:,}",
+            ratio_text(tightest(section)),
+        ]
+
+    return Table(
+        ("claim", "verdict", "points", "worst/bound"),
+        list(map(row, sections)),
+        ("points", "worst/bound"),
+    )
+
+
+def _outcome(section: Section) -> str:
+    """The verdict of the point that matters most."""
+    order = Verdict.REFUTED, Verdict.ERROR, Verdict.UNREFUTED, Verdict.VERIFIED, Verdict.SKIPPED
+    verdict = next((str(verdict) for verdict in order if section.count(verdict)), "not checked")
+    verdict = "outgrown" if section.growth and section.growth.complaint else verdict
+    if len(section.results) < section.points and verdict != Verdict.REFUTED:
+        return "unfinished"
+    if section.unmet:
+        return verdict if verdict == Verdict.REFUTED else f"FAILED ({verdict})"
+    return verdict + " as expected" * (verdict in (Verdict.REFUTED, "outgrown"))
+
+
+def totals(sections: Sequence[Section]) -> list[str]:
+    """What needs attention, and then the totals."""
+    lines = [f"FAILED {s.name}: {s.unmet}" for s in sections if s.unmet]
+    lines += [f"UNCHECKED {s.name}: {s.trouble}" for s in sections if s.trouble]
+    counts = {verdict: sum(s.count(verdict) for s in sections) for verdict in Verdict}
+    total = sum(section.points for section in sections)
+    if missing := total - sum(counts.values()):
+        lines.append(f"INTERRUPTED with {points(missing)} still to check")
+    expected = sum(
+        s.count(Verdict.REFUTED) for s in sections if s.declaration.get("expect") == "refuted"
+    )
+    tally = ", ".join(
+        f"{count:,} {verdict}"
+        + f" ({expected:,} as expected)" * (verdict == "refuted" and expected > 0)
+        for verdict, count in counts.items()
+        if count
+    )
+    claims = counted(len(sections), "claim")
+    return [*lines, f"{claims}, {points(total)}: {tally or 'none checked'}."]

@@ -1,0 +1,44 @@
+"""Numbers, parameters and users' text as every report spells them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Any
+
+
+def counted(n: int, one: str, many: str = "") -> str:
+    return f"{n:,} {one if n == 1 else many or one + 's'}"
+
+
+def points(count: int) -> str:
+    return counted(count, "point")
+
+
+def number(x: float, digits: int = 4) -> str:
+    is_whole = abs(x) < 1e9 and x == int(x)
+    if is_whole or 10 ** (digits - 1) <= abs(x) < 1e9:
+        return f"{x:.0f}" if is_whole else f"{x:.1f}"
+    return f"{x:.{digits}g}"
+
+
+def point_text(params: Mapping[str, Any]) -> str:
+    return " ".join(f"{name}={value}" for name, value in params.items())
+
+
+def as_number(parameter: object) -> float | None:
+    """A parameter such as 8 or "1/2" as a float; None for any other kind."""
+    is_numeral = re.fullmatch(r"-?\d{1,300}(/[1-9]\d{0,299})?", str(parameter))
+    return float(Fraction(str(parameter))) if is_numeral else None
+
+
+def numbers_apart(a: float, b: float) -> tuple[str, str]:
+    """Both numbers briefly, but with enough digits to differ if they do."""
+    digits = next((d for d in (4, 6, 9) if a == b or number(a, d) != number(b, d)), 4)
+    return number(a, digits), number(b, digits)
+
+
+def printable(text: str) -> str:
+    """Control characters are spelt out, so that no user's text can steer the terminal."""
+    return "".join(c if c.isprintable() else " " if c.isspace() else ascii(c)[1:-1] for c in text)
