@@ -22,7 +22,7 @@ _SHAPES = {
     "abs": r"\left|%s\right|",
     "floor": r"\left\lfloor %s\right\rfloor",
     "ceil": r"\left\lceil %s\right\rceil",
-    "binomial": r"\binom{%s}{%s}",
+    "binomial": r"{\binom{%s}{%s}}",
 }
 OPEN_ENDED, SUM, PRODUCT, ATOM = range(4)
 

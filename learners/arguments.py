@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 import math
 from fractions import Fraction
 from numbers import Integral, Rational, Real
@@ -111,6 +112,30 @@ class Declared:
 
     def __hash__(self) -> int:
         return hash(type(self))
+
+
+def require_unaltered(thing: object) -> None:
+    """Refuse a built-in, or its class, with a method replaced: short cuts would pass that by."""
+    kind = thing if inspect.isclass(thing) else type(thing)
+    ours = [k for k in kind.__mro__ if _is_built_in(k)]
+    if not ours or ours[0] is Declared or inspect.isabstract(ours[0]):
+        return
+    theirs = [name for k in kind.__mro__[: kind.__mro__.index(ours[0])] for name in vars(k)]
+    theirs += vars(thing) if thing is not kind else ()
+    for name in theirs:
+        member = inspect.getattr_static(ours[0], name, None)
+        if name not in _HARMLESS and (inspect.isfunction(member) or isinstance(member, property)):
+            raise ValueError(
+                f"{kind.__name__} replaces `{name}` of the built-in {ours[0].__name__}, whose "
+                "methods are private. Write a class of your own that does not derive from it"
+            )
+
+
+def _is_built_in(kind: type) -> bool:
+    return issubclass(kind, Declared) and kind.__module__.startswith(("learners.", "adversaries."))
+
+
+_HARMLESS = ("__init__", "__repr__", "__str__")
 
 
 def spell(value: object) -> str:

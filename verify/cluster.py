@@ -57,7 +57,8 @@ def run_on_cluster(
 
 
 def _connected(distributed: Any, address: str) -> Any:
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # we say what went wrong ourselves
+    for name in ("distributed", "distributed.client"):  # we say what went wrong ourselves
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         client = distributed.Client(address, timeout=PATIENCE, set_as_default=False)
     except (OSError, ValueError) as problem:

@@ -11,6 +11,7 @@ import pytest
 
 from verify.claim import BadInput
 from verify.claim_files import load
+from verify.freshness import one_check
 from verify.plan import Plan
 from verify.reports import render
 from verify.results import Result, Verdict
@@ -21,7 +22,8 @@ from verify.workers import run_tasks
 class ClaimFile(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
         try:
-            plans = [Plan(claim, seed=0, effort=1, timeout=None) for claim in load(self.path)]
+            with one_check():
+                plans = [Plan(claim, seed=0, effort=1, timeout=None) for claim in load(self.path)]
         except BadInput as problem:
             raise self.CollectError(str(problem)) from None
         for plan in plans:

@@ -9,16 +9,17 @@ import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from bounds.syntax import suggestion
+from verify.freshness import comes_from, displace_outdated, file_of
 from verify.siblings import HOME, PACKAGES
 
 _OURS = set(PACKAGES)
 _imported_from: dict[Path, dict[str, ModuleType]] = {}
+_ran: dict[Path, ModuleType] = {}
 MIRROR: Path | None = None
 """On a cluster's worker: the folder under which the client's files are, with their own paths."""
 
@@ -41,28 +42,48 @@ def resolve(reference: str, folder: Path) -> tuple[Any, Path | None]:
         neighbours = [file.name for file in folder.glob("*.py")]
         raise ValueError(f"there is no file {path}. {suggestion(where, neighbours)}")
     try:
-        with _visiting(path.parent if path else folder):
-            found: Any = _run(path, path.read_bytes()) if path else importlib.import_module(where)
+        found: Any = _from_file(path) if path else _by_name(where, folder)
     except KeyboardInterrupt:
         raise
     except BaseException as problem:
         raise ValueError(f"cannot load {where}: {_describe(problem)}") from None
-    source = getattr(found, "__file__", None)
+    source = file_of(found)
     for part in name.split("."):
         if not hasattr(found, part):
             public = [attribute for attribute in dir(found) if not attribute.startswith("_")]
             raise ValueError(f"{where} has no `{part}`. {suggestion(part, public)}")
         found = getattr(found, part)
-    return found, Path(source) if source else None
+    return found, source
 
 
-@cache
-def _run(path: Path, source: bytes) -> ModuleType:
-    module = ModuleType(f"{path.stem}_{_short_hash(path)}")
-    module.__file__ = str(path)
-    sys.modules[module.__name__] = module
-    exec(compile(source, path, "exec", dont_inherit=True), vars(module))
-    return module
+def _from_file(path: Path) -> ModuleType:
+    _forget_outdated(path)
+    with _visiting(path.parent):
+        if path not in _ran:
+            module = ModuleType(f"{path.stem}_{_short_hash(path)}")
+            module.__file__ = str(path)
+            sys.modules[module.__name__] = module
+            exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), vars(module))
+            _ran[path] = module
+    return _ran[path]
+
+
+def _by_name(name: str, folder: Path) -> ModuleType:
+    """Its file is known only once it has been imported."""
+    with _visiting(folder):
+        module = importlib.import_module(name)
+    file = file_of(module)
+    return _by_name(name, folder) if file and _forget_outdated(file) else module
+
+
+def _forget_outdated(file: Path) -> bool:
+    if outdated := displace_outdated(file):
+        importlib.invalidate_caches()
+        kept: list[dict[Any, ModuleType]] = [_ran, *_imported_from.values()]
+        for modules in kept:
+            for key in [key for key, module in modules.items() if comes_from(module, outdated)]:
+                del modules[key]
+    return bool(outdated)
 
 
 def _describe(problem: BaseException) -> str:

@@ -85,6 +85,11 @@ class Section:
         return growth(seen) if seen else None
 
     @property
+    def missing(self) -> int:
+        """The points that an interrupted run did not reach."""
+        return self.points - len(self.results)
+
+    @property
     def is_joint(self) -> bool:
         """Its expectation is of its points together, and not of each."""
         return self.declaration.get("expect") == "refuted" or self.growth is not None
@@ -99,7 +104,7 @@ class Section:
         expect = self.declaration.get("expect")
         outgrown = self.growth.complaint if self.growth else ""
         if expect == "refuted":
-            excused = self.count(Verdict.ERROR) or len(self.results) < self.points
+            excused = self.count(Verdict.ERROR) or self.missing
             missed = not (self.count(Verdict.REFUTED) or outgrown or excused)
             return "expected to be refuted, but no point is" * missed
         if refuted := self.count(Verdict.REFUTED):
@@ -119,7 +124,7 @@ class Section:
 
 
 def exit_status(sections: Sequence[Section]) -> int:
-    if any(len(section.results) < section.points for section in sections):
+    if any(section.missing for section in sections):
         return 130
     if any(section.unmet for section in sections):
         return 1

@@ -11,6 +11,7 @@ from importlib.metadata import version
 from tqdm import tqdm
 
 from verify.claim import BadInput, Claim, positive
+from verify.freshness import one_check
 from verify.journal import Journal
 from verify.plan import Plan
 from verify.reports.report import Report
@@ -42,8 +43,10 @@ def check(
     claims = [claims] if isinstance(claims, Claim) else list(claims)
     if not all(isinstance(claim, Claim) for claim in claims):
         raise BadInput("check takes a Claim or a list of them; read a file with load(path)")
-    plans = [Plan(claim, seed, effort, timeout) for claim in claims]
-    return Report(run_plans(plans, partial(run_tasks, jobs=jobs)), settings(seed, effort, timeout))
+    with one_check():
+        plans = [Plan(claim, seed, effort, timeout) for claim in claims]
+        sections = run_plans(plans, partial(run_tasks, jobs=jobs))
+    return Report(sections, settings(seed, effort, timeout))
 
 
 def settings(seed: int, effort: float, timeout: float | None) -> dict[str, object]:

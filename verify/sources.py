@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import ast
 import hashlib
+import os
+import pkgutil
 import re
 import sysconfig
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -15,6 +17,14 @@ from verify.siblings import HOME, PACKAGES
 
 _LIBRARIES = {Path(sysconfig.get_path(name)).resolve() for name in ("stdlib", "purelib", "platlib")}
 _LIBRARIES |= {HOME / package for package in PACKAGES}
+_LOADERS = (
+    "import_module",
+    "__import__",
+    "run_module",
+    "run_path",
+    "spec_from_file_location",
+    "exec",
+)
 
 
 def fingerprint(path: Path) -> str:
@@ -27,7 +37,7 @@ def stamps(files: Iterable[Path]) -> dict[Path, tuple[int, int] | None]:
     return {file: state and (state.st_mtime_ns, state.st_size) for file, state in states.items()}
 
 
-def _is_users(path: Path) -> bool:
+def is_users(path: Path) -> bool:
     return "site-packages" not in path.parts and not any(map(path.is_relative_to, _LIBRARIES))
 
 
@@ -36,19 +46,29 @@ def with_imports(files: Iterable[Path]) -> set[Path]:
     found, seen, waiting = set(), set[Path](), [(file, file.parent) for file in files]
     while waiting:
         file, folder = waiting.pop()
-        if file not in found and file.suffix == ".py" and _is_users(file):
+        if file not in found and file.suffix == ".py" and is_users(file):
             places = {
                 root / name for root in (folder, _root(file)) for name in _imported(file, root)
             }
             for place in places - seen:
-                modules = [
-                    *filter(Path.is_file, [place.with_name(f"{place.name}.py")]),
-                    *place.rglob("*.py"),
-                ]
-                waiting += [(module, place.parent) for module in modules if _is_users(module)]
+                waiting += [(module, place.parent) for module in _modules_at(place)]
             seen |= places
         found.add(file)
     return found
+
+
+def _modules_at(place: Path) -> Iterator[Path]:
+    """The module of this name, and all in the folder of this name, through links too."""
+    if (module := place.with_name(f"{place.name}.py")).is_file() and is_users(module):
+        yield module
+    visited = set()
+    for folder, inner, names in os.walk(place, followlinks=True):
+        if (real := Path(folder).resolve()) in visited or not is_users(real):
+            inner.clear()
+            continue
+        visited.add(real)
+        files = (Path(folder, name) for name in names if name.endswith(".py"))
+        yield from filter(Path.is_file, files)
 
 
 def _root(file: Path) -> Path:
@@ -65,6 +85,8 @@ def _imported(file: Path, folder: Path) -> set[str]:
                 names |= {alias.name for alias in node.names}
             elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
                 names.add(node.module)
+            elif _loads_a_computed_name(node):
+                names |= {module.name for module in pkgutil.iter_modules([str(folder)])}
             elif isinstance(node, ast.Constant) and isinstance(node.value, str):
                 names.add(node.value.lstrip("./"))  # as for `import_module`, or for `sys.path`
     firsts = (re.split("[./]", name)[0] for name in names if len(name) < 100)
@@ -79,3 +101,10 @@ def own_source() -> str:
         for file in sorted((HOME / package).rglob("*.py")):
             digest.update(file.read_bytes().replace(b"\r\n", b"\n"))
     return digest.hexdigest()
+
+
+def _loads_a_computed_name(node: ast.AST) -> bool:
+    if not isinstance(node, ast.Call):
+        return False
+    called = getattr(node.func, "attr", getattr(node.func, "id", None))
+    return called in _LOADERS and not all(isinstance(x, ast.Constant) for x in node.args)

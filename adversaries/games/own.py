@@ -11,6 +11,7 @@ from adversaries.games.rules import Round, Rules
 from adversaries.measures import Quantity, Value
 from adversaries.moves import IllegalMove, ListedMoves, Move
 from adversaries.protocols import Game
+from learners.arguments import require_unaltered
 from learners.concepts.domains import to_json
 from learners.concepts.own import frozen
 from learners.faults import LearnerFault
@@ -24,6 +25,7 @@ _METHODS = ("start", "moves", "play")
 def as_game(game: object) -> Game:
     """The game itself, or the one that its methods `start`, `moves` and `play` describe."""
     if isinstance(game, Game):
+        require_unaltered(game)
         return game
     if not all(callable(getattr(game, method, None)) for method in _METHODS):
         raise ValueError(

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, partial
 from numbers import Real
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 from learners.adapters.askers import ForeignAsker
 from learners.adapters.audit import audit
@@ -14,8 +14,8 @@ from learners.adapters.batch import ForeignFitter, ForeignQueryLearner
 from learners.adapters.dialects import INPUTS, Dialect, Method, recognise
 from learners.adapters.online import Subject
 from learners.adapters.recipe import Recipe
-from learners.arguments import Declared, one_of, spell
-from learners.faults import fault
+from learners.arguments import Declared, one_of, require_unaltered, spell
+from learners.faults import LearnerFault, fault
 from learners.guard import guarded
 from learners.protocols import (
     MAX_ORDERED_SIZE,
@@ -26,6 +26,8 @@ from learners.protocols import (
     Predictor,
     QueryLearner,
 )
+
+T = TypeVar("T")
 
 
 class Adapter(Learner):
@@ -52,6 +54,7 @@ class Adapter(Learner):
         quantities: Sequence[str] = (),
     ) -> None:
         self.recipe, self._fit = Recipe.of(learner), fit
+        _unaltered(self.recipe.specimen)
         if labels is not None:
             if not isinstance(labels, Sequence) or len(labels) != 2 or labels[0] == labels[1]:
                 raise ValueError(f"labels={labels!r} must be the negative and the positive label")
@@ -76,17 +79,16 @@ class Adapter(Learner):
         return self.recipe.arguments
 
     def check_online(self) -> None:
-        if (specimen := self.recipe.specimen) is not None and not _is_dynamic(specimen):
-            self._dialect(specimen)
+        if (specimen := self.recipe.specimen) is not None:
+            missing = recognise(specimen, **self._chosen).missing(specimen)
+            self._require(filter(self._lacks, missing))
 
-    def _dialect(self, specimen: Any, real: bool = False) -> Dialect:
-        dialect = recognise(specimen, real=real, **self._chosen)
-        if missing := dialect.missing(specimen):
+    def _require(self, missing: Iterable[str]) -> None:
+        for method in missing:
             raise ValueError(
-                f"{self!r} has no method `{missing[0]}`. An online learner needs predict(x) and "
+                f"{self!r} has no method `{method}`. An online learner needs predict(x) and "
                 'update(x, y); map other names with Adapter(..., predict="...", update="...")'
             )
-        return dialect
 
     def statistical(self) -> QueryLearner:
         if self._lacks("learn"):
@@ -102,9 +104,11 @@ class Adapter(Learner):
         )
 
     def _lacks(self, method: Method) -> bool:
+        """Whether that is plain without making one."""
         specimen = self.recipe.specimen
-        is_known = specimen is not None and not _is_dynamic(specimen) and isinstance(method, str)
-        return is_known and not hasattr(specimen, str(method))
+        if specimen is None or not isinstance(method, str) or hasattr(specimen, method):
+            return False
+        return not (inspect.isclass(specimen) and _may_gain(specimen, method))
 
     def check_batch(self) -> None:
         if self._fit and self._lacks(self._fit):
@@ -126,8 +130,9 @@ class Adapter(Learner):
     def tried_on(self, runs: Sequence[Examples], *, real: bool = False) -> Predictor[Any]:
         if isinstance(self._made, Adapter | Predictor):
             return cast(Predictor[Any], self._made.tried_on(runs, real=real))
+        dialect = recognise(self._made, real=real, **self._chosen)
         try:
-            dialect = self._dialect(self._made, real)
+            self._require(dialect.missing(self._made))
         except ValueError as misfit:
             raise fault(str(misfit), None) from None
         if self._key_names:
@@ -141,13 +146,17 @@ class Adapter(Learner):
 
     @cached_property
     def _made(self) -> Any:
-        return guarded("the constructor", None, self.recipe)
+        made = guarded("the constructor", None, self.recipe)
+        try:
+            return _unaltered(made)
+        except ValueError as misfit:
+            raise LearnerFault(str(misfit)) from None
 
 
 def as_learner(learner: Any) -> Learner:
     """One of ours as it is, and anyone else's in an adapter."""
     if isinstance(learner, Learner):
-        return learner
+        return _unaltered(learner)
     if isinstance(learner, Declared | str | Real):
         raise ValueError(f"{spell(learner)} is not a learner")
     return Adapter(learner)
@@ -158,6 +167,13 @@ def as_classifier(learner: Any) -> Any:
     (learner := as_learner(learner)).check_online()
     if isinstance(learner, Predictor) and learner.output != "label":
         raise ValueError(f"{learner!r} is not an online learner of the labels 0 and 1")
+    return learner
+
+
+def _unaltered(learner: T) -> T:
+    """An asker may be altered, since it is only ever run through its `learn`."""
+    if not issubclass(learner if inspect.isclass(learner) else type(learner), Asker):
+        require_unaltered(learner)
     return learner
 
 
@@ -203,6 +219,7 @@ def _exposed(specimen: Any) -> tuple[str, ...]:
     )
 
 
-def _is_dynamic(specimen: Any) -> bool:
-    """Whether objects of this class may have methods that the class does not show."""
-    return inspect.isclass(specimen) and hasattr(specimen, "__getattr__")
+def _may_gain(kind: type, method: str) -> bool:
+    """Whether objects of this class may have the method, although the class does not show it."""
+    constructors = (getattr(base.__init__, "__code__", None) for base in kind.__mro__)  # type: ignore[misc]
+    return hasattr(kind, "__getattr__") or any(c and method in c.co_names for c in constructors)

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import islice
 from typing import Any
 
-from learners.arguments import brief
+from learners.arguments import brief, require_unaltered
 from learners.concepts.base import MAX_CONCEPTS, MAX_LABELS, Concept, ConceptClass
 from learners.concepts.domains import Bits, Domain, Listed, Points
 
@@ -99,6 +99,7 @@ def describes_a_class(thing: object) -> bool:
 def as_class(C: Any) -> ConceptClass:
     """C itself, or the class that its attributes `concepts` and `domain` describe."""
     if isinstance(C, ConceptClass):
+        require_unaltered(C)
         return C
     if not describes_a_class(C):
         raise ValueError(

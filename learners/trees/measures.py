@@ -10,7 +10,7 @@ from itertools import combinations_with_replacement, product
 
 import numpy as np
 
-from learners.arguments import whole
+from learners.arguments import require_unaltered, whole
 from learners.concepts.domains import Bits
 from learners.concepts.expressions import Literal, everything
 from learners.data.information import as_data
@@ -25,6 +25,7 @@ MAX_CELLS = 2_000_000
 def _checked(learner: object) -> TreeLearner:
     if not isinstance(learner, TreeLearner):
         raise ValueError(f"{learner!r} is not ID3(...) or SmallestTree()")
+    require_unaltered(learner)
     return learner
 
 

@@ -3,6 +3,7 @@ import signal
 import subprocess
 import sys
 import time
+from itertools import islice
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -10,7 +11,7 @@ import numpy as np
 import psutil
 import pytest
 
-from learners import Adapter
+from learners import Adapter, FindS, Monomials
 from tests import own_code
 from tests.helpers import result_of
 from verify import BadInput, Claim, assert_holds, check, workers
@@ -338,3 +339,57 @@ def test_junit(cli, write):
     root = ElementTree.fromstring(cli("check", write("c.toml", CLAIMS), "--format", "junit")[1])
     assert [suite.get("failures") for suite in root] == ["1", "0", "1"]
     assert (root.get("tests"), root.get("skipped")) == ("9", "1")
+
+
+class Blind(FindS):
+    def predict(self, state, x):
+        return x != (1, 0, 1) and super().predict(state, x)
+
+
+class Fewer(Monomials):
+    def __iter__(self):
+        return islice(super().__iter__(), 3)
+
+
+def patched():
+    learner = FindS(3)
+    learner.predict = lambda state, x: 0
+    return learner
+
+
+@pytest.mark.parametrize(
+    "learner, C",
+    [(Blind(3), Monomials), (Blind, Monomials), (patched(), Monomials), (FindS, Fewer)],
+)
+def test_an_altered_built_in_gets_none_of_its_short_cuts(learner, C):
+    keys = {"learner": learner, "against": "Online(C)", "let": {"n": 3, "C": C(3)}}
+    with pytest.raises(BadInput, match="whose methods are private"):
+        result_of("mistakes <= 4", **keys)
+
+
+def test_nor_does_one_that_a_function_makes():
+    result = result_of("mistakes <= 4", learner=patched, against="Online(Monomials(3))")
+    assert result.verdict == "error" and "whose methods are private" in result.message
+
+
+def test_a_built_in_with_only_its_arguments_preset():
+    class Three(FindS):
+        def __init__(self):
+            super().__init__(3)
+
+    keys = {"learner": Three(), "against": "Online(Monomials(3))"}
+    assert result_of("worst(mistakes) == 4", **keys).verdict == "verified"
+
+
+def test_methods_that_the_constructor_sets():
+    class Lambdas:
+        def __init__(self):
+            self.predict, self.update = lambda x: 1, lambda x, y: None
+
+    keys = {"learner": Lambdas, "against": "Online(Singletons(1))"}
+    assert result_of("mistakes <= 0", **keys).verdict == "verified"
+
+
+def test_a_fault_that_no_run_shows_is_not_exported():
+    keys = {"learner": f"Adapter({OWN}:Winnow(4), key='weights')", "against": GAME}
+    assert result_of("mistakes <= 9", **keys).test == "# one run cannot show this error"

@@ -16,7 +16,6 @@ from bounds import THEOREMS
 from bounds.parser import parse
 from bounds.typesetting import typeset
 from verify import Claim, check, load
-from verify.exports import CALLABLES
 from verify.options import FORMATS
 
 HOSTILE = '=1+<script>alert("x")</script> \\input{x} $a_b^{ & %#~ [1] -- é 漢 😀 \x1b[31m ]]>'
@@ -140,7 +139,7 @@ def test_latex_compiles_and_keeps_text(report, tmp_path):
 def test_latex_compiles_any_letter_and_every_theorem(tmp_path):
     letters = "".join(map(chr, [*range(1, 0x400), *range(0x2010, 0x2030), *range(0x2200, 0x2270)]))
     source = check(Claim("1 < 2", note=letters, name="*[x]")).render("latex")
-    formulas = "\n\n".join(f"${typeset(parse(t.text, CALLABLES))}$" for t in THEOREMS.values())
+    formulas = "\n\n".join(f"${t.latex}$" for t in THEOREMS.values())
     assert "ÀÁÂ" in compiled(
         source.replace(r"\end{document}", formulas + r"\end{document}"), tmp_path
     )
@@ -188,16 +187,8 @@ def test_plots_as_files(report, cli, tmp_path):
 def test_what_changed(cli):
     for name, bound, values in [("old", "n + 1", "n=1,2,3"), ("new", "2n - 1", "n=1,2,4")]:
         players = ["--learner", "FindS(n)", "--against", "Online(Monomials(n))"]
-        cli(
-            "check",
-            "--claim",
-            f"mistakes <= {bound}",
-            *players,
-            "--for",
-            values,
-            "--out",
-            f"{name}.json",
-        )
+        keys = ["--claim", f"mistakes <= {bound}", *players, "--for", values]
+        cli("check", *keys, "--out", f"{name}.json")
     status, output, _ = cli("report", "old.json", "new.json")
     lines = [" ".join(line.split()) for line in output.splitlines()]
     assert status == 0 and lines[-1] == "3 points changed, and 1 did not."
@@ -229,6 +220,7 @@ def test_an_unusable_output_is_refused_and_a_failure_leaves_the_old_one(cli, wri
     "claim, tightness",
     [
         ("mistakes <= n + 1 <= 10 n", "of `mistakes <= n + 1`: the worst case is 1.00 times"),
+        ("mistakes <= O(1)", "4.00 times what stands in O(...) at n=3"),
         ("worst(mistakes) >= n/2", "2.67 times the bound at n=3"),
     ],
 )
@@ -245,19 +237,47 @@ def test_a_change_in_an_earlier_link(cli):
 
 
 def test_a_searched_interval_is_no_sweep(cli, tmp_path):
-    cli(
-        "check",
-        "--claim",
-        "n b <= n",
-        "--for",
-        "n=2,3",
-        "b=(0,1)",
-        "--effort",
-        0.05,
-        "--plots",
-        "p",
+    keys = ["--claim", "n b <= n", "--for", "n=2,3", "b=(0,1)", "--effort", 0.05]
+    cli("check", *keys, "--plots", "p")
+    assert {file.name for file in (tmp_path / "p").iterdir()} == {"claim-n.pdf", "claim-n.svg"}
+
+
+def test_a_folder_may_be_named_like_a_command(cli, tmp_path):
+    assert cli("--plots", "report", "check", "--claim", "n < 9", "--for", "n=1,2")[0] == 0
+    assert (tmp_path / "report" / "claim-n.svg").exists()
+
+
+def test_a_claim_that_went_unchecked_is_not_said_to_pass(cli, tmp_path):
+    keys = ["--claim", "n <= 1", "--for", "n=1,2"]
+    cli("check", *keys, "--out", "fails.json")
+    cli("check", *keys, "--assume", "n > 2", "--out", "skipped.json")
+    saved = json.loads((tmp_path / "fails.json").read_text())
+    (tmp_path / "cut.json").write_text(json.dumps({**saved, "results": saved["results"][:1]}))
+    assert "now goes unchecked" in cli("report", "fails.json", "skipped.json")[1]
+    assert "now is unfinished" in cli("report", "fails.json", "cut.json")[1]
+
+
+@pytest.mark.parametrize(
+    "claim, sides",
+    [
+        ("2^250 + 1 <= 2^250", "1.809e+75 against 1.809e+75, compared exactly."),
+        ("200^200 <= 200!", "> 1e308 against > 1e308, compared exactly."),
+        ("2^70 + 1 <= 2^70", f"against {2**70}."),
+    ],
+)
+def test_huge_sides_are_not_cut(claim, sides):
+    assert sides in str(check(Claim(claim)))
+
+
+@pytest.mark.parametrize("base", ["binomial(n, k)", "|n|", "floor(n)", "sqrt(n)", "n!", "ln(n)"])
+def test_an_exponent_is_raised_on_the_page(base):
+    page = check(Claim(f"({base})^2 > 0", let={"n": 3, "k": 1})).render("html")
+    formula = ElementTree.fromstring(page[page.index("<math") : page.index("</math>")] + "</math>")
+    assert ["".join(child.itertext()) for child in next(formula.iter("msup"))][1:] == ["2"]
+
+
+def test_a_plot_tells_close_values_apart_and_counts_what_it_leaves_out():
+    page = check(Claim("x < 1", for_={"x": [0.0010001, 0.0010002, 2]}, assume="x < 2")).render(
+        "html"
     )
-    assert sorted(file.name for file in (tmp_path / "p").iterdir()) == [
-        "claim-n.pdf",
-        "claim-n.svg",
-    ]
+    assert ">0.0010002<" in page and "Left out: 1 point" in page

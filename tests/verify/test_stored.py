@@ -1,6 +1,9 @@
 """What an earlier release wrote still opens. The files in tests/stored are never regenerated."""
 
 import json
+import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -29,3 +32,21 @@ def test_a_report_of_format_1_opens_whole(cli):
         json.loads(stored.read_text()),
     )
     assert again["results"] == then["results"] and again["version"] == then["version"]
+
+
+def test_a_report_of_format_1_gains_the_names_that_were_searched_over(cli):
+    stored = STORED / "report-format-1-interval.json"
+    again = json.loads(cli("report", stored, "--format", "json")[1])["results"]
+    assert again == [{**r, "searched": ["beta"]} for r in json.loads(stored.read_text())["results"]]
+
+
+def test_a_journal_of_format_1_opens_and_keeps_its_points(cli, tmp_path):
+    """They were computed by other source, so they are run again."""
+    journal = shutil.copy(STORED / "journal-format-1.sqlite", tmp_path)
+    for done in (0, 1):
+        status, _, message = cli(
+            "check", STORED / "claims-format-1.toml", "--resume", "--journal", journal
+        )
+        assert status == 0 and f"{done * 4} of 4 points done" in message
+    with closing(sqlite3.connect(journal)) as database:
+        assert database.execute("SELECT count(*) FROM points").fetchone() == (8,)

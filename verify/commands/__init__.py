@@ -8,6 +8,7 @@ from argparse import Namespace
 
 from verify.claim import BadInput
 from verify.commands import bound, checking, listing, replay, report, tree
+from verify.freshness import one_check
 from verify.wording import printable
 
 COMMANDS = {
@@ -25,7 +26,8 @@ def run(arguments: Namespace) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        return COMMANDS[arguments.command](arguments)
+        with one_check():
+            return COMMANDS[arguments.command](arguments)
     except BadInput as problem:
         lines = (printable(line[:1000]) for line in f"error: {problem}".split("\n"))
         print(*lines, sep="\n", file=sys.stderr)

@@ -27,8 +27,8 @@ def changes(old: Saved, new: Saved) -> Iterator[Block]:
             yield from _differing(f"In {name}, the key", then.declaration, now.declaration)
             files = (f for f in now.hashes if then.hashes.get(f, now.hashes[f]) != now.hashes[f])
             yield from (f"In {name}, the file {file} has changed." for file in files)
-            if then.unmet != now.unmet:
-                yield f"The claim {name} now {f'fails: {now.unmet}' if now.unmet else 'passes'}."
+            if _fate(then) != _fate(now):
+                yield f"The claim {name} now {_fate(now)}."
         was, is_ = (
             _numbered([(_point(r), r) for r in (s.results if s else ())]) for s in (then, now)
         )
@@ -40,6 +40,14 @@ def changes(old: Saved, new: Saved) -> Iterator[Block]:
         yield Table(("claim", "point", "what", "before", "after"), rows)
     changed = len({tuple(row[:2]) for row in rows})
     yield f"{points(changed)} changed, and {same:,} did not."
+
+
+def _fate(section: Section) -> str:
+    if section.unmet:
+        return f"fails: {section.unmet}"
+    if section.missing:
+        return f"is unfinished, with {points(section.missing)} still to check"
+    return f"goes unchecked: {section.trouble}" if section.trouble else "passes"
 
 
 def _numbered(pairs: list[tuple[str, Any]]) -> dict[tuple[str, int], Any]:

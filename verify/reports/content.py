@@ -11,10 +11,11 @@ from verify.reports.blocks import Block, Table, Verbatim
 from verify.reports.runs import MAX_ROWS, run_lines, run_tables
 from verify.reports.tightness import ratio_text, tightest
 from verify.results import Result, Section, Verdict
-from verify.wording import number, numbers_apart, point_text, points
+from verify.wording import number, numbers_apart, point_text
 
 COLUMNS = ("point", "worst", "exact", "bound", "worst/bound", "verdict", "method", "states")
 NUMERIC = ("worst", "bound", "worst/bound", "states")
+MAX_PLACES = 8
 MAX_SHOWN = 2
 """Runs shown for one claim; the JSON report has them all."""
 
@@ -29,7 +30,8 @@ def standing(section: Section) -> Iterator[str]:
         at = f" at {point_text(link.params)}" * bool(link.params)
         of = f" of `{link.relation}`" * any(result.links for result in section.results)
         found = "is" if link.exact else "found is"
-        yield f"Tightness{of}: the worst case {found} {ratio_text(link)} times the bound{at}."
+        bound = "what stands in O(...)" if link.asymptotic else "the bound"
+        yield f"Tightness{of}: the worst case {found} {ratio_text(link)} times {bound}{at}."
 
 
 def preamble(section: Section) -> Iterator[str]:
@@ -65,14 +67,19 @@ def _rows(result: Result) -> Iterator[list[str]]:
 def _row(label: str, result: Result) -> list[str]:
     if result.worst is None or result.bound is None:
         return [label, "", "", "", "", result.verdict, "", ""]
-    worst, bound = numbers_apart(result.worst, result.bound)
-    if result.bound == math.inf and result.bound_exact != "inf":
-        bound = "> 1e308"
-        worst = bound if result.worst == math.inf and not result.witness else worst
+    worst, bound = _sides(result, result.worst, result.bound)
     worst = ">= " * (result.witness or {}).get("at_least", False) + worst
     exact = "yes" if result.exact else "no"
     states = f"{result.states:,}" if result.states else ""
     return [label, worst, exact, bound, ratio_text(result), result.verdict, result.method, states]
+
+
+def _sides(result: Result, worst: float, bound: float) -> tuple[str, str]:
+    """A number past the floats is stored as infinite, though it is not."""
+    texts = numbers_apart(worst, bound)
+    if bound != math.inf or result.bound_exact == "inf":
+        return texts
+    return "> 1e308" if worst == math.inf and not result.witness else texts[0], "> 1e308"
 
 
 def _remarks(section: Section) -> Iterator[str]:
@@ -90,7 +97,8 @@ def _remarks(section: Section) -> Iterator[str]:
         for remark in remarks:
             concerning.setdefault(remark, []).append(point_text(result.params))
     for remark, places in concerning.items():
-        where = "; ".join(places) if len("; ".join(places)) < 50 else points(len(places))
+        where = "; ".join(places[:MAX_PLACES])
+        where += f"; and {len(places) - MAX_PLACES:,} more" * (len(places) > MAX_PLACES)
         yield f"Note{f' ({where})' * (len(places) < len(section.results))}: {remark}."
 
 
@@ -115,9 +123,10 @@ def explanation(result: Result, most_rows: int) -> Iterator[Block]:
             yield Verbatim(details.rstrip())
     else:
         sides = (float(run.get(side, getattr(result, side))) for side in ("worst", "bound"))
-        worst, bound = numbers_apart(*sides)
+        worst, bound = _sides(result, *sides)
         if worst == bound and run.get("bound", result.bound) == result.bound:
-            bound = f"{result.bound_exact:.60}"  # floats cannot show the difference
+            exact = result.bound_exact or bound  # floats cannot show the difference
+            bound = exact if len(exact) <= 60 else f"{bound}, compared exactly"
         link = f" `{result.relation}`" * bool(result.links)
         at += " (the simplest member that fails)" * (params != result.params)
         lines = [f"Refuted{link}{at}: {worst} against {bound}."]

@@ -31,7 +31,7 @@ def _suite(section: Section) -> Element:
         _explain(_case(suite, "all points", 0), "failure", section.unmet, section)
     elif section.is_all_skipped:
         _explain(_case(suite, "all points", 0), "error", section.trouble, section)
-    if missing := section.points - len(section.results):
+    if missing := section.missing:
         _explain(_case(suite, "interrupted", 0), "error", f"{missing} not checked", section)
     return _counted(suite)
 

@@ -46,4 +46,4 @@ def _block(block: Block) -> str:
 
 
 def _escaped(text: str) -> str:
-    return re.sub(r"[\\`*_\[\]<>|&#~$!@]|:(?=//)", r"\\\g<0>", printable(text))
+    return re.sub(r"[\\`*_\[\]<>|&#~$!@]|:(?=//)|(?<=www)\.", r"\\\g<0>", printable(text))

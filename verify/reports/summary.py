@@ -28,7 +28,7 @@ def urgency(section: Section) -> tuple[bool, ...]:
 
 def overview(sections: Sequence[Section]) -> Table:
     def row(section: Section) -> list[str]:
-        done = f"{len(section.results):,} of " * (len(section.results) < section.points)
+        done = f"{len(section.results):,} of " * bool(section.missing)
         return [
             section.name,
             _outcome(section),
@@ -48,7 +48,7 @@ def _outcome(section: Section) -> str:
     order = Verdict.REFUTED, Verdict.ERROR, Verdict.UNREFUTED, Verdict.VERIFIED, Verdict.SKIPPED
     verdict = next((str(verdict) for verdict in order if section.count(verdict)), "not checked")
     verdict = "outgrown" if section.growth and section.growth.complaint else verdict
-    if len(section.results) < section.points and verdict != Verdict.REFUTED:
+    if section.missing and verdict != Verdict.REFUTED:
         return "unfinished"
     if section.unmet:
         return verdict if verdict == Verdict.REFUTED else f"FAILED ({verdict})"
@@ -61,7 +61,7 @@ def totals(sections: Sequence[Section]) -> list[str]:
     lines += [f"UNCHECKED {s.name}: {s.trouble}" for s in sections if s.trouble]
     counts = {verdict: sum(s.count(verdict) for s in sections) for verdict in Verdict}
     total = sum(section.points for section in sections)
-    if missing := total - sum(counts.values()):
+    if missing := sum(section.missing for section in sections):
         lines.append(f"INTERRUPTED with {points(missing)} still to check")
     expected = sum(
         s.count(Verdict.REFUTED) for s in sections if s.declaration.get("expect") == "refuted"

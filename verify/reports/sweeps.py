@@ -13,7 +13,7 @@ from typing import Any
 from verify.reports.plots import COLOURS, new_figure, picture, shortened, styled
 from verify.reports.tightness import played_links
 from verify.results import Result, Section, Verdict, fixed_params
-from verify.wording import as_number, point_text
+from verify.wording import as_number, point_text, points
 
 MAX_NAMED_VALUES = 30
 MAX_MARKS = 300
@@ -31,9 +31,10 @@ def _swept(results: Sequence[Result]) -> list[str]:
 
 
 def plots(section: Section, ending: str) -> Iterator[tuple[str, bytes]]:
+    blank = section.count(Verdict.ERROR) + section.count(Verdict.SKIPPED) + section.missing
     for name in _swept(results := _measured(section)):
         with styled(), warnings.catch_warnings(action="ignore"):  # of numbers near 1e308
-            drawn = picture(_figure(results, name), ending)
+            drawn = picture(_figure(results, name, blank), ending)
         yield name, drawn
 
 
@@ -60,7 +61,8 @@ def _measured(section: Section) -> list[Result]:
     return [link for link in links if link.relation == chosen[0].relation]
 
 
-def _figure(results: Sequence[Result], name: str) -> Any:
+def _figure(results: Sequence[Result], name: str, blank: int) -> Any:
+    """`blank` counts the points that have no value."""
     values = list(dict.fromkeys(r.params[name] for r in results))
     numbers = [x for x in map(as_number, values) if x is not None]
     is_numeric = len(numbers) == len(values)
@@ -73,14 +75,8 @@ def _figure(results: Sequence[Result], name: str) -> Any:
     is_shared = all(line == bounds[0] for line in bounds)
     for (label, members), colour in zip(series.items(), COLOURS, strict=False):
         members.sort(key=lambda r: x_of[r.params[name]])
-        _draw(
-            axes,
-            [x_of[r.params[name]] for r in members],
-            members,
-            colour,
-            "#555" if is_shared else colour,
-            is_numeric,
-        )
+        xs = [x_of[r.params[name]] for r in members]
+        _draw(axes, xs, members, colour, "#555" if is_shared else colour, is_numeric)
         if label:
             axes.plot([], [], color=colour, linewidth=4, label=shortened(label, 44))
     _key(axes, results)
@@ -90,6 +86,7 @@ def _figure(results: Sequence[Result], name: str) -> Any:
         axes.set_xticks(range(len(values)), labels, rotation=20, ha="right")
         axes.set_xlim(-0.5, len(values) - 0.5)
     left_out = f" ({len(COLOURS)} of {len(series):,} series)" * (len(series) > len(COLOURS))
+    left_out += f"\nLeft out: {points(blank)} skipped, in error or not run" * bool(blank)
     axes.set(xlabel=shortened(name, 40) + left_out, ylabel="worst case and bound")
     axes.set_title(shortened(results[0].relation, 60) if results[0].links else "", size=9)
     figure.legend(
@@ -192,4 +189,5 @@ def _scales(axes: Any, xs: list[float] | None, results: Sequence[Result]) -> Non
         axes.xaxis.set_major_formatter("{x:g}")
         axes.minorticks_off()
     if xs and len(xs) <= 8:
-        axes.set_xticks(xs, [f"{x:.4g}" for x in xs])
+        labels = ([f"{x:.{digits}g}" for x in xs] for digits in (4, 6, 9, 17))
+        axes.set_xticks(xs, next((x for x in labels if len(set(x)) == len(set(xs))), None))

@@ -15,9 +15,14 @@ def played_links(result: Result) -> list[Result]:
 
 
 def tightest(section: Section) -> Result | None:
-    """The refutation that is furthest from its bound, or else the point that is nearest."""
+    """The refutation that is furthest from its bound, or else the point that is nearest.
+
+    Beside O(...), it is the point that needs the largest constant.
+    """
 
     def rank(result: Result) -> tuple[bool, float]:
+        if result.asymptotic:
+            return False, _ratio(result) or 0
         is_refuted, distance = result.verdict is Verdict.REFUTED, abs((_ratio(result) or 0) - 1)
         return is_refuted, distance if is_refuted else -distance
 
