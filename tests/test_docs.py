@@ -59,4 +59,5 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_tutorial_shows_its_file():
-    assert blocks("text")[0].values[0] == (ROOT / "examples" / "tutorial.toml").read_text()
+    (block,) = (block for block in blocks("text") if block.id.startswith("tutorial"))
+    assert block.values[0] == (ROOT / "examples" / "tutorial.toml").read_text()

@@ -1,0 +1,33 @@
+"""The manual's new learner, game, search and theorem each take one file and one export."""
+
+import re
+import shutil
+from pathlib import Path
+
+from verify.siblings import PACKAGES
+
+ROOT = Path(__file__).parents[1]
+PAGE = (ROOT / "docs" / "extending.md").read_text(encoding="utf-8")
+EXPORTS = {
+    "learners": ("__all__ = [", '"LastLabel"', "from .online.last_label import LastLabel"),
+    "adversaries": ("__all__ = [", '"Switches"', "from .games.switches import Switches"),
+    "adversaries/search": ("SEARCHES: tuple[Search, ...] = (", "spite", "from .spite import spite"),
+    "bounds/theorems": ("MODULES = (", '"switches"', ""),
+}
+
+
+def test_one_file_and_one_export(tmp_path, write, shell):
+    for package in PACKAGES:
+        shutil.copytree(ROOT / package, tmp_path / package)
+    for file, source in re.findall(r"```python\n# (\S+)\n(.*?)```", PAGE, re.DOTALL):
+        write(file, source)
+    for package, (listing, entry, importing) in EXPORTS.items():
+        file = tmp_path / package / "__init__.py"
+        file.write_text(file.read_text().replace(listing, f"{importing}\n{listing}{entry},"))
+    claims = write("claims.toml", re.search(r"```text\n(.*?)```", PAGE, re.DOTALL)[1])
+
+    done = shell("check", claims, "--format", "json")
+    assert done.returncode == 0, done.stderr
+    found = [(result["worst"], result["method"]) for result in done.results()]
+    assert found == [(4, "exhaustive"), (501, "spite")]
+    assert shell("replay", write("saved.json", done.stdout)).returncode == 0
