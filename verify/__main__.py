@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -13,6 +15,9 @@ from verify.siblings import HOME, import_siblings
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = read_arguments(sys.argv[1:] if argv is None else argv)
+    # Imports make many lasting objects. Scanning them for cycles takes a sixth of a short run.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     # The user's folder may hold files named like our packages or like those that we import.
     sys.path.sort(key=lambda place: Path(place).resolve() == Path.cwd() != HOME)
     try:

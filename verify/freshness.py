@@ -36,7 +36,7 @@ def displace_outdated(file: Path) -> set[Path]:
         return set()
     files = with_imports([file])
     changed = [f for f in files if _drop_old_bytecode(f) or _changed_at(f) > _STARTED]
-    outdated = {f.resolve() for f in files - _current if changed}
+    outdated = files - _current if changed else set()
     _current.update(files)
     for name, module in list(sys.modules.items()) if outdated else ():
         if name != "__main__" and comes_from(module, outdated):
@@ -52,7 +52,8 @@ def file_of(module: object) -> Path | None:
 
 
 def comes_from(module: object, files: Collection[Path]) -> bool:
-    return (file := file_of(module)) is not None and file.resolve() in files
+    file = file_of(module) or Path()
+    return any(f.name == file.name and f.resolve() == file.resolve() for f in files)
 
 
 def _changed_at(file: Path) -> float:

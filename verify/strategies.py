@@ -52,7 +52,7 @@ def _instances(domain: Domain) -> st.SearchStrategy[Any]:
     return lopsided | anywhere
 
 
-_BIT = st.integers(0, 1)
+_BIT, _SEED = st.integers(0, 1), st.integers(0, 2**32)
 
 
 @st.composite
@@ -79,24 +79,26 @@ def _rounds(draw: st.DrawFn, game: PredictionGame, most: int) -> list[Example]:
     rules, played = game.rules(), list[Example]()
     promise = rules.start()
     if rules.openings:
-        promise = rules.after(promise, draw(_moves(rules.moves(promise))))
-    for _ in draw(st.lists(st.none(), max_size=most)):
-        if (move := draw(_moves(rules.moves(promise)))) is None:
+        openings = rules.moves(promise)
+        opening = Commit(draw(targets(openings.C))) if isinstance(openings, Targets) else None
+        promise = rules.after(promise, opening or openings.draw(Random(draw(_SEED))))
+    first = rules.moves(promise)
+    choices = _instances(first.domain) if isinstance(first, RoundMoves) else _SEED
+    for choice, label in draw(st.lists(st.tuples(choices, _BIT), max_size=most)):
+        if (move := _chosen(rules.moves(promise), choice, label)) is None:
             break
         promise = rules.after(promise, move)
         played.append((move.x, move.y))
     return played
 
 
-def _moves(moves: Moves) -> st.SearchStrategy[Any]:
-    """Those that can be taken apart shrink to simple ones."""
-    if isinstance(moves, Targets):
-        return targets(moves.C).map(Commit)
+def _chosen(moves: Moves, choice: Any, label: int) -> Any:
+    """A choice means something in every position, so a run can shrink by losing any round."""
     if isinstance(moves, RoundMoves):
-        return st.builds(moves.at, _instances(moves.domain), _BIT)
+        return moves.at(choice, label)
     if isinstance(moves, ListedMoves) and moves.listed:
-        return st.sampled_from(moves.listed)
-    return st.integers(0, 2**32).map(Random).map(moves.draw)
+        return moves.listed[choice % len(moves.listed)]
+    return moves.draw(Random(choice))
 
 
 def _setting(

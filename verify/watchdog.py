@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import faulthandler
+import gc
 import mmap
 import os
 import signal
@@ -64,6 +65,8 @@ def detach(scratch: str) -> None:
         os.dup2(sink, descriptor)
     sys.stdout = sys.stderr = os.fdopen(sink, "w", encoding="utf-8", errors="replace")
     os.environ["HYPOTHESIS_STORAGE_DIRECTORY"] = scratch
+    gc.freeze()  # what the parent made stays shared, and is not scanned again
+    gc.set_threshold(700)  # Python's own, since copies of a learner may be large cycles
 
 
 @contextmanager

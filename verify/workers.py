@@ -17,7 +17,7 @@ from typing import Any, Protocol
 
 import cloudpickle
 import psutil
-from pebble import ProcessExpired, ProcessPool
+from pebble import CONSTS, ProcessExpired, ProcessPool
 
 from learners.guard import WATCH
 from verify.points import Point
@@ -28,6 +28,8 @@ from verify.watchdog import BlackBox, detach, watching
 START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 GRACE_SECONDS = 10
 """After --timeout, for the referee to replay the best run so far."""
+
+CONSTS.sleep_unit = 0.02  # the pool waits so long to replace a worker, and again to stop
 
 Fatal = tuple[int, str]
 

@@ -130,6 +130,19 @@ def test_a_planted_bug_is_caught(theorem, learner, C):
     assert result.verdict == "refuted" or "not a read-twice" in result.message, result.message
 
 
+@pytest.mark.parametrize("inner, verdict", [("Halving", "verified"), ("Consistent", "refuted")])
+def test_prediction_by_queries_is_only_as_good_as_its_asker(inner, verdict):
+    keys = {"learner": f"ByPrediction(ByEquivalence({inner}(C)))", "against": "Online(C)"}
+    assert result_of(theorem="halving", let={"C": "Thresholds(7)"}, **keys).verdict == verdict
+
+
+@pytest.mark.parametrize("told, verdict", [(0.1, "unrefuted"), (0.9, "refuted")])
+def test_sampling_that_tests_on_too_few_examples_is_caught(told, verdict):
+    learner = f"BySampling(ByEquivalence(FindS(2)), eps={told}, delta=0.1)"
+    keys = {"learner": learner, "against": "Sample(Monomials(2), 0.1, size=200)", "effort": 0.1}
+    assert result_of("failure <= 0.1", **keys).verdict == verdict
+
+
 def test_a_planted_bug_in_a_reduction_or_in_the_choice_of_queries_is_caught():
     C = {"let": {"C": "Thresholds(15)"}}
     slow = {"learner": "ByEquivalence(Consistent(C))", "against": "Teacher(C)", "effort": 0.02}
