@@ -43,10 +43,6 @@ class Match(ABC, Generic[P]):
         return float(Enclosure.of(self.measure(position, quantity)).value)
 
     @abstractmethod
-    def key(self, position: P, reads: Collection[str]) -> Hashable:
-        """Equal only for positions with the same futures and the same quantities read."""
-
-    @abstractmethod
     def record(self, run: Run, positions: Sequence[P], reads: Collection[str]) -> dict[str, Any]:
         """The run as a report holds it."""
 
@@ -70,6 +66,10 @@ class Duel(Match[P]):
 
     @abstractmethod
     def moves(self, position: P) -> Moves: ...
+
+    @abstractmethod
+    def key(self, position: P, reads: Collection[str]) -> Hashable:
+        """Equal only for positions with the same futures and the same quantities read."""
 
     @abstractmethod
     def hurts(self, position: P, move: Move) -> bool:
@@ -160,6 +160,3 @@ class OneMoveMatch(Match[Any]):
 
     def start(self) -> None:
         return None
-
-    def key(self, position: Any, reads: Collection[str]) -> Hashable:
-        return id(position)

@@ -10,7 +10,7 @@ from typing import Any
 
 from adversaries.measures import Enclosure, Value
 from adversaries.moves import IllegalMove, Run
-from adversaries.protocols import Match
+from adversaries.protocols import Duel, Match
 from learners.faults import LearnerFault
 
 MAX_UNROLLED_STEPS = 2_000_000
@@ -39,7 +39,8 @@ def referee(match: Match[Any], run: Run, reads: Collection[str], passes: int = 3
     for understudy in understudies:
         _require_same(witness, understudy.record(run, positions_of(understudy, run), reads))
     if run.repeat_from is not None:
-        if match.horizon is not None or not 0 <= run.repeat_from < len(run.moves):
+        is_endless = match.horizon is None and 0 <= run.repeat_from < len(run.moves)
+        if not (isinstance(match, Duel) and is_endless):
             raise IllegalMove("this run cannot go on for ever")
         entry = positions[run.repeat_from]
         if match.key(entry, ()) != match.key(positions[-1], ()):

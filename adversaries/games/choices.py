@@ -18,13 +18,14 @@ from adversaries.protocols import Game
 from learners.arguments import Declared
 from learners.concepts.base import ConceptClass
 from learners.concepts.own import as_class
+from learners.concepts.tables import row_of
 
 
 class DistributionGame(Declared, Game):
     def __init__(self, C: ConceptClass, target: Any, distribution: Any, **others: Any) -> None:
         self.C = as_class(C)
         if isinstance(target, tuple | list):
-            target = "".join({0: "0", 1: "1"}.get(label, "?") for label in target)
+            target = row_of(target)
         if target is not None and not isinstance(target, str):
             raise ValueError(f'target={target!r} must be in quotes, as in "0110"')
         self.target = None if target is None else self.C.find(target)

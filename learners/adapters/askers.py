@@ -7,7 +7,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from learners.adapters.dialects import call
-from learners.adapters.recipe import Recipe
+from learners.adapters.recipe import Recreated
 from learners.arguments import Declared, whole
 from learners.concepts.automata import Automaton, Word
 from learners.concepts.domains import Words
@@ -17,24 +17,13 @@ from learners.protocols import Asker, Equivalent, Member
 _ASSUMPTION = "assumes that the learner's queries depend on nothing but the answers it gets"
 
 
-class ForeignAsker(Asker):
+class ForeignAsker(Recreated, Asker):
     """`learn(member, equivalent)`, on a fresh object each time."""
 
-    is_foreign, cost, notes = True, 2, (_ASSUMPTION,)
-
-    def __init__(self, make: Recipe) -> None:
-        self.make = make
-
-    def __repr__(self) -> str:
-        return repr(self.make)
-
-    @property
-    def arguments(self) -> dict[str, Any]:
-        return self.make.arguments
+    cost, notes = 2, (_ASSUMPTION,)
 
     def learn(self, member: Member, equivalent: Equivalent) -> Any:
-        learner = guarded("the constructor", None, self.make)
-        return guarded("learn", None, call, learner, "learn", member, equivalent)
+        return guarded("learn", None, call, self.fresh(), "learn", member, equivalent)
 
 
 class AALpy(Declared, Asker):

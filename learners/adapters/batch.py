@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from learners.adapters.dialects import Dialect, Method, call, fit_and_predict
-from learners.adapters.recipe import Recipe
+from learners.adapters.recipe import Recipe, Recreated
 from learners.batch.simulation import Simulated
 from learners.concepts.base import Concept
 from learners.concepts.domains import to_json
@@ -19,17 +19,16 @@ from learners.guard import guarded
 from learners.protocols import Array, Examples, Fitter, Oracle, QueryLearner
 
 
-class ForeignFitter(Fitter):
+class ForeignFitter(Recreated, Fitter):
     """`fit(X, y)` and then `predict(X)`, on a fresh object and with one row for each instance."""
 
-    is_foreign = True
-
     def __init__(self, make: Recipe, fit: Method, dialect: Dialect, *, estimator: bool) -> None:
-        self.make, self.method, self.dialect, self.estimator = make, fit, dialect, estimator
+        super().__init__(make)
+        self.method, self.dialect, self.estimator = fit, dialect, estimator
         self.cost = 150 if estimator else 10
 
     def fit(self, sample: Examples, xs: Sequence[Any], noise: Fraction) -> Array:
-        learner = guarded("the constructor", None, self.make)
+        learner = self.fresh()
         try:
             return np.array([guarded("fit or predict", None, self._labels, learner, sample, xs)])
         except LearnerFault as problem:
@@ -46,22 +45,13 @@ class ForeignFitter(Fitter):
         return list(map(how.read, answers))
 
 
-class ForeignQueryLearner(QueryLearner):
-    is_foreign = True
-
+class ForeignQueryLearner(Recreated, QueryLearner):
     def __init__(self, make: Recipe, dialect: Dialect) -> None:
-        self.make, self.dialect = make, dialect
-
-    def __repr__(self) -> str:
-        return repr(self.make)
-
-    @property
-    def arguments(self) -> dict[str, Any]:
-        return self.make.arguments
+        super().__init__(make)
+        self.dialect = dialect
 
     def learn(self, oracle: Oracle) -> Concept:
-        learner = guarded("the constructor", None, self.make)
-        hypothesis = guarded("learn", None, call, learner, "learn", oracle)
+        hypothesis = guarded("learn", None, call, self.fresh(), "learn", oracle)
         if not callable(hypothesis):
             raise Crash(f"learn returned {hypothesis!r:.60}, not a function of x")
         return partial(guarded, "the hypothesis", None, partial(self._label, hypothesis))

@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from learners.concepts.own import iterable
+from learners.guard import guarded
+from learners.protocols import Learner
 from learners.snapshots import freeze, thaw
 
 
@@ -55,6 +57,25 @@ class Recipe:
         bound = signature.bind(*self.positional, **self.named)
         bound.apply_defaults()
         return {**bound.arguments, **self.named}
+
+
+class Recreated(Learner):
+    """Someone else's learner, made afresh for each run."""
+
+    is_foreign = True
+
+    def __init__(self, make: Recipe) -> None:
+        self.make = make
+
+    def __repr__(self) -> str:
+        return repr(self.make)
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        return self.make.arguments
+
+    def fresh(self) -> Any:
+        return guarded("the constructor", None, self.make)
 
 
 def _copy_of(learner: object) -> object:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from random import Random
+from typing import Any
 
 from learners.arguments import spell, whole
 from learners.concepts.base import Concept, ConceptClass
@@ -57,9 +58,14 @@ class Table(ConceptClass):
         return self._transposed[x]
 
 
+def row_of(labels: Iterable[Any]) -> str:
+    """What is no label becomes a question mark, for the error message."""
+    return "".join({0: "0", 1: "1"}.get(label, "?") for label in labels)
+
+
 def _checked(row: object) -> Row:
     if not isinstance(row, str) and isinstance(row, Iterable):
-        row = "".join({0: "0", 1: "1"}.get(label, "?") for label in row)
+        row = row_of(row)
     if not isinstance(row, str) or not row or set(row) - {"0", "1"}:
         raise ValueError(f'the row {row!r} is not labels 0 and 1 in quotes, such as "0110"')
     return Row(row)

@@ -393,3 +393,65 @@ def test_methods_that_the_constructor_sets():
 def test_a_fault_that_no_run_shows_is_not_exported():
     keys = {"learner": f"Adapter({OWN}:Winnow(4), key='weights')", "against": GAME}
     assert result_of("mistakes <= 9", **keys).test == "# one run cannot show this error"
+
+
+def test_a_run_on_your_own_instances_replays(cli, write):
+    write(
+        "words.py",
+        """
+        class Initials:
+            domain = ["ant", "bee", "cat"]
+            concepts = [lambda word, c=c: word[0] == c for c in "abc"]
+        """,
+    )
+    keys = [
+        "--learner",
+        "Consistent(C)",
+        "--against",
+        "Online(C)",
+        "--let",
+        "C=words.py:Initials()",
+    ]
+    assert cli("check", "--claim", "mistakes <= 1", *keys, "--out", "saved.json")[0] == 1
+    assert cli("replay", "saved.json")[:2] == (0, "2 of 2 witnesses reproduced.\n")
+
+
+def test_a_file_that_cannot_be_loaded_is_named_with_its_line(cli, write):
+    write("broken.py", "x = 1\n1 / 0")
+    status, _, message = cli("check", "--claim", "1 < 2", "--let", "x=broken.py:x")
+    assert status == 2 and "ZeroDivisionError" in message and "broken.py, line 2" in message
+
+
+def test_a_function_may_make_a_built_in():
+    keys = {"learner": lambda n: FindS(n), "against": "Online(Monomials(n))", "let": {"n": 2}}
+    assert result_of("worst(mistakes) == 3", **keys).verdict == "verified"
+
+
+def test_a_distribution_under_another_name():
+    class Coin:
+        def chances(self, x):
+            return {0: 0.75, 1: 0.25}
+
+        def update(self, x, y):
+            pass
+
+    keys = {"learner": Adapter(Coin, distribution="chances"), "against": "Experts(1, rounds=4)"}
+    assert result_of("mistakes <= 2.9", **keys).worst == 3
+
+
+def test_a_learner_that_insists_on_an_update_after_each_prediction():
+    class Strict(own_code.Winnow):
+        is_waiting = False
+
+        def predict(self, x):
+            assert not self.is_waiting
+            self.is_waiting = True
+            return super().predict(x)
+
+        def update(self, x, y):
+            self.is_waiting = False
+            super().update(x, y)
+            self.is_waiting = False
+
+    keys = {"learner": Strict(32), "against": "Online(Disjunctions(32, 1))", "effort": 0.02}
+    assert result_of("mistakes <= 4", **keys).verdict == "refuted"

@@ -5,6 +5,7 @@ import html
 import io
 import json
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -281,3 +282,46 @@ def test_a_plot_tells_close_values_apart_and_counts_what_it_leaves_out():
         "html"
     )
     assert ">0.0010002<" in page and "Left out: 1 point" in page
+
+
+@pytest.mark.parametrize(
+    "claim, learner, game, shown",
+    [
+        ("mistakes <= 0", "Perceptron(2)", "Separable(2, 1, 1/2)", "The label is the side of ("),
+        ("loss <= 1/2", "GradientDescent(2, 1)", "Regression(2, 1, 1)", "The best weights are ("),
+        ("queries <= 2", "MonotoneDNFLearner(2)", "Teacher(MonotoneDNFs(2, 1))", "2 member"),
+        ("error <= 0", "SQMonomials(2, 0.1)", "StatisticalOracle(Monomials(2))", "too small"),
+        (
+            "failure <= 0.1",
+            "FewestDisagreements(IndependentRivals(20))",
+            "Sample(IndependentRivals(20), 0.1, size=5, distribution=IndependentBits(0.2))",
+            "Each bit is 1 with chance 0.2.",
+        ),
+    ],
+)
+def test_each_kind_of_witness_is_shown(claim, learner, game, shown):
+    report = check(Claim(claim, learner=learner, against=game, effort=0.02))
+    assert shown in " ".join(str(report).split())
+
+
+@pytest.mark.parametrize("format", ["markdown", "html", "latex"])
+def test_a_comparison_keeps_text_in_every_format(report, cli, tmp_path, format):
+    cli("check", "--claim", "1 < 2", "--out", "other.json")
+    status, output, _ = cli("report", report.path, "other.json", "--format", format)
+    assert status == 0 and "is gone" in output and "is new" in output
+    assert "<script>" not in output and not re.search(
+        r"(?<!\\)\\input", output * (format == "latex")
+    )
+
+
+def test_an_unbounded_point_is_marked():
+    keys = {"learner": "Winnow(n, 2, 1)", "against": "Online(Parities(n))", "for_": {"n": [1, 2]}}
+    assert "unbounded" in check(Claim("mistakes <= 9", **keys)).render("html")
+
+
+def test_an_interrupted_run_says_so_in_every_summary(report, cli, write):
+    saved = json.loads(report.path.read_text())
+    cut = write("cut.json", json.dumps({**saved, "results": saved["results"][:2]}))
+    assert "INTERRUPTED with 11 points" in cli("report", cut)[1]
+    assert "unfinished" in cli("report", cut, "--format", "html")[1]
+    assert ElementTree.fromstring(cli("report", cut, "--format", "junit")[1]).get("errors") == "4"

@@ -1,5 +1,6 @@
 import pytest
 
+from learners import Simulated
 from tests.helpers import result_of
 from verify import BadInput, Claim, check
 from verify.growth import Observation, growth
@@ -170,3 +171,15 @@ def test_which_growth_is_flagged(worst, bound, values, outgrown):
     fit = growth([Observation({"x": x}, worst(x), bound(x)) for x in values])
     assert [e.outgrown for e in fit.exponents] == [outgrown]
     assert fit.constant == max(worst(x) / bound(x) for x in values)
+
+
+def test_an_unknown_rate_for_a_learner_that_states_no_tolerance():
+    class AsksTheBias:
+        def learn(self, oracle):
+            guess = (oracle(lambda x, y: y, 0.5, 0.5) or 0) > 0.5
+            return lambda x: guess
+
+    game = 'Sample(Table(["0", "1"]), 0.1, noise=0.2, size=n)'
+    keys = {"learner": Simulated(AsksTheBias, noise_at_most=0.25), "against": game, "effort": 0.05}
+    results = check(Claim("failure <= 0.1", for_={"n": [0, 500]}, **keys))
+    assert [result.verdict for result in results] == ["refuted", "unrefuted"]

@@ -196,3 +196,10 @@ def test_what_is_no_example(tree):
 def test_a_test_file_of_one_row_has_the_training_files_decimal_mark(tree, write):
     write("one.csv", "1,234;a\n")
     assert tree("x;y\n1,5;a\n2,5;b\n", "--test", "one.csv")["test"] == {"correct": 1, "total": 1}
+
+
+def test_the_curve_as_text_has_the_numbers_of_the_json(cli):
+    arguments = ["tree", Path(__file__).parents[2] / "examples" / "picnics.csv", "--curve"]
+    last = json.loads(cli(*arguments, "--format", "json")[1])["curve"]["points"][-1]
+    rows = [line.split()[:2] for line in cli(*arguments)[1].splitlines()]
+    assert [str(last["size"]), f"{last['error']:.3f}"] in rows

@@ -148,3 +148,45 @@ def test_a_theorem_may_be_tied_to_the_run():
     assert result_of(**keys, let={"W_init": 2, "W_fin": "total_weight"}).verdict == "verified"
     too_high = result_of(**keys, let={"W_init": 2, "W_fin": 1})
     assert too_high.verdict == "refuted" and "not checked" in too_high.notes[0]
+
+
+@pytest.mark.parametrize(
+    "claim, learner, C",
+    [
+        ("worst(rank) == 3", "GaussianElimination(3)", "Parities(3)"),
+        ("1 <= consistent <= 5", "Halving(C)", "Thresholds(4)"),
+        ("worst(consistent) == 11", "SOA(C)", "Intervals(4)"),
+        ("worst(backtracks) >= 1", "CurrentBest(C)", "Singletons(3)"),
+        ("worst(backtracks) == 0", "CurrentBest(C)", "Thresholds(3)"),
+    ],
+)
+def test_the_quantities_of_built_in_learners(claim, learner, C):
+    keys = {"learner": learner, "against": "Online(C)", "let": {"C": C}}
+    assert result_of(claim, **keys).verdict == "verified"
+
+
+@pytest.mark.parametrize("bound, verdict", [("21.5", "verified"), ("21", "refuted")])
+def test_a_sample_size_may_stand_on_the_right(bound, verdict):
+    """The other concept survives m examples with chance 0.9^m, which is below 0.1 from 22 on."""
+    C = 'Table(["00", "01"])'
+    game = f"Sample({C}, 0.05, 0.1, target=[0, 0], distribution=[0.9, 0.1])"
+    keys = {"learner": f"FewestDisagreements({C})", "against": game}
+    assert result_of(f"{bound} >= samples", **keys).verdict == verdict
+
+
+def test_a_floor_that_steps_within_the_rounding_decides_nothing():
+    keys = {"learner": "GradientDescent(1, 1, 1)", "against": "Regression(1, 1, 1, best=0)"}
+    assert result_of("ceil(loss) <= 1", effort=0.02, **keys).verdict == "unrefuted"
+    assert result_of("ceil(2 loss) <= 1", effort=0.02, **keys).verdict == "refuted"
+
+
+def test_a_formula_without_a_value_on_some_run_is_an_error():
+    keys = {"learner": "FindS(1)", "against": "Online(Monomials(1))"}
+    result = result_of("mistakes / rounds <= 1", **keys)
+    assert result.verdict == "error" and "perhaps the empty one" in result.message
+
+
+@pytest.mark.parametrize("family", ["EveryData(6, rows=12)", "EveryFunction(5)"])
+def test_a_family_too_large_to_list_is_searched(family):
+    result = result_of("entropy(D) <= 1/2", for_={"D": family}, effort=0.1)
+    assert result.verdict == "refuted" and result.searched == ["D"]
