@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from copy import copy
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
@@ -25,6 +26,7 @@ class Simulated(Declared, Fitter):
     """
 
     reads_counts = True
+    usual_tolerance = Fraction(1, 2), Fraction(1, 40)
 
     def __init__(
         self, learner: Any, *, noise: Ratio | None = None, noise_at_most: Ratio | None = None
@@ -45,6 +47,14 @@ class Simulated(Declared, Fitter):
     def parts(self, size: int) -> Sequence[int]:
         return [size] if self.ceiling is None else [size - size // 5, size // 5]
 
+    def tried_on(self, runs: Sequence[Examples], *, real: bool = False) -> Simulated:
+        """The number of guesses at the rate, and so the cost, depends on what the learner asks."""
+        if self.ceiling is None or self.learner.tolerance or not runs:
+            return self
+        tried = copy(self)
+        tried.usual_tolerance = self._finest_tolerance(tuple(dict.fromkeys(x for x, _ in runs[0])))
+        return tried
+
     def trial_cost(self, points: int) -> float:
         queries = len(self.learner.screen) or 16
         one_run = (
@@ -52,7 +62,7 @@ class Simulated(Declared, Fitter):
             if self.learner.screen
             else queries * (3 + points / 10)
         )
-        tolerance = self.learner.tolerance or (Fraction(1, 2), Fraction(1, 40))
+        tolerance = self.learner.tolerance or self.usual_tolerance
         return one_run * (1 if self.ceiling is None else len(_guesses(self.ceiling, *tolerance)))
 
     def fit(self, sample: Examples, xs: Sequence[Any], noise: Fraction) -> Array:
@@ -68,7 +78,7 @@ class Simulated(Declared, Fitter):
             rate = noise if self.noise is None else self.noise
             return self._outputs(parts[0], tuple(xs), [rate])
         training, held_out = parts
-        tolerance = self.learner.tolerance or self._finest_tolerance(training[0], tuple(xs))
+        tolerance = self.learner.tolerance or self._finest_tolerance(tuple(xs))
         guesses = _guesses(self.ceiling, *tolerance)
         outputs = self._outputs(training, tuple(xs), guesses)
         wrong = np.where(outputs, held_out[:, None, :, 0], held_out[:, None, :, 1]).sum(axis=2)
@@ -102,9 +112,9 @@ class Simulated(Declared, Fitter):
             )
         return self.learner.screened(negligible, xs)
 
-    def _finest_tolerance(self, counts: Array, xs: tuple[Any, ...]) -> tuple[Fraction, Fraction]:
+    def _finest_tolerance(self, xs: tuple[Any, ...]) -> tuple[Fraction, Fraction]:
         """For a learner that does not state one: the finest that it asks for in a trial run."""
-        self.learner.learn(oracle := _Oracle(np.ones_like(counts), xs, Fraction(0)))
+        self.learner.learn(oracle := _Oracle(np.ones((len(xs), 2), int), xs, Fraction(0)))
         return min(oracle.tolerances, key=_step, default=(Fraction(1, 2), Fraction(1)))
 
 

@@ -26,7 +26,7 @@ def read_rows(path: Path) -> list[str]:
     if len(header) > len(lines[0][1]) > 1:
         raise ValueError(f"{path}, line {lines[0][0]}: there is no label under `{header[-1]}`")
     if _has_names(header, lines):
-        lines = [(number, cells[1:]) for number, cells in lines]
+        lines = [(number, cells[1:] or cells) for number, cells in lines]
     rows = []
     for number, cells in lines:
         labels = [_labels(cell, packed=len(cells) == 1) for cell in cells]

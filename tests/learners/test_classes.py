@@ -130,6 +130,7 @@ def test_tables_read_as_spreadsheets_save_them(tmp_path, text, encoding):
         ("0,1,1\n0,,1\n", "line 2"),
         ("100\n11\n1\n", "leading zeros"),
         ("a,b\n", "no row"),
+        ("a,0,1\nb\nc,1,1\n", "line 2: expected a label 0 or 1, found 'b'"),
         ("0,1,0\n1,1,0\n2,1,0\n", "line 3"),
         ("a,b,c\n0,1,\n1,1,\n", "no label under `c`"),
     ],

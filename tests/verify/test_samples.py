@@ -180,6 +180,6 @@ def test_an_unknown_rate_for_a_learner_that_states_no_tolerance():
             return lambda x: guess
 
     game = 'Sample(Table(["0", "1"]), 0.1, noise=0.2, size=n)'
-    keys = {"learner": Simulated(AsksTheBias, noise_at_most=0.25), "against": game, "effort": 0.05}
+    keys = {"learner": Simulated(AsksTheBias, noise_at_most=0.25), "against": game, "effort": 0.2}
     results = check(Claim("failure <= 0.1", for_={"n": [0, 500]}, **keys))
     assert [result.verdict for result in results] == ["refuted", "unrefuted"]
