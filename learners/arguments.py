@@ -94,6 +94,11 @@ class Declared:
     def __init__(self, **arguments: Any) -> None:
         self.arguments = arguments
 
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in vars(self) and name in vars(self).get("arguments", ()):
+            raise AttributeError(f"`{name}` cannot be changed; make a new {type(self).__name__}")
+        super().__setattr__(name, value)
+
     @property
     def symbols(self) -> dict[str, Any]:
         """What it offers to a theorem, by name."""
@@ -115,20 +120,24 @@ class Declared:
 
 
 def require_unaltered(thing: object) -> None:
-    """Refuse a built-in, or its class, with a method replaced: short cuts would pass that by."""
+    """Refuse a built-in, or its class, with a method added or replaced: it would be ignored."""
     kind = thing if inspect.isclass(thing) else type(thing)
     ours = [k for k in kind.__mro__ if _is_built_in(k)]
     if not ours or ours[0] is Declared or inspect.isabstract(ours[0]):
         return
-    theirs = [name for k in kind.__mro__[: kind.__mro__.index(ours[0])] for name in vars(k)]
-    theirs += vars(thing) if thing is not kind else ()
-    for name in theirs:
-        member = inspect.getattr_static(ours[0], name, None)
-        if name not in _HARMLESS and (inspect.isfunction(member) or isinstance(member, property)):
+    theirs = kind.__mro__[: kind.__mro__.index(ours[0])]
+    added = [name for k in theirs for name, member in vars(k).items() if _is_method(member)]
+    patched = (name for name in vars(thing) if inspect.isfunction(getattr(ours[0], name, None)))
+    for name in [*added, *patched] if thing is not kind else added:
+        if name not in _HARMLESS:
             raise ValueError(
-                f"{kind.__name__} replaces `{name}` of the built-in {ours[0].__name__}, whose "
-                "methods are private. Write a class of your own that does not derive from it"
+                f"{kind.__name__} has its own `{name}`, but derives from the built-in "
+                f"{ours[0].__name__}, whose methods are private. Write a class of your own"
             )
+
+
+def _is_method(member: object) -> bool:
+    return inspect.isroutine(member) or isinstance(member, property)
 
 
 def _is_built_in(kind: type) -> bool:

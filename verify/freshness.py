@@ -1,69 +1,103 @@
-"""A reference means the code that is on disk now, whatever Python has kept of an older version."""
+"""A reference means the code that is on disk now, whatever the calling process has imported.
+
+So references get their own copies of the user's modules, and the caller's are left as they were.
+"""
 
 from __future__ import annotations
 
+import importlib
 import sys
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from importlib.machinery import EXTENSION_SUFFIXES, PathFinder
 from importlib.util import cache_from_source
 from pathlib import Path
 from types import ModuleType
 
-import psutil
+from verify.sources import file_of, is_users
 
-from verify.sources import is_users, with_imports
+Modules = dict[str, ModuleType]
 
-_STARTED = psutil.Process().create_time() - 2  # the system gives it only roughly
-_current: set[Path] = set()
-_displaced: dict[str, ModuleType] = {}
+
+class _Copies:
+    """What the references of one check have imported."""
+
+    def __init__(self) -> None:
+        self.modules: Modules = {}
+        self.by_folder: dict[Path, Modules] = {}
+        self.by_file: dict[Path, ModuleType] = {}
+        self.displaced: Modules | None = None
+        """The caller's modules, while the copies stand in their place."""
+
+    def install(self) -> None:
+        if self.displaced is None:
+            self.displaced = _take_users_modules()
+            sys.modules.update(self.modules)
+            sys.meta_path.insert(0, _BytecodeSweeper)
+
+    def withdraw(self) -> None:
+        if self.displaced is not None:
+            self.modules = _take_users_modules()
+            sys.modules.update(self.displaced)
+            sys.meta_path.remove(_BytecodeSweeper)
+            self.displaced = None
+
+    def clear(self) -> None:
+        self.withdraw()
+        self.modules, self.by_folder, self.by_file = {}, {}, {}
+
+
+COPIES = _Copies()
 
 
 @contextmanager
 def one_check() -> Iterator[None]:
-    """Files are looked at anew, and afterwards the caller gets their own modules back."""
-    _current.clear()
+    """The next check reads every file again."""
+    path = list(sys.path)
+    importlib.invalidate_caches()
     try:
         yield
     finally:
-        sys.modules.update(_displaced)
-        _displaced.clear()
-        _current.clear()
+        COPIES.clear()
+        sys.path[:] = path
 
 
-def displace_outdated(file: Path) -> set[Path]:
-    """If it or one that it imports may have changed, make Python forget them. Gives their files."""
-    if file in _current or not is_users(file):
-        return set()
-    files = with_imports([file])
-    changed = [f for f in files if _drop_old_bytecode(f) or _changed_at(f) > _STARTED]
-    outdated = files - _current if changed else set()
-    _current.update(files)
-    for name, module in list(sys.modules.items()) if outdated else ():
-        if name != "__main__" and comes_from(module, outdated):
-            _displaced.setdefault(name, sys.modules.pop(name))
-    return outdated
+@contextmanager
+def one_claim() -> Iterator[None]:
+    """Copies stay installed to the end, for imports inside functions."""
+    try:
+        yield
+    finally:
+        COPIES.withdraw()
 
 
-def file_of(module: object) -> Path | None:
-    """Read from its namespace, since asking a lazy module for an attribute loads it."""
-    is_module = issubclass(type(module), ModuleType)
-    file = object.__getattribute__(module, "__dict__").get("__file__") if is_module else None
-    return Path(file).absolute() if isinstance(file, str) else None
+def _take_users_modules() -> Modules:
+    """A package with compiled parts cannot be imported twice, so it counts as a library."""
+    files = {name: _place_of(module) for name, module in list(sys.modules.items())}
+    theirs = {name: file for name, file in files.items() if file and is_users(file)}
+    compiled = (name for name, file in theirs.items() if file.endswith(tuple(EXTENSION_SUFFIXES)))
+    kept = {"__main__", "__mp_main__", *(name.partition(".")[0] for name in compiled)}
+    return {name: sys.modules.pop(name) for name in theirs if name.partition(".")[0] not in kept}
 
 
-def comes_from(module: object, files: Collection[Path]) -> bool:
-    file = file_of(module) or Path()
-    return any(f.name == file.name and f.resolve() == file.resolve() for f in files)
+def _place_of(module: ModuleType) -> str | None:
+    """A folder without __init__.py has no file, but it keeps its modules as attributes."""
+    if (file := file_of(module)) or type(module) is not ModuleType:
+        return file
+    with suppress(KeyError):  # of one whose parent has been removed
+        return min(vars(module).get("__path__", ()), default=None)
+    return None
 
 
-def _changed_at(file: Path) -> float:
-    return max(max(state.st_mtime, state.st_ctime) for state in (file.stat(), file.lstat()))
-
-
-def _drop_old_bytecode(file: Path) -> bool:
+class _BytecodeSweeper:
     """Python misses an edit that keeps a file's size and the second of its time stamp."""
-    with suppress(OSError):
-        if (compiled := Path(cache_from_source(file))).stat().st_mtime <= _changed_at(file):
-            compiled.unlink()
-            return True
-    return False
+
+    @staticmethod
+    def find_spec(name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> None:
+        spec = PathFinder.find_spec(name, path)
+        if spec and spec.origin and is_users(spec.origin):
+            with suppress(OSError):
+                source, compiled = Path(spec.origin), Path(cache_from_source(spec.origin))
+                changed = max(source.stat().st_ctime, source.lstat().st_ctime)
+                if compiled.stat().st_mtime <= changed:
+                    compiled.unlink()

@@ -11,6 +11,7 @@ import cloudpickle
 
 from bounds import THEOREMS
 from verify.claim import Claim, declaration, folder_of, located
+from verify.freshness import one_claim
 from verify.points import Interval, Point, points_of
 from verify.results import Result, Section
 from verify.setup import Setup
@@ -24,12 +25,13 @@ class Plan:
     def __init__(self, claim: Claim, seed: int, effort: float, timeout: float | None) -> None:
         self.claim, self.tasks = claim, []
         self.files: set[Path] = set()
-        for point in points_of(claim):
-            setups = [Setup(sample, dry=True) for sample in _samples(point)]
-            self.files.update(*(setup.scope.files for setup in setups))
-            foreign = any(setup.is_foreign for setup in setups)
-            self.tasks.append(Task(point, seed, effort, timeout, foreign))
-        self.files = with_imports(self.files)
+        with one_claim():
+            for point in points_of(claim):
+                setups = [Setup(sample, dry=True) for sample in _samples(point)]
+                self.files.update(*(setup.scope.files for setup in setups))
+                foreign = any(setup.is_foreign for setup in setups)
+                self.tasks.append(Task(point, seed, effort, timeout, foreign))
+            self.files = with_imports(self.files)
         self.stamps = stamps(self.files)
         hashes = {_relative(file, folder_of(claim)): fingerprint(file) for file in self.files}
         self.hashes = dict(sorted(hashes.items()))

@@ -14,12 +14,11 @@ from types import ModuleType
 from typing import Any
 
 from bounds.syntax import suggestion
-from verify.freshness import comes_from, displace_outdated, file_of
+from verify.freshness import COPIES
 from verify.siblings import HOME, PACKAGES
+from verify.sources import file_of
 
 _OURS = set(PACKAGES)
-_imported_from: dict[Path, dict[str, ModuleType]] = {}
-_ran: dict[Path, ModuleType] = {}
 MIRROR: Path | None = None
 """On a cluster's worker: the folder under which the client's files are, with their own paths."""
 
@@ -41,49 +40,37 @@ def resolve(reference: str, folder: Path) -> tuple[Any, Path | None]:
     if path and not path.is_file():
         neighbours = [file.name for file in folder.glob("*.py")]
         raise ValueError(f"there is no file {path}. {suggestion(where, neighbours)}")
+    COPIES.install()
     try:
         found: Any = _from_file(path) if path else _by_name(where, folder)
     except KeyboardInterrupt:
         raise
     except BaseException as problem:
-        raise ValueError(f"cannot load {where}: {_describe(problem)}") from None
+        hint = ". Name it as package.module:Name" * bool(path and "relative import" in str(problem))
+        raise ValueError(f"cannot load {where}: {_describe(problem)}{hint}") from None
     source = file_of(found)
     for part in name.split("."):
         if not hasattr(found, part):
             public = [attribute for attribute in dir(found) if not attribute.startswith("_")]
             raise ValueError(f"{where} has no `{part}`. {suggestion(part, public)}")
         found = getattr(found, part)
-    return found, source
+    return found, Path(source).absolute() if source else None
 
 
 def _from_file(path: Path) -> ModuleType:
-    _forget_outdated(path)
     with _visiting(path.parent):
-        if path not in _ran:
+        if path not in COPIES.by_file:
             module = ModuleType(f"{path.stem}_{_short_hash(path)}")
             module.__file__ = str(path)
             sys.modules[module.__name__] = module
             exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), vars(module))
-            _ran[path] = module
-    return _ran[path]
+            COPIES.by_file[path] = module
+    return COPIES.by_file[path]
 
 
 def _by_name(name: str, folder: Path) -> ModuleType:
-    """Its file is known only once it has been imported."""
     with _visiting(folder):
-        module = importlib.import_module(name)
-    file = file_of(module)
-    return _by_name(name, folder) if file and _forget_outdated(file) else module
-
-
-def _forget_outdated(file: Path) -> bool:
-    if outdated := displace_outdated(file):
-        importlib.invalidate_caches()
-        kept: list[dict[Any, ModuleType]] = [_ran, *_imported_from.values()]
-        for modules in kept:
-            for key in [key for key, module in modules.items() if comes_from(module, outdated)]:
-                del modules[key]
-    return bool(outdated)
+        return importlib.import_module(name)
 
 
 def _describe(problem: BaseException) -> str:
@@ -98,11 +85,11 @@ def _visiting(folder: Path) -> Iterator[None]:
     """Let code import its neighbours, even those named like ours or like another folder's."""
     local = _modules_in(folder) - (_OURS if folder == HOME else set())
     ours = _take(local & _OURS)
-    others = [other for other in _imported_from if other != folder]
+    others = [other for other in COPIES.by_folder if other != folder]
     for other in others:
-        _imported_from[other].update(_take({name for name in local if _is_from(name, other)}))
+        COPIES.by_folder[other].update(_take({name for name in local if _is_from(name, other)}))
     before = set(sys.modules)
-    mine = _imported_from.setdefault(folder, {})
+    mine = COPIES.by_folder.setdefault(folder, {})
     sys.modules.update(mine)
     sys.path.insert(0, str(folder))
     try:
@@ -124,7 +111,7 @@ def _is_from(name: str, folder: Path) -> bool:
 
 def _keep_importable(folder: Path) -> None:
     """For imports inside functions: behind the libraries, but ahead of users' other folders."""
-    users = {Path.cwd(), *_imported_from} - {HOME}
+    users = {Path.cwd(), *COPIES.by_folder} - {HOME}
     at = len(sys.path)
     while at and Path(sys.path[at - 1]).resolve() in users:
         at -= 1

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from adversaries.games.teacher import Deviation
 from adversaries.moves import IllegalMove
 from adversaries.referee import referee
 from bounds.printing import to_plain
@@ -21,6 +22,8 @@ from verify.saved import as_a_report, flaw, read_report
 from verify.setup import Setup
 from verify.sources import fingerprint
 from verify.task import error, labelled
+
+OTHER_QUERIES = "the learner now asks other queries"
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,8 @@ class Replay:
     def run(self) -> Result:
         try:
             problem = self._problem()
+        except Deviation:
+            problem = OTHER_QUERIES
         except (IllegalMove, LearnerFault, ValueError) as fault:
             problem = str(fault)
         except (KeyError, TypeError, IndexError) as fault:
@@ -77,7 +82,7 @@ def _difference(saved: Mapping[str, Any], played: Mapping[str, Any]) -> str:
         if not math.isclose(then["prediction"], now["prediction"], rel_tol=1e-9, abs_tol=1e-12):
             return f"in round {number} the learner now predicts {now['prediction']}"
     if saved.get("dialogue") != played.get("dialogue"):
-        return "the learner now asks other queries"
+        return OTHER_QUERIES
     return ""
 
 

@@ -7,16 +7,19 @@ import hashlib
 import os
 import pkgutil
 import re
+import sys
 import sysconfig
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from types import ModuleType
 
 from verify.siblings import HOME, PACKAGES
 
-_LIBRARIES = {Path(sysconfig.get_path(name)).resolve() for name in ("stdlib", "purelib", "platlib")}
-_LIBRARIES |= {HOME / package for package in PACKAGES}
+_LIBRARIES = [Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib")]
+_LIBRARIES += [HOME / package for package in PACKAGES]
+_NOT_USERS = tuple({f"{place}{os.sep}" for p in _LIBRARIES for place in (p, p.resolve())})
 _LOADERS = (
     "import_module",
     "__import__",
@@ -37,12 +40,20 @@ def stamps(files: Iterable[Path]) -> dict[Path, tuple[int, int] | None]:
     return {file: state and (state.st_mtime_ns, state.st_size) for file, state in states.items()}
 
 
-def is_users(path: Path) -> bool:
-    return "site-packages" not in path.parts and not any(map(path.is_relative_to, _LIBRARIES))
+def is_users(path: Path | str) -> bool:
+    text = f"{path}{os.sep}"
+    return not (text.startswith(_NOT_USERS) or "site-packages" in text or "dist-packages" in text)
+
+
+def file_of(module: object) -> str | None:
+    """Read from its namespace, since asking a lazy module for an attribute loads it."""
+    is_module = issubclass(type(module), ModuleType)
+    file = object.__getattribute__(module, "__dict__").get("__file__") if is_module else None
+    return file if isinstance(file, str) else None
 
 
 def with_imports(files: Iterable[Path]) -> set[Path]:
-    """With the modules beside them that they import, in functions too; a package is taken whole."""
+    """With the user's modules that they import, in functions too; a package is taken whole."""
     found, seen, waiting = set(), set[Path](), [(file, file.parent) for file in files]
     while waiting:
         file, folder = waiting.pop()
@@ -50,11 +61,23 @@ def with_imports(files: Iterable[Path]) -> set[Path]:
             places = {
                 root / name for root in (folder, _root(file)) for name in _imported(file, root)
             }
+            places |= {found_at for place in places for found_at in _loaded_from(place.name)}
             for place in places - seen:
                 waiting += [(module, place.parent) for module in _modules_at(place)]
             seen |= places
         found.add(file)
     return found
+
+
+def _loaded_from(name: str) -> list[Path]:
+    """Where a user's module or package of this name has been imported from, if one has."""
+    if (module := sys.modules.get(name)) is None or name == "__main__":
+        return []
+    file = file_of(module)
+    if file and not is_users(file):
+        return []
+    places = getattr(module, "__path__", [file] if file else [])
+    return [Path(str(place).removesuffix(".py")).absolute() for place in places]
 
 
 def _modules_at(place: Path) -> Iterator[Path]:

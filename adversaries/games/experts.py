@@ -52,7 +52,7 @@ class ExpertRules(Rules):
     """The promise is each expert's errors. Past the allowance, one more or less is all the same."""
 
     quantities = {"best_loss": Quantity("errors of the best expert so far", counts=True)}  # noqa: RUF012
-    symmetric = advises = True
+    symmetric = advises = only_narrows = True
     domain: Bits
 
     def __init__(self, n: int, allowance: int) -> None:
@@ -110,7 +110,7 @@ class ShiftingRules(Rules):
     """The promise is the table of least errors. A round is legal as it is for its last row."""
 
     quantities = {"best_loss": Quantity("errors of the best segmentation so far", counts=True)}  # noqa: RUF012
-    advises = True
+    advises = only_narrows = True
     domain: Bits
 
     def __init__(self, n: int, segments: int, allowance: int) -> None:

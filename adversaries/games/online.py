@@ -54,7 +54,7 @@ class Targets(Moves):
 class TargetFirst(Rules):
     """The plain rules: the opening move names the target."""
 
-    openings = 1
+    openings, only_narrows = 1, True
     domain: Domain
 
     def __init__(self, C: ConceptClass) -> None:
@@ -124,7 +124,7 @@ def _roles(target: Formula, n: int) -> list[int | None]:
 class TargetLast(Rules):
     """Against a deterministic learner it is the same game if the target is named at the end."""
 
-    reduction = "spaces"
+    reduction, only_narrows = "spaces", True
     domain: Domain
 
     def __init__(self, C: ConceptClass) -> None:

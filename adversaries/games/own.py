@@ -53,7 +53,6 @@ class OwnGame(PredictionGame):
 class OwnRules(Rules):
     """Positions are held as snapshots, so the game may use lists and change them in place."""
 
-    only_narrows = False
     cost = 2
 
     def __init__(self, theirs: Any) -> None:

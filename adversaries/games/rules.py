@@ -25,8 +25,11 @@ class Rules(ABC):
     domain: Space | None = None
     openings = 0
     """1 if a move that names what the rounds must fit comes before them."""
-    only_narrows = True
-    """Every run that is legal after a round would be legal without that round too."""
+    only_narrows = False
+    """Every run that is legal after a round would be legal without that round too.
+
+    Then a search may skip a round that costs and teaches nothing.
+    """
     reduction = ""
     cost: float = 0
     """Budget steps for one round."""

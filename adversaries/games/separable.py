@@ -97,7 +97,7 @@ class Separated:
 class SeparableRules(Rules):
     """A mistake has no tolerance, so near a limit the rules are checked in exact arithmetic."""
 
-    openings = 1
+    openings, only_narrows = 1, True
     domain: Vectors
 
     def __init__(self, game: Separable) -> None:

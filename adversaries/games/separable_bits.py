@@ -46,7 +46,7 @@ class Weighting:
 
 
 class GapRules(Rules):
-    openings = 1
+    openings, only_narrows = 1, True
     domain: Bits
 
     def __init__(self, game: SeparableBits) -> None:

@@ -87,6 +87,17 @@ class Script:
     """A quantity, and the value at which the learner is stopped."""
 
 
+class Deviation(LearnerFault):
+    """The learner left a dialogue that it had held before."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            "the learner is not deterministic: given the same answers, a fresh one asked "
+            "otherwise. Give it a seeded generator of its own, and keep no state in a global or "
+            "a class attribute"
+        )
+
+
 class TeacherMatch(OneMoveMatch):
     """A run is a whole dialogue. The learner owns its loop, so it is branched by replay."""
 
@@ -116,12 +127,12 @@ class TeacherMatch(OneMoveMatch):
                 number >= len(script.counterexamples)
                 or script.counterexamples[number] not in options
             ):
-                raise LearnerFault(UNREPEATABLE)
+                raise Deviation()
             return script.counterexamples[number]
 
         dialogue = self.hold(script.target, scripted, script.cut_off)
         if len(dialogue.counterexamples) < len(script.counterexamples):
-            raise dialogue.shown_in(LearnerFault(UNREPEATABLE))
+            raise dialogue.shown_in(Deviation())
         return dialogue
 
     def measure(self, dialogue: Dialogue, quantity: str) -> Value:
@@ -140,9 +151,3 @@ class TeacherMatch(OneMoveMatch):
         C, cut_off = self.game.C, witness.get("cut_off")
         given = tuple(map(C.domain.restore, counterexamples_in(witness)))
         return Run((Script(C.find(witness["target"]), given, cut_off and tuple(cut_off)),))
-
-
-UNREPEATABLE = (
-    "the learner is not deterministic: given the same answers, a fresh one asked otherwise. "
-    "Give it a seeded generator of its own, and keep no state in a global or a class attribute"
-)

@@ -10,13 +10,12 @@ from typing import Any
 
 from adversaries.games.counterexamples import MAX_INSTANCES, Counterexamples
 from adversaries.games.dialogue import MAX_HYPOTHESES, Dialogue
-from adversaries.games.teacher import UNREPEATABLE, Script, TeacherMatch
+from adversaries.games.teacher import Deviation, Script, TeacherMatch
 from adversaries.measures import Enclosure
 from adversaries.moves import Run
 from adversaries.protocols import Match
 from adversaries.task import Budget, Finding, Limits, Objective
 from learners.concepts.base import Concept
-from learners.faults import LearnerFault
 
 EXHAUSTIVE_STEPS = 400_000
 STEPS = 700_000
@@ -104,7 +103,7 @@ def _every_dialogue(records: _Records, target: Concept) -> Iterator[Dialogue]:
             path.append((0, options.all()))
         index, listed = path[number]
         if listed[index] not in options:
-            raise LearnerFault(UNREPEATABLE)
+            raise Deviation()
         return listed[index]
 
     last: Dialogue | None = None
@@ -112,7 +111,7 @@ def _every_dialogue(records: _Records, target: Concept) -> Iterator[Dialogue]:
         shared = len(path)
         dialogue = records.match.hold(target, choose, records.cut_off)
         if last and dialogue.until(shared) != last.until(shared):
-            raise dialogue.shown_in(LearnerFault(UNREPEATABLE))
+            raise dialogue.shown_in(Deviation())
         yield (last := dialogue)
         while path and path[-1][0] + 1 == len(path[-1][1]):
             path.pop()

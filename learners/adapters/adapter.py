@@ -54,7 +54,6 @@ class Adapter(Learner):
         quantities: Sequence[str] = (),
     ) -> None:
         self.recipe, self._fit = Recipe.of(learner), fit
-        _unaltered(self.recipe.specimen)
         if labels is not None:
             if not isinstance(labels, Sequence) or len(labels) != 2 or labels[0] == labels[1]:
                 raise ValueError(f"labels={labels!r} must be the negative and the positive label")
@@ -70,6 +69,15 @@ class Adapter(Learner):
         self._key_names = () if key is None or callable(key) else _names(key)
         self._key = key if key is None or callable(key) else partial(_attributes, self._key_names)
         self.quantities = (*_names(quantities), *_exposed(self.recipe.specimen))
+        self._adapts = bool(self._chosen or fit or key or quantities)
+        self._vetted(self.recipe.specimen)
+
+    def _vetted(self, learner: T) -> T:
+        """One of ours plays as it is, so nothing may be asked of it that would be ignored."""
+        if self._adapts and issubclass(_kind_of(learner), Learner):
+            name = _kind_of(learner).__name__
+            raise ValueError(f"{name} is built in, so an Adapter cannot change how it plays")
+        return _unaltered(learner)
 
     def __repr__(self) -> str:
         return repr(self.recipe)
@@ -148,7 +156,7 @@ class Adapter(Learner):
     def _made(self) -> Any:
         made = guarded("the constructor", None, self.recipe)
         try:
-            return _unaltered(made)
+            return self._vetted(made)
         except ValueError as misfit:
             raise LearnerFault(str(misfit)) from None
 
@@ -170,16 +178,20 @@ def as_classifier(learner: Any) -> Any:
     return learner
 
 
+def _kind_of(thing: Any) -> type:
+    return thing if inspect.isclass(thing) else type(thing)
+
+
 def _unaltered(learner: T) -> T:
     """An asker may be altered, since it is only ever run through its `learn`."""
-    if not issubclass(learner if inspect.isclass(learner) else type(learner), Asker):
+    if not issubclass(_kind_of(learner), Asker):
         require_unaltered(learner)
     return learner
 
 
 def _may_take(specimen: Any, method: str, count: int) -> bool:
     """False if the method plainly cannot be called with so many arguments."""
-    kind = specimen if inspect.isclass(specimen) else type(specimen)
+    kind = _kind_of(specimen)
     try:
         if inspect.isfunction(function := inspect.getattr_static(kind, method, None)):
             inspect.signature(function).bind(specimen, *range(count))
@@ -210,7 +222,7 @@ def _require_attributes(learner: Any, run: Examples, names: tuple[str, ...]) -> 
 
 def _exposed(specimen: Any) -> tuple[str, ...]:
     """The names that a learner lists in `quantities`, and its public properties."""
-    kind = specimen if inspect.isclass(specimen) else type(specimen)
+    kind = _kind_of(specimen)
     listed = getattr(specimen, "quantities", ())
     properties = inspect.getmembers_static(kind, lambda member: isinstance(member, property))
     return (

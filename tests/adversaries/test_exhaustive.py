@@ -6,6 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from adversaries import Experts, Online
+from adversaries.games.prediction import PredictionGame
+from adversaries.games.rules import Round, Rules
+from adversaries.moves import ListedMoves
 from adversaries.search import memory
 from adversaries.search.graph import CountedGraph, ScoredGraph
 from adversaries.task import Budget, Objective
@@ -155,3 +158,23 @@ def test_the_memory_cap_stops_a_search_and_says_so(monkeypatch):
     monkeypatch.setattr(memory, "CAP", -1)
     finding = worst_found(Halving(Intervals(14)), Online(Intervals(14)), effort=0.2)
     assert "memory cap" in finding.stopped
+
+
+def test_a_new_game_has_no_round_skipped_unless_it_says_so():
+    class Coins(Rules):
+        """A label 0 earns a coin, and a label 1 costs one."""
+
+        def start(self):
+            return 0
+
+        def moves(self, coins):
+            return ListedMoves([Round(0, 0), *[Round(0, 1)] * bool(coins)])
+
+        def after(self, coins, move):
+            return coins + 1 - 2 * move.y
+
+    class Credit(PredictionGame):
+        def rules(self):
+            return Coins()
+
+    assert worst_found(Consistent(Table(["0"])), Credit(rounds=2)).score == 1

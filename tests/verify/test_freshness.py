@@ -77,3 +77,44 @@ def test_resuming_sees_a_helper_that_is_hard_to_find(write, cli, tmp_path, loadi
         write(helper, f"GUESS = {guess}")
         statuses.append(cli("check", *KEYS, "--learner", "edited.py:Mine()", "--resume")[0])
     assert statuses == [0, 1]
+
+
+def test_a_patched_module_is_used_by_its_objects_and_not_by_references(write, tmp_path):
+    write("edited.py", "import edited_helper as h" + LEARNER.replace("GUESS", "h.GUESS"))
+    write("edited_helper.py", "GUESS = 0")
+    write("edited_other.py", "GUESS = 1" + LEARNER)
+    sys.path.insert(0, str(tmp_path))
+    theirs = importlib.import_module("edited")
+    theirs.h.GUESS = 1
+    learners = [
+        "edited:Mine()",
+        theirs.Mine(),
+        "edited_other.py:Mine()",
+        theirs.Mine,
+        "edited.py:Mine()",
+    ]
+    expected = ["refuted", "verified", "verified", "verified", "refuted"]
+    assert list(map(verdict, learners)) == expected
+    together = check([Claim(KEYS[1], learner=x, against=KEYS[3]) for x in learners], jobs=1)
+    assert [result.verdict for result in together] == expected
+    assert importlib.reload(theirs).h.GUESS == 1
+
+
+def test_a_helper_in_another_folder_is_read_again_and_hashed(write, tmp_path, cli):
+    write("code/edited.py", "from edited_helper import GUESS" + LEARNER)
+    sys.path.insert(0, str(tmp_path / "elsewhere"))
+    found = []
+    for guess in (1, 0):
+        write("elsewhere/edited_helper.py", f"GUESS = {guess}")
+        status, *_ = cli("check", *KEYS, "--learner", "code/edited.py:Mine()", "--resume")
+        found.append((status, verdict("code/edited.py:Mine()")))
+    assert found == [(0, "verified"), (1, "refuted")]
+
+
+def test_an_edit_in_a_folder_that_is_no_package(write):
+    write("edited.py", "from edited_folder import helper\nGUESS = helper.GUESS" + LEARNER)
+    verdicts = []
+    for guess in (1, 0):
+        write("edited_folder/helper.py", f"GUESS = {guess}")
+        verdicts.append(verdict("edited.py:Mine()"))
+    assert verdicts == ["verified", "refuted"]

@@ -346,6 +346,11 @@ class Blind(FindS):
         return x != (1, 0, 1) and super().predict(state, x)
 
 
+class Randomised(FindS):
+    def predict_distribution(self, x):
+        return {0: 1}
+
+
 class Fewer(Monomials):
     def __iter__(self):
         return islice(super().__iter__(), 3)
@@ -359,7 +364,13 @@ def patched():
 
 @pytest.mark.parametrize(
     "learner, C",
-    [(Blind(3), Monomials), (Blind, Monomials), (patched(), Monomials), (FindS, Fewer)],
+    [
+        (Blind(3), Monomials),
+        (Blind, Monomials),
+        (Randomised, Monomials),
+        (patched(), Monomials),
+        (FindS, Fewer),
+    ],
 )
 def test_an_altered_built_in_gets_none_of_its_short_cuts(learner, C):
     keys = {"learner": learner, "against": "Online(C)", "let": {"n": 3, "C": C(3)}}
@@ -370,6 +381,19 @@ def test_an_altered_built_in_gets_none_of_its_short_cuts(learner, C):
 def test_nor_does_one_that_a_function_makes():
     result = result_of("mistakes <= 4", learner=patched, against="Online(Monomials(3))")
     assert result.verdict == "error" and "whose methods are private" in result.message
+
+
+def test_an_adapter_does_not_pretend_to_change_a_built_in():
+    keys = {"against": "Online(Monomials(3))"}
+    with pytest.raises(BadInput, match="FindS is built in"):
+        result_of("mistakes <= 4", learner="Adapter(FindS(3), inputs='signs')", **keys)
+    made = result_of("mistakes <= 4", learner=Adapter(lambda: FindS(3), inputs="signs"), **keys)
+    assert made.verdict == "error" and "FindS is built in" in made.message
+
+
+def test_the_arguments_of_a_built_in_stay_those_that_it_prints():
+    with pytest.raises(AttributeError, match="make a new FindS"):
+        FindS(3).n = 4
 
 
 def test_a_built_in_with_only_its_arguments_preset():

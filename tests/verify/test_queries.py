@@ -198,7 +198,8 @@ def test_a_dialogue_replays_and_a_forged_one_does_not(cli, tmp_path):
     query = next(q for q in saved["results"][0]["witness"]["dialogue"] if q.get("counterexample"))
     query["counterexample"] = []
     (tmp_path / "saved.json").write_text(json.dumps(saved))
-    assert cli("replay", "saved.json")[0] == 1
+    status, output, _ = cli("replay", "saved.json")
+    assert status == 1 and "now asks other queries" in output
 
 
 def test_a_failure_is_exported(cli, write):

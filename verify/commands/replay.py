@@ -25,8 +25,8 @@ def run(arguments: Namespace) -> int:
             )
         results = [result for _, result in sorted(run_tasks(tasks, arguments.jobs))]
     failed = [result for result in results if result.verdict is Verdict.ERROR]
-    for result in failed:
-        where = f"{result.claim} {point_text(result.params)}".strip()
-        print(paragraph(f"FAILED {where}: {result.message}", ""))
+    places = (f"{result.claim} {point_text(result.params)}".strip() for result in failed)
+    for place, message in dict.fromkeys(zip(places, (r.message for r in failed), strict=True)):
+        print(paragraph(f"FAILED {place}: {message}", ""))
     print(f"{len(results) - len(failed)} of {len(results)} witnesses reproduced.")
     return int(bool(failed))
