@@ -1,74 +1,89 @@
-"""A reference means the code that is on disk now, whatever the calling process has imported.
+"""References import as Python does, until a file changes: then they get new copies of its modules.
 
-So references get their own copies of the user's modules, and the caller's are left as they were.
+Two copies of a module have different classes and enums, so one claim never sees both.
 """
 
 from __future__ import annotations
 
 import importlib
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 from importlib.machinery import EXTENSION_SUFFIXES, PathFinder
 from importlib.util import cache_from_source
 from pathlib import Path
 from types import ModuleType
 
-from verify.sources import file_of, is_users
+import psutil
+
+from verify.sources import file_of, is_users, stamps
 
 Modules = dict[str, ModuleType]
 
-
-class _Copies:
-    """What the references of one check have imported."""
-
-    def __init__(self) -> None:
-        self.modules: Modules = {}
-        self.by_folder: dict[Path, Modules] = {}
-        self.by_file: dict[Path, ModuleType] = {}
-        self.displaced: Modules | None = None
-        """The caller's modules, while the copies stand in their place."""
-
-    def install(self) -> None:
-        if self.displaced is None:
-            self.displaced = _take_users_modules()
-            sys.modules.update(self.modules)
-            sys.meta_path.insert(0, _BytecodeSweeper)
-
-    def withdraw(self) -> None:
-        if self.displaced is not None:
-            self.modules = _take_users_modules()
-            sys.modules.update(self.displaced)
-            sys.meta_path.remove(_BytecodeSweeper)
-            self.displaced = None
-
-    def clear(self) -> None:
-        self.withdraw()
-        self.modules, self.by_folder, self.by_file = {}, {}, {}
+_STARTED = psutil.Process().create_time() - 1  # the system gives it only roughly
+_when_loaded: dict[Path, object] = {}
 
 
-COPIES = _Copies()
+@dataclass
+class Imports:
+    """What references have imported."""
+
+    by_folder: dict[Path, Modules] = field(default_factory=dict)
+    by_file: dict[Path, ModuleType] = field(default_factory=dict)
+    withdrawn: Modules = field(default_factory=dict)
+
+
+current = Imports()
+_copies = Imports()
 
 
 @contextmanager
 def one_check() -> Iterator[None]:
-    """The next check reads every file again."""
-    path = list(sys.path)
+    """Copies last for one check."""
+    global _copies
     importlib.invalidate_caches()
     try:
         yield
     finally:
-        COPIES.clear()
-        sys.path[:] = path
+        _copies = Imports()
 
 
 @contextmanager
-def one_claim() -> Iterator[None]:
-    """Copies stay installed to the end, for imports inside functions."""
+def importing(*, apart: bool) -> Iterator[None]:
+    """With `apart`, the check's copies stand in place of all the user's modules."""
+    global current
+    usual, theirs = current, _take_users_modules() if apart else {}
+    if apart:
+        current = _copies
+        sys.modules.update(current.withdrawn)
+    sys.meta_path.insert(0, _BytecodeSweeper)
     try:
         yield
     finally:
-        COPIES.withdraw()
+        sys.meta_path.remove(_BytecodeSweeper)
+        if apart:
+            current.withdrawn, current = _take_users_modules(), usual
+            sys.modules.update(theirs)
+
+
+def note_what_is_loaded() -> None:
+    """The caller may have imported a file before or after any change since the process began."""
+    named = (file for file in map(file_of, list(sys.modules.values())) if file and is_users(file))
+    for file in {Path(name).resolve() for name in set(named)} - _when_loaded.keys():
+        if file.is_file():
+            _when_loaded[file] = None if _changed_at(file) > _STARTED else stamps([file])[file]
+
+
+def outdated(files: Iterable[Path] | None = None) -> list[Path]:
+    """Those that may have changed since they were imported; by default, of all that have been."""
+    code = _when_loaded if files is None else [f for f in files if f.suffix == ".py"]
+    now = stamps({form for file in code for form in (file, file.resolve())})  # a link may be moved
+    return sorted(file for file in now if _when_loaded.setdefault(file, now[file]) != now[file])
+
+
+def _changed_at(file: Path) -> float:
+    return max(file.stat().st_ctime, file.lstat().st_ctime, file.stat().st_mtime)
 
 
 def _take_users_modules() -> Modules:
@@ -97,7 +112,6 @@ class _BytecodeSweeper:
         spec = PathFinder.find_spec(name, path)
         if spec and spec.origin and is_users(spec.origin):
             with suppress(OSError):
-                source, compiled = Path(spec.origin), Path(cache_from_source(spec.origin))
-                changed = max(source.stat().st_ctime, source.lstat().st_ctime)
-                if compiled.stat().st_mtime <= changed:
+                compiled = Path(cache_from_source(spec.origin))
+                if compiled.stat().st_mtime <= _changed_at(Path(spec.origin)):
                     compiled.unlink()

@@ -2,47 +2,86 @@
 
 from __future__ import annotations
 
+import io
+import sys
 from collections.abc import Iterator, Sequence
 from hashlib import sha256
 from itertools import zip_longest
 from pathlib import Path
+from types import FunctionType
+from typing import Any, NoReturn
 
 import cloudpickle
 
 from bounds import THEOREMS
-from verify.claim import Claim, declaration, folder_of, located
-from verify.freshness import one_claim
+from verify.claim import BadInput, Claim, declaration, folder_of, located
+from verify.freshness import importing, note_what_is_loaded, outdated
 from verify.points import Interval, Point, points_of
 from verify.results import Result, Section
 from verify.setup import Setup
-from verify.sources import fingerprint, own_source, stamps, with_imports
+from verify.sources import (
+    file_of,
+    fingerprint,
+    is_users,
+    modules_of,
+    own_source,
+    stamps,
+    with_imports,
+)
 from verify.task import Task
+
+_OLD_OBJECT = "{0.name} has changed since Python started, so your object may be of an older version"
 
 
 class Plan:
     """Raises BadInput."""
 
     def __init__(self, claim: Claim, seed: int, effort: float, timeout: float | None) -> None:
-        self.claim, self.tasks = claim, []
-        self.files: set[Path] = set()
-        with one_claim():
-            for point in points_of(claim):
-                setups = [Setup(sample, dry=True) for sample in _samples(point)]
-                self.files.update(*(setup.scope.files for setup in setups))
-                foreign = any(setup.is_foreign for setup in setups)
-                self.tasks.append(Task(point, seed, effort, timeout, foreign))
-            self.files = with_imports(self.files)
+        self.claim = claim
+        with located(claim):
+            homes = _homes_of_users_objects(claim)
+        note_what_is_loaded()
+        has_objects, notes = (
+            bool(homes),
+            tuple(map(_OLD_OBJECT.format, outdated(filter(None, homes)))),
+        )
+        try:
+            vetted = self._vet(has_objects, apart=False)
+            changed = outdated(self.files)
+        except BadInput:  # perhaps only old code is at fault
+            if has_objects or not (changed := outdated()):
+                raise
+        if changed and has_objects:
+            self._refuse(f"{changed[0]} has changed since this process began")
+        if changed:
+            vetted = self._vet(has_objects, apart=True)
+        self.tasks = [
+            Task(p, seed, effort, timeout, foreign, bool(changed), notes) for p, foreign in vetted
+        ]
         self.stamps = stamps(self.files)
         hashes = {_relative(file, folder_of(claim)): fingerprint(file) for file in self.files}
         self.hashes = dict(sorted(hashes.items()))
-        with located(claim):
-            try:
-                cloudpickle.dumps(claim)
-            except Exception as problem:
-                raise ValueError(
-                    f"an object cannot be sent to a worker ({problem}); "
-                    "give its class, or a function that makes it, in its place"
-                ) from None
+
+    def _vet(self, has_objects: bool, *, apart: bool) -> list[tuple[Point, bool]]:
+        """Each point, and whether it runs code that is not ours."""
+        vetted, named = [], set[Path]()
+        with importing(apart=apart):
+            for point in points_of(self.claim):
+                setups = [Setup(sample, dry=True) for sample in _samples(point)]
+                named.update(*(setup.scope.files for setup in setups))
+                vetted.append((point, any(setup.is_foreign for setup in setups)))
+            self.files = with_imports(named)
+            for file in named if len(named) + has_objects > 1 else ():
+                if len(set((twins := modules_of(file)).values())) > 1:
+                    self._refuse(f"{file} has been imported twice, as {' and '.join(twins)}")
+        return vetted
+
+    def _refuse(self, cause: str) -> NoReturn:
+        with located(self.claim):
+            raise ValueError(
+                f"{cause}, so the parts of this claim might not share their classes. Give all your "
+                "own code as objects, or all of it as references of the form module:Name"
+            )
 
     def fingerprints(self) -> Iterator[str]:
         """For each task, a hash of all that its result depends on."""
@@ -59,6 +98,27 @@ class Plan:
         statement = THEOREMS[claim.theorem].text if claim.theorem else declared["claim"]
         file = str(claim.file) if claim.file else None
         return Section(claim.name, declared, statement, file, self.hashes, len(self.tasks), results)
+
+
+def _homes_of_users_objects(claim: Claim) -> set[Path | None]:
+    """Their modules' files; None for the main script. Raises ValueError if they cannot be sent."""
+    homes: set[str] = set()
+
+    class Noting(cloudpickle.Pickler):  # type: ignore[misc]
+        def reducer_override(self, thing: Any) -> Any:
+            if isinstance(thing, type | FunctionType):
+                homes.add(thing.__module__)
+            return super().reducer_override(thing)
+
+    try:
+        Noting(io.BytesIO()).dump(claim)
+    except Exception as problem:
+        raise ValueError(
+            f"an object cannot be sent to a worker ({problem}); "
+            "give its class, or a function that makes it, in its place"
+        ) from None
+    files = (file_of(sys.modules.get(home)) for home in homes - {"__main__"})
+    return {*(Path(f) for f in files if f and is_users(f)), *[None] * ("__main__" in homes)}
 
 
 def _samples(point: Point) -> Iterator[Point]:

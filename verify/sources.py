@@ -34,10 +34,13 @@ def fingerprint(path: Path) -> str:
     return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
-def stamps(files: Iterable[Path]) -> dict[Path, tuple[int, int] | None]:
+def stamps(files: Iterable[Path]) -> dict[Path, tuple[int, ...] | None]:
     """Enough to see that a file was written to, even if it was then put back as it was."""
     states = {file: file.stat() if file.exists() else None for file in files}
-    return {file: state and (state.st_mtime_ns, state.st_size) for file, state in states.items()}
+    return {
+        file: state and (state.st_mtime_ns, state.st_ctime_ns, state.st_size)
+        for file, state in states.items()
+    }
 
 
 def is_users(path: Path | str) -> bool:
@@ -52,6 +55,19 @@ def file_of(module: object) -> str | None:
     return file if isinstance(file, str) else None
 
 
+def modules_of(file: Path) -> dict[str, ModuleType]:
+    """Those that have been loaded from it, but for the main script."""
+    loaded = ((name, module, file_of(module)) for name, module in list(sys.modules.items()))
+    return {
+        name: module
+        for name, module, place in loaded
+        if place
+        and place.endswith(file.name)
+        and not name.endswith("main__")
+        and Path(place).resolve() == file.resolve()
+    }
+
+
 def with_imports(files: Iterable[Path]) -> set[Path]:
     """With the user's modules that they import, in functions too; a package is taken whole."""
     found, seen, waiting = set(), set[Path](), [(file, file.parent) for file in files]
@@ -59,7 +75,7 @@ def with_imports(files: Iterable[Path]) -> set[Path]:
         file, folder = waiting.pop()
         if file not in found and file.suffix == ".py" and is_users(file):
             places = {
-                root / name for root in (folder, _root(file)) for name in _imported(file, root)
+                root / name for root in (folder, root_of(file)) for name in _imported(file, root)
             }
             places |= {found_at for place in places for found_at in _loaded_from(place.name)}
             for place in places - seen:
@@ -94,7 +110,7 @@ def _modules_at(place: Path) -> Iterator[Path]:
         yield from filter(Path.is_file, files)
 
 
-def _root(file: Path) -> Path:
+def root_of(file: Path) -> Path:
     """The folder from which the file's package is imported."""
     return next(folder for folder in file.parents if not (folder / "__init__.py").is_file())
 

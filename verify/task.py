@@ -14,6 +14,7 @@ from bounds.syntax import FormulaError
 from learners.faults import LearnerFault
 from verify.claim import BadInput
 from verify.export import standalone_test
+from verify.freshness import importing
 from verify.judge import Judge
 from verify.points import Point
 from verify.results import Result, Verdict, to_data
@@ -28,8 +29,15 @@ class Task:
     timeout: float | None
     foreign: bool
     """It runs code that is not this project's."""
+    apart: bool = False
+    """Its references need new copies of the user's modules."""
+    notes: tuple[str, ...] = ()
 
     def run(self) -> Result:
+        with importing(apart=self.apart):
+            return self._run()
+
+    def _run(self) -> Result:
         started = time.process_time()
         limits = Limits(
             self.effort * float(self.point.claim.effort),
@@ -44,7 +52,8 @@ class Task:
             )
         else:
             result = self.judge(self.point, limits)
-        return replace(result, seconds=round(time.process_time() - started, 4))
+        seconds = round(time.process_time() - started, 4)
+        return replace(result, seconds=seconds, notes=[*result.notes, *self.notes])
 
     def rng(self, point: Point) -> Random:
         return Random(repr((self.seed, point.claim.name, point.params())))

@@ -20,7 +20,6 @@ import psutil
 from pebble import CONSTS, ProcessExpired, ProcessPool
 
 from learners.guard import WATCH
-from verify.freshness import COPIES, one_claim
 from verify.points import Point
 from verify.results import Result, Verdict
 from verify.task import error, labelled
@@ -110,7 +109,6 @@ class _Crew:
         task = self.tasks[number]
         if box := self.boxes.get(number):
             box.counters.unlink(missing_ok=True)
-        COPIES.withdraw()  # an object that the caller passed is pickled by its module's name
         arguments = [cloudpickle.dumps(task), box, fatal]
         timeout: Any = task.timeout and task.timeout + GRACE_SECONDS
         future = self.pool.schedule(_work, arguments, timeout=timeout)
@@ -169,5 +167,5 @@ def _how_it_ended(code: int) -> str:
 def _work(pickled: bytes, box: BlackBox | None, fatal: Fatal | None) -> Result:
     task: Work = cloudpickle.loads(pickled)
     WATCH.fatal = fatal
-    with watching(box, task.timeout), one_claim():
+    with watching(box, task.timeout):
         return task.run()

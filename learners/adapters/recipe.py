@@ -5,6 +5,7 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from learners.concepts.own import iterable
@@ -29,6 +30,8 @@ class Recipe:
             return learner
         if inspect.isclass(learner) or inspect.isroutine(learner):
             return cls(learner, text=f"{learner.__name__}()")
+        if isinstance(learner, partial):
+            return cls(learner, text="<partial>")
         return cls(_copy_of, (learner,), text=f"<{type(learner).__name__} object>")
 
     def __call__(self) -> Any:

@@ -2,11 +2,13 @@
 
 import importlib
 import os
+import subprocess
 import sys
+import time
 
 import pytest
 
-from verify import Claim, check
+from verify import BadInput, Claim, check, freshness
 
 LEARNER = """
 class Mine:
@@ -79,25 +81,84 @@ def test_resuming_sees_a_helper_that_is_hard_to_find(write, cli, tmp_path, loadi
     assert statuses == [0, 1]
 
 
-def test_a_patched_module_is_used_by_its_objects_and_not_by_references(write, tmp_path):
-    write("edited.py", "import edited_helper as h" + LEARNER.replace("GUESS", "h.GUESS"))
-    write("edited_helper.py", "GUESS = 0")
-    write("edited_other.py", "GUESS = 1" + LEARNER)
+MODES = """
+import enum
+
+class Mode(enum.Enum):
+    OFF, ON = 0, 1
+"""
+BY_MODE = """
+from edited_modes import Mode
+
+class Mine:
+    def __init__(self, mode): self.mode = mode
+    def predict(self, x): return self.mode is Mode.ON
+    def update(self, x, y): pass
+"""
+
+
+@pytest.mark.parametrize("learner", ["edited.py:Mine", "edited:Mine"])
+@pytest.mark.parametrize("mode", ["edited_modes.py:Mode(1)", "edited_modes:Mode(1)"])
+def test_a_file_and_its_name_are_one_module(write, learner, mode):
+    write("edited.py", BY_MODE)
+    for _ in range(2):  # the second time with copies
+        write("edited_modes.py", MODES)
+        assert verdict(f"{learner}({mode})") == "verified"
+
+
+def test_a_file_within_a_package(write):
+    write("edited/__init__.py", "")
+    write("edited/guess.py", "GUESS = 1")
+    write("edited/mine.py", "from .guess import GUESS" + LEARNER)
+    assert verdict("edited/mine.py:Mine()") == "verified"
+    modules = [sys.modules["edited"], sys.modules["edited.mine"]]
+    assert verdict("edited.mine:Mine()") == verdict("edited/mine.py:Mine()") == "verified"
+    assert modules == [sys.modules["edited"], sys.modules["edited.mine"]]
+
+
+def test_a_file_named_like_a_library_that_it_uses(write):
+    write("colorsys.py", "GUESS = 1" + LEARNER)
+    assert verdict("colorsys.py:Mine()") == "verified"
+    assert hasattr(importlib.import_module("colorsys"), "rgb_to_hls")
+
+
+def test_objects_meet_references_only_in_one_version_of_their_module(write, tmp_path, monkeypatch):
+    write("edited.py", BY_MODE)
+    write("edited_modes.py", MODES)
+    monkeypatch.setattr(freshness, "_STARTED", time.time() + 60)  # as if they had long been there
     sys.path.insert(0, str(tmp_path))
     theirs = importlib.import_module("edited")
-    theirs.h.GUESS = 1
-    learners = [
-        "edited:Mine()",
-        theirs.Mine(),
-        "edited_other.py:Mine()",
-        theirs.Mine,
-        "edited.py:Mine()",
-    ]
-    expected = ["refuted", "verified", "verified", "verified", "refuted"]
-    assert list(map(verdict, learners)) == expected
-    together = check([Claim(KEYS[1], learner=x, against=KEYS[3]) for x in learners], jobs=1)
-    assert [result.verdict for result in together] == expected
-    assert importlib.reload(theirs).h.GUESS == 1
+    mixed = Claim(KEYS[1], learner="edited:Mine(m)", against=KEYS[3], let={"m": theirs.Mode.ON})
+    assert check(mixed).results[0].verdict == "verified"
+
+    write("edited_modes.py", MODES.replace("0, 1", "1, 0"))
+    with pytest.raises(BadInput, match=r"edited_modes\.py has changed"):
+        check(mixed)
+    learners = ["edited:Mine(edited:Mode(1))", theirs.Mine(theirs.Mode(1))] * 2
+    report = check([Claim(KEYS[1], learner=x, against=KEYS[3]) for x in learners], jobs=1)
+    assert [result.verdict for result in report] == ["refuted", "verified"] * 2
+    assert "edited_modes.py has changed" in report.results[1].notes[-1]
+    assert importlib.reload(theirs) is sys.modules["edited"]
+
+
+def test_a_name_that_an_edit_adds(write):
+    write("edited.py", "GUESS = 1" + LEARNER)
+    assert verdict("edited.py:Mine()") == "verified"
+    write("edited.py", "GUESS = 0" + LEARNER.replace("Mine", "Newer"))
+    assert verdict("edited.py:Newer()") == "refuted"
+
+
+def test_exported_tests_keep_same_named_files_apart(write, cli):
+    claims = ""
+    for folder in "ab":
+        write(f"{folder}/edited.py", "GUESS = 0" + LEARNER)
+        claims += f"[{folder}]\nclaim = '{KEYS[1]}'\nagainst = '{KEYS[3]}'\n"
+        claims += f"learner = '{folder}/edited.py:Mine()'\n"
+    cli("check", write("both.toml", claims), "--out", "test_both.py")
+    write("a/edited.py", "GUESS = True" + LEARNER)
+    script = "import test_both as t; t.test_1_a(); print('mended'); t.test_2_b()"
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert done.stdout == "mended\n" and done.stderr.endswith("AssertionError\n")
 
 
 def test_a_helper_in_another_folder_is_read_again_and_hashed(write, tmp_path, cli):

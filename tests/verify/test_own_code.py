@@ -3,6 +3,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from xml.etree import ElementTree
@@ -37,6 +38,7 @@ posix = pytest.mark.skipif(sys.platform != "linux", reason="needs signals and me
         (own_code.Winnow(4), GAME),
         (own_code.Captures(4), GAME),
         (lambda: own_code.Winnow(4), GAME),
+        (partial(own_code.Winnow, 4), GAME),
     ],
 )
 def test_unmodified_learners_get_their_exact_worst_case(learner, game):

@@ -130,7 +130,7 @@ class Writer:
             where = Path(file).stem
         if "site-packages" not in file:
             root = Path(file).parents[where.count(".") + file.endswith("__init__.py")]
-            self.preamble[f"sys.path.insert(0, {str(root)!r})"] = None
+            self.preamble[f"look_in({str(root)!r})"] = None
         return f"importlib.import_module({where!r}).{name}"
 
 

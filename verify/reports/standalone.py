@@ -15,9 +15,25 @@ from __future__ import annotations
 
 import importlib
 import math
+import os
+import pkgutil
 import random
 import sys
 from fractions import Fraction
+
+FOLDERS = set()
+
+
+def look_in(folder):
+    """Import from here, even if another test has taken the same names from another folder."""
+    names = [module.name for module in pkgutil.iter_modules([folder])]
+    theirs = tuple(os.path.join(other, name) for other in FOLDERS - {folder} for name in names)
+    for name, module in list(sys.modules.items()):
+        is_a_namesake = name.partition(".")[0] in names
+        if is_a_namesake and str(getattr(module, "__file__", "")).startswith(theirs):
+            del sys.modules[name]
+    FOLDERS.add(folder)
+    sys.path.insert(0, folder)
 '''
 
 
