@@ -5,7 +5,9 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
+from statistics import median
 
 from tabulate import tabulate
 
@@ -18,6 +20,11 @@ claim   = "mistakes <= j + 1"
 learner = "FindS(1)"
 against = "Online(Monomials(1))"
 for     = { j = "1..10000" }
+"""
+THEOREM = """[theorem]
+theorem = "find-s"
+learner = "FindS(3)"
+against = "Online(Monomials(3))"
 """
 LONG = """[long]
 theorem = "winnow-standard"
@@ -40,10 +47,11 @@ def command(folder, *arguments):
 
 def in_a_plain_loop(file):
     """The baseline: the same points here, with no vetting, workers, journal or report."""
-    tasks, started = Plan(load(file)[0], 0, 1, None).tasks, time.perf_counter()
+    tasks = Plan(load(file)[0], 0, 1, None).tasks
+    started, cpu = time.perf_counter(), time.process_time()
     for task in tasks:
         task.run()
-    return time.perf_counter() - started, None, None
+    return time.perf_counter() - started, time.process_time() - cpu, None
 
 
 if __name__ == "__main__":
@@ -51,16 +59,28 @@ if __name__ == "__main__":
         folder = Path(name)
         (small := folder / "small.toml").write_text(SMALL)
         (long := folder / "long.toml").write_text(LONG)
-        rows = {
-            "--help": command(folder, "--help"),
-            "first.toml": command(folder, "check", EXAMPLES / "first.toml"),
-            "tutorial.toml": command(folder, "check", EXAMPLES / "tutorial.toml"),
-            "the catalog": command(folder),
-            "a long sweep, 1 job": command(folder, "check", long, "--jobs", 1),
-            "a long sweep, 2 jobs": command(folder, "check", long, "--jobs", 2),
-            "10,000 points, 1 job": command(folder, "check", small, "--jobs", 1),
-            "10,000 points, 2 jobs": command(folder, "check", small, "--jobs", 2),
-            "10,000 points, a plain loop": in_a_plain_loop(small),
+        (theorem := folder / "theorem.toml").write_text(THEOREM)
+        checks = {
+            "first.toml": [EXAMPLES / "first.toml"],
+            "a small theorem": [theorem],
+            "my_learner.claims.toml": [EXAMPLES / "my_learner.claims.toml"],
+            "a long sweep, 1 job": [long, "--jobs", 1],
+            "a long sweep, 2 jobs": [long, "--jobs", 2],
+            "10,000 points, 1 job": [small, "--jobs", 1],
+            "10,000 points, 2 jobs": [small, "--jobs", 2],
         }
-    lines = [(what, *row) for what, row in rows.items()]
-    print(tabulate(lines, ["", "wall s", "CPU s", "largest process, MB"], floatfmt=".2f"))
+        ways = {
+            "--help": partial(command, folder, "--help"),
+            "the catalog": partial(command, folder),
+            **{what: partial(command, folder, "check", *words) for what, words in checks.items()},
+            "10,000 points, a plain loop": partial(in_a_plain_loop, small),
+        }
+        # By turns, since the speed of a shared machine drifts.
+        rounds = [{what: way() for what, way in ways.items()} for _ in range(3)]
+    lines = []
+    for what in ways:
+        walls, cpus, memories = zip(*(measured[what] for measured in rounds), strict=True)
+        each = " ".join(f"{wall:.2f}" for wall in walls)
+        lines.append([what, median(walls), each, median(cpus), memories[-1]])
+    header = ["", "median wall s", "each", "CPU s", "largest process, MB"]
+    print(tabulate(lines, header, floatfmt=".2f"))

@@ -41,10 +41,8 @@ class Plan:
         with located(claim):
             homes = _homes_of_users_objects(claim)
         note_what_is_loaded()
-        has_objects, notes = (
-            bool(homes),
-            tuple(map(_OLD_OBJECT.format, outdated(filter(None, homes)))),
-        )
+        has_objects = bool(homes)
+        notes = tuple(map(_OLD_OBJECT.format, outdated(filter(None, homes))))
         try:
             vetted = self._vet(has_objects, apart=False)
             changed = outdated(self.files)

@@ -62,7 +62,7 @@ def _from_file(path: Path) -> ModuleType:
     with visiting(path.parent), visiting(root) if is_in_a_package else nullcontext():
         if path not in by_file:
             if is_importable and not modules_of(path) and _is_unclaimed(name, root):
-                importlib.import_module(name)
+                _import(name, path)
             by_file[path] = next(iter(modules_of(path).values()), None) or _run(path)
     return by_file[path]
 
@@ -85,6 +85,19 @@ def _is_unclaimed(name: str, root: Path) -> bool:
     """False if the caller has another module of this name."""
     top = name.partition(".")[0]
     return top not in sys.modules or is_from(top, root)
+
+
+def _import(name: str, path: Path) -> None:
+    """A file that works on its own need not be in a package that works."""
+    try:
+        importlib.import_module(name)
+    except Exception as problem:
+        if "." not in name:
+            raise
+        try:
+            _run(path)
+        except ImportError:
+            raise problem from None
 
 
 def _run(path: Path) -> ModuleType:

@@ -11,7 +11,7 @@ import sys
 import sysconfig
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from types import ModuleType
 
@@ -32,6 +32,16 @@ _LOADERS = (
 
 def fingerprint(path: Path) -> str:
     return hashlib.sha256(path.read_bytes()).hexdigest()
+
+
+@cache
+def own_source() -> str:
+    """Built-in learners and searches are source too, so a result is tied to this very code."""
+    digest = hashlib.sha256()
+    for package in PACKAGES:
+        for file in sorted((HOME / package).rglob("*.py")):
+            digest.update(file.read_bytes().replace(b"\r\n", b"\n"))
+    return digest.hexdigest()
 
 
 def stamps(files: Iterable[Path]) -> dict[Path, tuple[int, ...] | None]:
@@ -117,29 +127,26 @@ def root_of(file: Path) -> Path:
 
 def _imported(file: Path, folder: Path) -> set[str]:
     """Top-level names, and that of the package in this folder which the file belongs to."""
-    names = set(file.relative_to(folder).parts[:-1][:1] if file.is_relative_to(folder) else ())
+    own = file.relative_to(folder).parts[:-1][:1] if file.is_relative_to(folder) else ()
+    named, computes_one = _names_in(file.read_bytes())
+    beside = pkgutil.iter_modules([str(folder)]) if computes_one else ()
+    return {name for name in (*own, *named, *(m.name for m in beside)) if name.isidentifier()}
+
+
+@lru_cache(maxsize=4096)
+def _names_in(source: bytes) -> tuple[frozenset[str], bool]:
+    """The top-level names that it may import, and whether it also imports one that it computes."""
+    names, computes_one = set[str](), False
     with suppress(SyntaxError, ValueError):
-        for node in ast.walk(ast.parse(file.read_bytes())):
+        for node in ast.walk(ast.parse(source)):
+            computes_one |= _loads_a_computed_name(node)
             if isinstance(node, ast.Import):
                 names |= {alias.name for alias in node.names}
             elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
                 names.add(node.module)
-            elif _loads_a_computed_name(node):
-                names |= {module.name for module in pkgutil.iter_modules([str(folder)])}
             elif isinstance(node, ast.Constant) and isinstance(node.value, str):
                 names.add(node.value.lstrip("./"))  # as for `import_module`, or for `sys.path`
-    firsts = (re.split("[./]", name)[0] for name in names if len(name) < 100)
-    return {first for first in firsts if first.isidentifier()}
-
-
-@cache
-def own_source() -> str:
-    """Built-in learners and searches are source too, so a result is tied to this very code."""
-    digest = hashlib.sha256()
-    for package in PACKAGES:
-        for file in sorted((HOME / package).rglob("*.py")):
-            digest.update(file.read_bytes().replace(b"\r\n", b"\n"))
-    return digest.hexdigest()
+    return frozenset(re.split("[./]", name)[0] for name in names if len(name) < 100), computes_one
 
 
 def _loads_a_computed_name(node: ast.AST) -> bool:

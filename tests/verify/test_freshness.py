@@ -116,6 +116,12 @@ def test_a_file_within_a_package(write):
     assert modules == [sys.modules["edited"], sys.modules["edited.mine"]]
 
 
+def test_a_file_in_a_package_that_cannot_be_imported(write):
+    write("edited/__init__.py", "import something_absent")
+    write("edited/mine.py", "GUESS = 1" + LEARNER)
+    assert verdict("edited/mine.py:Mine()") == "verified"
+
+
 def test_a_file_named_like_a_library_that_it_uses(write):
     write("colorsys.py", "GUESS = 1" + LEARNER)
     assert verdict("colorsys.py:Mine()") == "verified"
