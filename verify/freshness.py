@@ -17,7 +17,7 @@ from types import ModuleType
 
 import psutil
 
-from verify.sources import file_of, is_users, stamps
+from verify.sources import file_of, is_users, modules_of, stamps
 
 Modules = dict[str, ModuleType]
 
@@ -80,6 +80,14 @@ def outdated(files: Iterable[Path] | None = None) -> list[Path]:
     code = _when_loaded if files is None else [f for f in files if f.suffix == ".py"]
     now = stamps({form for file in code for form in (file, file.resolve())})  # a link may be moved
     return sorted(file for file in now if _when_loaded.setdefault(file, now[file]) != now[file])
+
+
+def require_copies(files: Iterable[Path]) -> None:
+    """Raises ValueError if one of them is in use as a module that would not be imported again."""
+    sys.modules.update(copyable := _take_users_modules())
+    for file in files:
+        if modules_of(file).keys() - copyable.keys():
+            raise ValueError(f"{file} has changed, and cannot be imported again; restart Python")
 
 
 def _changed_at(file: Path) -> float:

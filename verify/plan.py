@@ -15,7 +15,7 @@ import cloudpickle
 
 from bounds import THEOREMS
 from verify.claim import BadInput, Claim, declaration, folder_of, located
-from verify.freshness import importing, note_what_is_loaded, outdated
+from verify.freshness import importing, note_what_is_loaded, outdated, require_copies
 from verify.points import Interval, Point, points_of
 from verify.results import Result, Section
 from verify.setup import Setup
@@ -53,6 +53,8 @@ class Plan:
             self._refuse(f"{changed[0]} has changed since this process began")
         if changed:
             vetted = self._vet(has_objects, apart=True)
+            with located(claim):
+                require_copies(self.files.intersection(changed))
         self.tasks = [
             Task(p, seed, effort, timeout, foreign, bool(changed), notes) for p, foreign in vetted
         ]

@@ -5,6 +5,9 @@ import os
 import subprocess
 import sys
 import time
+from importlib.machinery import EXTENSION_SUFFIXES
+from pathlib import Path
+from types import ModuleType
 
 import pytest
 
@@ -145,6 +148,16 @@ def test_objects_meet_references_only_in_one_version_of_their_module(write, tmp_
     assert [result.verdict for result in report] == ["refuted", "verified"] * 2
     assert "edited_modes.py has changed" in report.results[1].notes[-1]
     assert importlib.reload(theirs) is sys.modules["edited"]
+
+
+def test_an_edit_to_a_package_with_compiled_parts_is_refused(write):
+    write("edited/__init__.py", "GUESS = 1" + LEARNER)
+    assert verdict("edited:Mine()") == "verified"
+    sys.modules["edited.fast"] = compiled = ModuleType("edited.fast")
+    compiled.__file__ = str(Path.cwd() / "edited" / f"fast{EXTENSION_SUFFIXES[0]}")
+    write("edited/__init__.py", "GUESS = 0" + LEARNER)
+    with pytest.raises(BadInput, match="restart Python"):
+        verdict("edited:Mine()")
 
 
 def test_a_name_that_an_edit_adds(write):
