@@ -119,9 +119,13 @@ class Declared:
         return hash(type(self))
 
 
+def kind_of(thing: object) -> type:
+    return thing if inspect.isclass(thing) else type(thing)
+
+
 def require_unaltered(thing: object) -> None:
     """Refuse a built-in, or its class, with a method added or replaced: it would be ignored."""
-    kind = thing if inspect.isclass(thing) else type(thing)
+    kind = kind_of(thing)
     ours = [k for k in kind.__mro__ if _is_built_in(k)]
     if not ours or ours[0] is Declared or inspect.isabstract(ours[0]):
         return

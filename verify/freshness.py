@@ -84,9 +84,9 @@ def outdated(files: Iterable[Path] | None = None) -> list[Path]:
 
 def require_copies(files: Iterable[Path]) -> None:
     """Raises ValueError if one of them is in use as a module that would not be imported again."""
-    sys.modules.update(copyable := _take_users_modules())
+    copyable = _users_modules()
     for file in files:
-        if modules_of(file).keys() - copyable.keys():
+        if modules_of(file).keys() - copyable:
             raise ValueError(f"{file} has changed, and cannot be imported again; restart Python")
 
 
@@ -95,12 +95,16 @@ def _changed_at(file: Path) -> float:
 
 
 def _take_users_modules() -> Modules:
+    return {name: sys.modules.pop(name) for name in _users_modules()}
+
+
+def _users_modules() -> list[str]:
     """A package with compiled parts cannot be imported twice, so it counts as a library."""
     files = {name: _place_of(module) for name, module in list(sys.modules.items())}
     theirs = {name: file for name, file in files.items() if file and is_users(file)}
     compiled = (name for name, file in theirs.items() if file.endswith(tuple(EXTENSION_SUFFIXES)))
     kept = {"__main__", "__mp_main__", *(name.partition(".")[0] for name in compiled)}
-    return {name: sys.modules.pop(name) for name in theirs if name.partition(".")[0] not in kept}
+    return [name for name in theirs if name.partition(".")[0] not in kept]
 
 
 def _place_of(module: ModuleType) -> str | None:

@@ -50,10 +50,9 @@ class PointTest(pytest.Item):
     def runtest(self) -> None:
         (result,) = self.results(range(self.number, self.number + 1))
         section = replace(self.plan.section([result]), points=1)
-        is_joint = section.is_joint
-        failed: object = result.verdict is Verdict.ERROR or (section.unmet and not is_joint)
+        failed: object = result.verdict is Verdict.ERROR or (section.unmet and not section.is_joint)
         is_last = self.number == len(self.plan.tasks) - 1
-        if not failed and is_last and (is_joint or result.verdict is Verdict.SKIPPED):
+        if not failed and is_last and (section.is_joint or result.verdict is Verdict.SKIPPED):
             section = self.plan.section(self.results(range(len(self.plan.tasks))))
             failed = (section.is_joint and section.unmet) or section.is_all_skipped
         if failed:

@@ -74,9 +74,8 @@ def _answer(task: bytes, bundle: bytes, source: str, scratch: Path) -> Any:
         return "it has another version installed"
     references.MIRROR = scratch / "files"
     for name, content in {} if references.MIRROR.exists() else pickle.loads(bundle).items():
-        (file := references.MIRROR.joinpath(*Path(name).parts[1:])).parent.mkdir(
-            parents=True, exist_ok=True
-        )
+        file = references.MIRROR.joinpath(*Path(name).parts[1:])
+        file.parent.mkdir(parents=True, exist_ok=True)
         file.write_bytes(content)
     ((_, result),) = run_tasks([pickle.loads(task)], 1)
     return json.loads(json.dumps(to_data(result)).replace(str(references.MIRROR), ""))

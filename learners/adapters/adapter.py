@@ -13,10 +13,9 @@ from learners.adapters.audit import audit
 from learners.adapters.batch import ForeignFitter, ForeignQueryLearner
 from learners.adapters.dialects import INPUTS, Dialect, Method, recognise
 from learners.adapters.online import Subject
-from learners.adapters.recipe import Recipe
-from learners.arguments import Declared, one_of, require_unaltered, spell
+from learners.adapters.recipe import Recipe, Recreated
+from learners.arguments import Declared, kind_of, one_of, require_unaltered, spell
 from learners.faults import LearnerFault, fault
-from learners.guard import guarded
 from learners.protocols import (
     MAX_ORDERED_SIZE,
     Asker,
@@ -30,7 +29,7 @@ from learners.protocols import (
 T = TypeVar("T")
 
 
-class Adapter(Learner):
+class Adapter(Recreated):
     """Maps a learner's own method names, labels and input type to the game's.
 
     `inputs` is "tuple", "list", "array", "row", "dict", "signs" or a function. `key` names the
@@ -38,7 +37,7 @@ class Adapter(Learner):
     `distribution` names the method by which a randomised learner gives its chances.
     """
 
-    is_foreign, largest_sample = True, MAX_ORDERED_SIZE
+    largest_sample = MAX_ORDERED_SIZE
 
     def __init__(
         self,
@@ -53,7 +52,8 @@ class Adapter(Learner):
         key: str | Sequence[str] | Callable[[Any], Any] | None = None,
         quantities: Sequence[str] = (),
     ) -> None:
-        self.recipe, self._fit = Recipe.of(learner), fit
+        super().__init__(Recipe.of(learner))
+        self._fit = fit
         if labels is not None:
             if not isinstance(labels, Sequence) or len(labels) != 2 or labels[0] == labels[1]:
                 raise ValueError(f"labels={labels!r} must be the negative and the positive label")
@@ -74,17 +74,10 @@ class Adapter(Learner):
 
     def _vetted(self, learner: T) -> T:
         """One of ours plays as it is, so nothing may be asked of it that would be ignored."""
-        if self._adapts and issubclass(_kind_of(learner), Learner):
-            name = _kind_of(learner).__name__
+        if self._adapts and issubclass(kind_of(learner), Learner):
+            name = kind_of(learner).__name__
             raise ValueError(f"{name} is built in, so an Adapter cannot change how it plays")
         return _unaltered(learner)
-
-    def __repr__(self) -> str:
-        return repr(self.recipe)
-
-    @property
-    def arguments(self) -> dict[str, Any]:
-        return self.recipe.arguments
 
     def check_online(self) -> None:
         if (specimen := self.recipe.specimen) is not None:
@@ -154,7 +147,7 @@ class Adapter(Learner):
 
     @cached_property
     def _made(self) -> Any:
-        made = guarded("the constructor", None, self.recipe)
+        made = self.fresh()
         try:
             return self._vetted(made)
         except ValueError as misfit:
@@ -178,20 +171,16 @@ def as_classifier(learner: Any) -> Any:
     return learner
 
 
-def _kind_of(thing: Any) -> type:
-    return thing if inspect.isclass(thing) else type(thing)
-
-
 def _unaltered(learner: T) -> T:
     """An asker may be altered, since it is only ever run through its `learn`."""
-    if not issubclass(_kind_of(learner), Asker):
+    if not issubclass(kind_of(learner), Asker):
         require_unaltered(learner)
     return learner
 
 
 def _may_take(specimen: Any, method: str, count: int) -> bool:
     """False if the method plainly cannot be called with so many arguments."""
-    kind = _kind_of(specimen)
+    kind = kind_of(specimen)
     try:
         if inspect.isfunction(function := inspect.getattr_static(kind, method, None)):
             inspect.signature(function).bind(specimen, *range(count))
@@ -222,7 +211,7 @@ def _require_attributes(learner: Any, run: Examples, names: tuple[str, ...]) -> 
 
 def _exposed(specimen: Any) -> tuple[str, ...]:
     """The names that a learner lists in `quantities`, and its public properties."""
-    kind = _kind_of(specimen)
+    kind = kind_of(specimen)
     listed = getattr(specimen, "quantities", ())
     properties = inspect.getmembers_static(kind, lambda member: isinstance(member, property))
     return (

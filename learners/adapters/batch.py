@@ -22,8 +22,8 @@ from learners.protocols import Array, Examples, Fitter, Oracle, QueryLearner
 class ForeignFitter(Recreated, Fitter):
     """`fit(X, y)` and then `predict(X)`, on a fresh object and with one row for each instance."""
 
-    def __init__(self, make: Recipe, fit: Method, dialect: Dialect, *, estimator: bool) -> None:
-        super().__init__(make)
+    def __init__(self, recipe: Recipe, fit: Method, dialect: Dialect, *, estimator: bool) -> None:
+        super().__init__(recipe)
         self.method, self.dialect, self.estimator = fit, dialect, estimator
         self.cost = 150 if estimator else 10
 
@@ -46,8 +46,8 @@ class ForeignFitter(Recreated, Fitter):
 
 
 class ForeignQueryLearner(Recreated, QueryLearner):
-    def __init__(self, make: Recipe, dialect: Dialect) -> None:
-        super().__init__(make)
+    def __init__(self, recipe: Recipe, dialect: Dialect) -> None:
+        super().__init__(recipe)
         self.dialect = dialect
 
     def learn(self, oracle: Oracle) -> Concept:

@@ -67,18 +67,18 @@ class Recreated(Learner):
 
     is_foreign = True
 
-    def __init__(self, make: Recipe) -> None:
-        self.make = make
+    def __init__(self, recipe: Recipe) -> None:
+        self.recipe = recipe
 
     def __repr__(self) -> str:
-        return repr(self.make)
+        return repr(self.recipe)
 
     @property
     def arguments(self) -> dict[str, Any]:
-        return self.make.arguments
+        return self.recipe.arguments
 
     def fresh(self) -> Any:
-        return guarded("the constructor", None, self.make)
+        return guarded("the constructor", None, self.recipe)
 
 
 def _copy_of(learner: object) -> object:

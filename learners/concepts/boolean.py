@@ -23,7 +23,7 @@ Literals = tuple[tuple[int, int], ...]
 class Formula(ABC):
     """A symmetric function of its literals, which ignores every other coordinate.
 
-    It is no `Expression`: a search hashes its target every round, and flat pairs hash far faster.
+    It is no `Expression`: a search hashes its target every round, so it is kept as flat pairs.
     """
 
     literals: Literals
