@@ -50,5 +50,7 @@ class Quantity:
     """It starts at 0 and a move adds 0 or 1, whatever its value: a path weight in the graph."""
     is_a_size: bool = False
     """It is a whole number of examples, so a bound on it is rounded up."""
+    least: float = 0
+    """No run can take it lower."""
     most: float = math.inf
     """No learner can take it higher."""

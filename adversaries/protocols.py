@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Self, TypeVar
 
 from adversaries.measures import Enclosure, Quantity, Value
 from adversaries.moves import Move, Moves, Run
-from learners.protocols import Learner
+from learners.protocols import Branching, Learner
 
 if TYPE_CHECKING:
     from adversaries.games.ballots import Ballot
@@ -27,6 +27,8 @@ class Match(ABC, Generic[P]):
     cost: float = 1
     """Budget steps for one `play`."""
     learner: Learner
+    repeats_exactly = True
+    """One learner plays a run, and must play it alike every time."""
 
     @abstractmethod
     def start(self) -> P: ...
@@ -49,9 +51,18 @@ class Match(ABC, Generic[P]):
     @abstractmethod
     def restore(self, witness: Mapping[str, Any]) -> Run: ...
 
-    def understudies(self) -> Sequence[Match[P]]:
-        """The same match with other copies of the learner, for the referee."""
-        return ()
+    @property
+    def is_foreign(self) -> bool:
+        """Whether the learner or the game is a user's code."""
+        return self.learner.is_foreign
+
+    def facts(self) -> Mapping[str, bool]:
+        """What a theorem may need to know, and only the seated learner shows."""
+        return {}
+
+    def branched(self, how: Branching) -> Self:
+        """The same match, with users' code in it branched in this way."""
+        return self
 
 
 class Duel(Match[P]):
@@ -107,8 +118,8 @@ class Duel(Match[P]):
         """How much freedom the move would leave the adversary; more is better."""
         return 0
 
-    def exact_views(self) -> Sequence[Duel[P]]:
-        """Matches with the same reachable values as this one, but smaller graphs."""
+    def exact_views(self, reads: Collection[str]) -> Sequence[Duel[P]]:
+        """Matches in which the quantities read reach the same values, on smaller graphs."""
         return [self]
 
     def factors(self) -> Factors | None:
@@ -144,6 +155,9 @@ class Factors(NamedTuple):
 
 class Game(ABC):
     """The adversary's rules."""
+
+    is_foreign = False
+    """They are a user's code."""
 
     @abstractmethod
     def quantities(self, learner: Learner) -> Mapping[str, Quantity]:

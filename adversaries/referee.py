@@ -5,15 +5,21 @@ from __future__ import annotations
 import math
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import partial
 from itertools import accumulate
 from typing import Any
 
 from adversaries.measures import Enclosure, Value
 from adversaries.moves import IllegalMove, Run
 from adversaries.protocols import Duel, Match
-from learners.faults import LearnerFault
+from learners.faults import LearnerFault, Misled
+from learners.originals import hold_to_originals
+from learners.protocols import Branching
 
-MAX_UNROLLED_STEPS = 2_000_000
+REPLAYS = 8
+"""How many more fresh learners must repeat a run of users' code."""
+UNROLLED_STEPS = 20_000, 2_000_000
+"""The least and the most work spent on going round a loop."""
 
 
 @dataclass(frozen=True)
@@ -28,16 +34,19 @@ class Transcript:
 
 
 def referee(match: Match[Any], run: Run, reads: Collection[str], passes: int = 3) -> Transcript:
-    """Raises IllegalMove, or LearnerFault if another copy of the learner plays otherwise.
+    """Play the run on learners that are never copied. A loop is played up to `passes` times.
 
-    Other people's learners may hide state, so they are also taken `passes` times round a loop.
+    Raises IllegalMove; or LearnerFault, if two fresh learners play it differently.
     """
+    plain = match.branched(Branching.PLAIN)
+    match = plain if run.repeat_from is None else match.branched(Branching.REPLAYED)
     positions = positions_of(match, run)
     measured = {q: match.measure(positions[-1], q) for q in reads}
     witness = match.record(run, positions, reads)
-    understudies = match.understudies()
-    for understudy in understudies:
-        _require_same(witness, understudy.record(run, positions_of(understudy, run), reads))
+    if match.is_foreign and match.repeats_exactly:
+        for _ in range(REPLAYS):
+            _require_same(witness, witness_of(plain, run, reads))
+        hold_to_originals(partial(witness_of, plain, run, reads))
     if run.repeat_from is not None:
         is_endless = match.horizon is None and 0 <= run.repeat_from < len(run.moves)
         if not (isinstance(match, Duel) and is_endless):
@@ -45,8 +54,8 @@ def referee(match: Match[Any], run: Run, reads: Collection[str], passes: int = 3
         entry = positions[run.repeat_from]
         if match.key(entry, ()) != match.key(positions[-1], ()):
             raise IllegalMove("the loop does not lead back to where it began")
-        for understudy in understudies[:1]:
-            _go_round(match, understudy, run, passes)
+        if match.is_foreign:
+            _go_round(plain, run, passes)
         for q in reads:
             if match.quantities[q].counts and measured[q] != match.measure(entry, q):
                 measured[q] = math.inf
@@ -57,13 +66,18 @@ def positions_of(match: Match[Any], run: Run) -> list[Any]:
     return list(accumulate([match.start(), *run.moves], match.play))
 
 
-def _go_round(match: Match[Any], understudy: Match[Any], run: Run, passes: int) -> None:
-    affordable = int(MAX_UNROLLED_STEPS / understudy.cost / len(run.moves[run.repeat_from :]))
-    long_run = run.unrolled(max(3, min(passes, affordable)))
-    expected, played = (
-        m.record(long_run, positions_of(m, long_run), ()) for m in (match, understudy)
-    )
-    _require_same(expected, played)
+def witness_of(match: Match[Any], run: Run, reads: Collection[str]) -> dict[str, Any]:
+    return match.record(run, positions_of(match, run), reads)
+
+
+def _go_round(match: Match[Any], run: Run, passes: int) -> None:
+    """Equal fingerprints only suggest that a learner will go on alike, so see that it does."""
+    length = len(run.moves[run.repeat_from :])
+    fewest, most = (int(steps / match.cost / length) for steps in UNROLLED_STEPS)
+    passes = max(3, min(max(passes, fewest), most))
+    rounds = witness_of(match, run.unrolled(passes), ())["rounds"][-passes * length :]
+    if rounds[length:] != rounds[:-length]:
+        raise Misled("the learner left a loop that its states seemed to go round")
 
 
 def _require_same(expected: dict[str, Any], played: dict[str, Any]) -> None:
@@ -74,7 +88,7 @@ def _require_same(expected: dict[str, Any], played: dict[str, Any]) -> None:
     pairs = zip(expected.get("rounds", ()), played.get("rounds", ()), strict=True)
     first = next((i for i, (a, b) in enumerate(pairs) if a != b), -1)
     raise LearnerFault(
-        "the learner is not deterministic, or keeps state outside its object or its key: "
+        "the learner is not deterministic, or keeps state outside its object: "
         "played again on a fresh learner, a run went otherwise in the last round shown",
         rounds=played.get("rounds", [])[: first + 1],
     )

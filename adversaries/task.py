@@ -72,6 +72,8 @@ class Limits:
     """On the clock of time.monotonic."""
     false_alarm: float = 1e-9
     """The chance, at most, with which sampling may refute a true claim."""
+    scrutiny: float = 1
+    """Multiplies the budget for holding an exhaustive search to the learner, as effort does not."""
     granted: list[Budget] = field(default_factory=list)
 
     def budget(self, steps: float, share_of_time: float = 1) -> Budget:
@@ -119,6 +121,10 @@ class Finding:
     """Why the search ended early; empty if no run scores higher."""
     shortest: Callable[[Score], Run | None] | None = None
     """Gives the shortest known run with at least a score."""
+    compared: str = ""
+    """For users' code: a sentence that says what was compared with the learner itself."""
+    is_declared: bool = False
+    """It is exact only for what the learner declares, so other searches must try the learner."""
 
     @property
     def exact(self) -> bool:

@@ -44,7 +44,7 @@ def by_graph(view):
 
 
 def orbits(*game):
-    return by_graph(seated(*game).exact_views()[0])
+    return by_graph(seated(*game).exact_views(["mistakes"])[0])
 
 
 def no_reductions(*game):

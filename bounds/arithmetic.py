@@ -14,6 +14,7 @@ from bounds.reals import Finite, Number, Real, bit_length, to_float
 
 MAX_DIGITS = 100_000
 MAX_BITS = math.ceil(MAX_DIGITS * math.log2(10))
+MAX_OPERATIONS = 1_000_000
 ZERO, ONE = Fraction(0), Fraction(1)
 
 
@@ -28,8 +29,10 @@ class TooLarge(Undefined):
 
 def _real(operation: str, *operands: Number) -> Real:
     x = Real(operation, cast(tuple[Finite, ...], operands))
-    if x.depth > 120 or x.size > 20_000:
+    if x.depth > 120:
         raise TooLarge("the formula is too deeply nested, counting the names in `let`")
+    if x.size > MAX_OPERATIONS:
+        raise TooLarge(f"a formula is limited to {MAX_OPERATIONS:,} operations, sums written out")
     return x
 
 
@@ -104,7 +107,9 @@ def power(base: Number, exponent: Number) -> Number:
             result = root**exponent.numerator
             if bit_length(result) <= MAX_BITS:
                 return result
-    _refuse_vast(multiply(exponent, ln(base)))
+    is_root = isinstance(exponent, Fraction) and abs(exponent) <= 1
+    if not (is_root and 1e-300 < to_float(base) < 1e300):
+        _refuse_vast(multiply(exponent, ln(base)))
     return _real("pow", base, exponent)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from fractions import Fraction
 
-from bounds.reals import Finite, Number, Real, enclose, to_float
+from bounds.reals import FIRST_PRECISION, Finite, Number, Real, enclose, to_float
 
 MAX_PRECISION = 2**16
 
@@ -23,7 +23,7 @@ def is_provably_zero(x: Real) -> bool:
 def sign(x: Number) -> int:
     if not isinstance(x, Real):
         return (x > 0) - (x < 0)
-    precision, tried_a_proof = 64, False
+    precision, tried_a_proof = FIRST_PRECISION, False
     while precision <= MAX_PRECISION:
         box = enclose(x, precision)
         if 0 not in box:
@@ -51,7 +51,7 @@ def compare(a: Number, b: Number) -> int:
 def floor(x: Finite) -> int:
     if isinstance(x, Fraction):
         return math.floor(x)
-    precision = 64
+    precision = FIRST_PRECISION
     while not enclose(x, precision).delta.b < 0.25:
         if (precision := 4 * precision) > MAX_PRECISION:
             raise Undecided("a number is too large to round")
@@ -67,4 +67,5 @@ def settle(x: Number) -> Number:
         return x
     guess = Fraction(near).limit_denominator(10_000)
     difference = Real("add", (x, -guess))
-    return guess if 0 in enclose(difference, 256) and is_provably_zero(difference) else x
+    is_near = all(0 in enclose(difference, precision) for precision in (FIRST_PRECISION, 256))
+    return guess if is_near and is_provably_zero(difference) else x

@@ -14,7 +14,7 @@ from bounds.reals import Number, Real
 from bounds.syntax import Node, suggestion
 from bounds.tokens import FUNCTIONS
 
-MAX_SIZE = 50_000
+MAX_SIZE = 1_000_000
 MAX_TERMS = 10_000
 
 
@@ -39,7 +39,8 @@ class Scope:
     """
 
     def __init__(self, values: Mapping[str, Any]) -> None:
-        self.values, self.terms = dict(values), 0
+        self.values = dict(values)
+        self._terms = self._open_sums = 0
 
     def known_names(self) -> set[str]:
         return {*self.parameters(), *FUNCTIONS}
@@ -74,9 +75,9 @@ class Scope:
         if not all(isinstance(end, Fraction) and end.denominator == 1 for end in (first, last)):
             raise node.error("the ends of a sum must be whole numbers")
         assert isinstance(first, Fraction) and isinstance(last, Fraction)
-        self.terms += max(0, int(last - first) + 1)
-        if self.terms > MAX_TERMS:
-            raise node.error(f"sums are limited to {MAX_TERMS:,} terms")
+        self._terms = (self._terms if self._open_sums else 0) + max(0, int(last - first) + 1)
+        if self._terms > MAX_TERMS:
+            raise node.error(f"a sum is limited to {MAX_TERMS:,} terms, with those of sums in it")
 
         def at(part: Node, i: int) -> Node:
             if (part.kind, part.value) == ("name", index.value):
@@ -85,7 +86,11 @@ class Scope:
 
         terms = (at(term, i) for i in range(int(first), int(last) + 1))
         zero = constant(Fraction(0), node)
-        return self.fold(replace(node, kind="apply", value="add", children=(zero, *terms)))
+        self._open_sums += 1
+        try:
+            return self.fold(replace(node, kind="apply", value="add", children=(zero, *terms)))
+        finally:
+            self._open_sums -= 1
 
     def size(self, node: Node) -> Number:
         raise node.error(f"`{node.text}` has no size")

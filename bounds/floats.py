@@ -11,16 +11,24 @@ from bounds.syntax import Node
 
 Rough = Callable[[Mapping[str, float]], float]
 
+ROUNDING = 1e-9
+
+
+def _cleared(x: float) -> float:
+    """0 for a number that rounding may have pushed below it."""
+    return 0.0 if -ROUNDING < x < 0 else x
+
+
 _OPERATIONS: dict[str, Callable[..., float]] = {
     "add": lambda *xs: sum(xs),
     "mul": lambda *xs: math.prod(xs),
     "neg": operator.neg,
     "div": operator.truediv,
-    "pow": math.pow,
-    "sqrt": math.sqrt,
+    "pow": lambda x, y: math.pow(_cleared(x), y),
+    "sqrt": lambda x: math.sqrt(_cleared(x)),
     "exp": math.exp,
-    "ln": lambda x: math.log(x) if x else -math.inf,
-    "log": lambda x, base: math.log(x, base) if x else math.copysign(math.inf, 1 - base),
+    "ln": lambda x: math.log(x) if _cleared(x) else -math.inf,
+    "log": lambda x, base: math.log(x, base) if _cleared(x) else math.copysign(math.inf, 1 - base),
     "floor": math.floor,
     "ceil": math.ceil,
     "abs": abs,

@@ -13,6 +13,8 @@ from mpmath.ctx_iv import MPIntervalContext
 from mpmath.libmp import ComplexResult
 
 Interval: TypeAlias = Any  # mpmath makes an interval type for each context
+FIRST_PRECISION = 96
+"""Bits enough for a float, even after the roundings of a long sum."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,11 +63,11 @@ def _context(precision: int) -> Any:
     return context
 
 
-def enclose(x: Finite, precision: int = 64) -> Interval:
+def enclose(x: Finite, precision: int = FIRST_PRECISION) -> Interval:
     """An interval that certainly holds x; the whole line if `precision` bits are too few."""
     iv = _context(precision)
     if isinstance(x, Fraction):
-        return iv.mpf(x.numerator) / iv.mpf(x.denominator)
+        return iv.mpf(x.numerator) / x.denominator if x.denominator > 1 else iv.mpf(x.numerator)
     if precision not in x._enclosures:
         try:
             x._enclosures[precision] = _apply(iv, x, [enclose(y, precision) for y in x.operands])
@@ -74,9 +76,14 @@ def enclose(x: Finite, precision: int = 64) -> Interval:
     return x._enclosures[precision]
 
 
+@cache
+def _margin(iv: Any) -> Interval:
+    """mpmath rounds its transcendental functions outward only to within an ulp or two."""
+    return 1 + iv.mpf([-16, 16]) / iv.mpf(2) ** iv.prec
+
+
 def _apply(iv: Any, x: Real, operands: list[Interval]) -> Interval:
-    # mpmath rounds its transcendental functions outward only to within an ulp or two.
-    margin = 1 + iv.mpf([-16, 16]) / iv.mpf(2) ** iv.prec
+    margin = _margin(iv)
     match x.operation, x.operands:
         case "add", _:
             return reduce(add, operands)
@@ -84,6 +91,8 @@ def _apply(iv: Any, x: Real, operands: list[Interval]) -> Interval:
             return reduce(mul, operands)
         case "pow", (_, Fraction(denominator=1) as exponent) if abs(exponent) < 2**32:
             return operands[0] ** int(exponent) * margin
+        case "pow", (_, Fraction(numerator=1, denominator=2)):
+            return iv.sqrt(operands[0]) * margin
         case "pow", _:
             return _exp(iv, operands[1] * iv.ln(operands[0]) * margin) * margin
         case "ln", _:
@@ -103,7 +112,7 @@ def _exp(iv: Any, x: Interval) -> Interval:
 def to_float(x: Number) -> float:
     """The nearest float, for display and for steering searches; infinite past the floats' range."""
     if isinstance(x, Real):
-        for precision in (64, 256, 4096):
+        for precision in (FIRST_PRECISION, 256, 4096):
             box = enclose(x, precision)
             if 0 not in box and box.delta.b < abs(box).a / 2**56:
                 break

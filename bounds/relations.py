@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import pairwise, product
 
 from bounds.comparison import Undecided, compare, sign
-from bounds.evaluation import Scope
+from bounds.evaluation import Scope, is_number
 from bounds.reals import Number
 from bounds.syntax import FormulaError, Node
 
@@ -68,6 +68,13 @@ class Link:
         satisfying = _SATISFYING[self.relation]
         return possible <= satisfying or (None if possible & satisfying else False)
 
+    def is_defined(self, values: Mapping[str, Number]) -> bool:
+        try:
+            self.sides(values)
+        except FormulaError:
+            return False
+        return True
+
     def trend(self, name: str) -> int | None:
         """Whether left minus right rises (1) or falls (-1) with the name; None if unknown."""
         return _agreed([_trend(self.left, name), _times(-1, _trend(self.right, name))])
@@ -96,14 +103,19 @@ def is_met(condition: Node, scope: Scope) -> bool:
     """Whether a condition holds. It is read from the left, and only as far as needed."""
     if condition.kind == "or":
         return any(is_met(child, scope) for child in condition.children)
-    for link in links(condition):
-        try:
-            order = compare(scope.number(link.left), scope.number(link.right))
-        except Undecided as problem:
-            raise condition.error(f"cannot decide this condition: {problem}") from None
-        if order not in _SATISFYING[link.relation]:
-            return False
-    return True
+    try:
+        return all(_is_met(link, scope) for link in links(condition))
+    except Undecided as problem:
+        raise condition.error(f"cannot decide this condition: {problem}") from None
+
+
+def _is_met(link: Link, scope: Scope) -> bool:
+    """Two texts, or two objects of one kind, can be equal or not. All else is of numbers."""
+    if link.relation in ("==", "!="):
+        left, right = scope.value(link.left), scope.value(link.right)
+        if type(left) is type(right) and not is_number(left):
+            return bool(left == right) == (link.relation == "==")
+    return compare(scope.number(link.left), scope.number(link.right)) in _SATISFYING[link.relation]
 
 
 def _trend(node: Node, name: str) -> int | None:

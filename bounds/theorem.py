@@ -26,9 +26,20 @@ class Theorem:
     relation: sympy.Basic
     """A sympy relation; a chain is an `And` of its links."""
     conditions: tuple[sympy.Basic, ...] = ()
+    """On the symbols of the relation, and on others that the learner or the game gives."""
     credit: str
+    games: tuple[str, ...]
+    """The names of the games that it speaks of."""
+    classes: str = ""
+    """A formula for the class that every target must be in, if that is not any class."""
+    premises: Mapping[str, str] = field(default_factory=dict)
+    """Further conditions: each in words that follow "needs", and as a formula.
+
+    A formula may read the theorem's symbols, the run's quantities and a game's `facts`. It may read
+    an argument x as `learner_x`, `game_x` or `class_x`; of the first two, only if there is one.
+    """
     unchecked: str = ""
-    """A hypothesis that no condition can express, for the reader of a refutation."""
+    """A condition that no formula can express. Then a run past the bound refutes nothing."""
     tunable: tuple[sympy.Symbol, ...] = ()
     """The parameters that the learner is free to choose."""
     same_as: Mapping[sympy.Symbol, str] = field(default_factory=dict)
@@ -40,6 +51,17 @@ class Theorem:
     def symbols(self) -> frozenset[str]:
         parts = (self.relation, *self.conditions)
         return frozenset(symbol.name for part in parts for symbol in part.free_symbols)
+
+    @property
+    def needs(self) -> list[str]:
+        """All its conditions, in words where they are not on its symbols."""
+        return [
+            *map(to_text, self.conditions),
+            f"the game {' or '.join(self.games)}",
+            *([f"a class within {self.classes}"] if self.classes else []),
+            *self.premises,
+            *filter(None, [self.unchecked]),
+        ]
 
     @property
     def text(self) -> str:

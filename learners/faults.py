@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from operator import mul
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 from learners.concepts.domains import to_json
-from learners.protocols import Mixture
+from learners.protocols import Mixture, Past
 
 
 class Stop(BaseException):
@@ -43,13 +43,8 @@ class Hang(Crash):
     """A call had to be interrupted."""
 
 
-class Past(NamedTuple):
-    """A round, linked to those before it. The last one may lack its prediction or label."""
-
-    earlier: Past | None
-    x: Any
-    prediction: Any = None
-    y: Any = None
+class Misled(LearnerFault):
+    """A copy, a merged state or a declaration did not behave as the learner itself does."""
 
 
 def oldest_first(past: Past | None) -> Iterator[Past]:

@@ -14,7 +14,8 @@ from typing import Any, TypeVar, cast
 import numpy as np
 
 from learners.arguments import within
-from learners.faults import Crash, Hang, LearnerFault, Past, Stop, fault
+from learners.faults import Crash, Hang, LearnerFault, Stop, fault
+from learners.protocols import Past
 
 T = TypeVar("T")
 _OURS = str(Path(__file__).parent) + os.sep
@@ -32,6 +33,10 @@ class Watch:
         """One counter: odd during a call. It may be swapped for memory that outlives a crash."""
         self.fatal: tuple[int, str] | None = None
         """The call that killed an earlier attempt, and how: this time it is reported, not made."""
+
+    @property
+    def is_in_a_call(self) -> bool:
+        return bool(self.calls[0] % 2)
 
 
 WATCH = Watch()

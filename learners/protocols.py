@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Sequence
+from enum import Enum, auto
 from fractions import Fraction
 from typing import Any, Generic, Literal, NamedTuple, TypeAlias, TypeVar
 
@@ -29,6 +30,44 @@ Equivalent: TypeAlias = Callable[[Any], Any]
 
 MAX_ORDERED_SIZE = 1_000_000
 """Of a sample that has to be shown one example at a time."""
+
+
+class Branching(Enum):
+    """How a user's learner is taken back to an earlier state, and which states count as one."""
+
+    COPIED = auto()
+    """From a copy; states with equal content are one. For the randomised searches."""
+    TABLED = auto()
+    """Mostly by replay, and each answer is kept. For the exhaustive search."""
+    REPLAYED = auto()
+    """By replay on a fresh learner. States have fingerprints, to compare with a search's."""
+    PLAIN = auto()
+    """By replay, and no state equals another. This is the definition of the learner."""
+
+
+class Past(NamedTuple):
+    """A round, linked to those before it. The last one may lack its prediction or label."""
+
+    earlier: Past | None
+    x: Any
+    prediction: Any = None
+    y: Any = None
+
+
+class ShortCuts(NamedTuple):
+    """The steps that an exhaustive search took on trust, each with a history that ends in it.
+
+    A step is struck out when it is played again.
+    """
+
+    merges: dict[Hashable, Past]
+    """For each state that several steps lead to, one from which the search did not go on."""
+    copied: dict[Hashable, Past]
+    """Those that a copy played."""
+    further: dict[Hashable, Past]
+    """All from which the search did not go on, because it knew the state that they lead to."""
+    by_key: bool
+    """States were told apart by the user's `key`, and not by all their content."""
 
 
 class Learner:
@@ -81,6 +120,14 @@ class Learner:
         """
         return self
 
+    def doubt(self) -> str | None:
+        """Why a user's learner in it is no longer fresh when it is made anew; None if it is."""
+        return None
+
+    def branched(self, how: Branching) -> Any:
+        """Itself, with any user's online learner in it branched in this way."""
+        return self
+
 
 class Mixture(NamedTuple):
     """A randomised prediction: the chance of each value or, without values, of each expert's."""
@@ -123,6 +170,9 @@ class Predictor(Learner, ABC, Generic[State]):
         label: int = self.predict(state, x)
         return label
 
+    def conclusions(self, state: State, xs: Sequence[Any]) -> list[int]:
+        return [self.conclude(state, x) for x in xs]
+
     def check_online(self) -> None:
         """It is."""
 
@@ -142,8 +192,12 @@ class Predictor(Learner, ABC, Generic[State]):
         """A capability: the same learner, as a threshold over weights that change one by one."""
         return None
 
-    def understudies(self) -> Sequence[Predictor[Any]]:
-        """Further copies for the referee, which must all repeat a run exactly."""
+    def fingerprint(self, state: State) -> object:
+        """What two plays of the same rounds must agree on, whichever way each was branched."""
+        return state
+
+    def short_cuts(self) -> Sequence[ShortCuts]:
+        """Those taken with each user's learner in it, if `Branching.TABLED`. May raise Misled."""
         return ()
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -22,12 +22,13 @@ class WeightedVote:
     reweigh: Callable[[Any, int, int, bool], Hashable]
     tie: int = 0
 
-    def predictions(self, examples: Iterable[tuple[Sequence[int], int]]) -> Iterator[int]:
-        weights = self.weights
-        for x, y in examples:
-            total = sum(Fraction(self.vote(w, bit)) for w, bit in zip(weights, x, strict=True))
-            yield (
-                prediction := self.tie if total == self.threshold else int(total > self.threshold)
-            )
-            pairs = zip(weights, x, strict=True)
-            weights = [self.reweigh(w, bit, y, prediction != y) for w, bit in pairs]
+    def prediction(self, weights: Sequence[Hashable], x: Sequence[int]) -> int:
+        votes = [self.vote(w, bit) for w, bit in zip(weights, x, strict=True)]
+        total = sum(vote if type(vote) is int else Fraction(vote) for vote in votes)
+        return self.tie if total == self.threshold else int(total > self.threshold)
+
+    def reweighed(
+        self, weights: Sequence[Hashable], x: Sequence[int], y: int
+    ) -> tuple[Hashable, ...]:
+        is_mistaken, pairs = self.prediction(weights, x) != y, zip(weights, x, strict=True)
+        return tuple([self.reweigh(w, bit, y, is_mistaken) for w, bit in pairs])

@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 import textwrap
+from random import Random
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -60,3 +61,15 @@ def cli(capsys, tmp_path, monkeypatch):
         return status, *capsys.readouterr()
 
     return cli
+
+
+def pytest_addoption(parser):
+    parser.addoption("--cases", type=int, default=1, help="multiply the differential tests' cases")
+    parser.addoption("--first-case", type=int, default=0, help="to give them other cases")
+
+
+@pytest.fixture
+def cases(request):
+    """Gives a seeded generator for each of so many cases."""
+    times, first = (request.config.getoption(name) for name in ("--cases", "--first-case"))
+    return lambda count: (Random(f"{request.node.name} {first + i}") for i in range(count * times))

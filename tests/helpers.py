@@ -5,6 +5,8 @@ from functools import cache
 from itertools import product
 from random import Random
 
+import pytest
+
 from adversaries.referee import referee
 from adversaries.search import find_worst
 from adversaries.task import Limits, Objective
@@ -13,6 +15,7 @@ from bounds.parser import parse
 from learners.concepts.domains import Bits
 from learners.protocols import Predictor
 from verify import Claim, check
+from verify.plan import Plan
 
 
 def value_of(text, **values):
@@ -22,6 +25,37 @@ def value_of(text, **values):
 def result_of(claim=None, *, seed=0, timeout=None, **keys):
     (result,) = check(Claim(claim, **keys), seed=seed, timeout=timeout).results
     return result
+
+
+def judged_here(claim=None, **keys):
+    """`result_of`, without a worker process."""
+    (task,) = Plan(Claim(claim, **keys), seed=0, effort=1, timeout=None).tasks
+    return task.run()
+
+
+def require_the_verdicts_of(values, quantity, rng, may_be_open, **keys):
+    """Claims about the quantity are decided as these, its values on all runs, decide them."""
+    most, least = max(values), min(values)
+    is_rounded = isinstance(most, float) or isinstance(least, float)
+    margin = Fraction(1, 10**6) if is_rounded else 0
+    top, bottom = Fraction(most), Fraction(least)
+    claims = {
+        f"{quantity} <= {top + margin}": "verified",
+        f"{quantity} < {top - margin}": "refuted",
+        f"{quantity} >= {bottom - margin}": "verified",
+        f"{quantity} > {bottom + margin}": "refuted",
+        f"worst({quantity}) > {top + margin}": "refuted",
+        f"{quantity} ({quantity} + 100) <= {(top + margin) * (top + margin + 100)}": "verified",
+    }
+    first, *others = claims
+    for claim in (first, rng.choice(others)):
+        result = judged_here(claim, **keys)
+        context = claim, keys, result
+        if result.exact:
+            assert result.verdict == claims[claim], context
+            assert claim != first or result.worst == pytest.approx(float(most)), context
+        else:
+            assert may_be_open and result.verdict in (claims[claim], "unrefuted"), context
 
 
 def worst_found(learner, game, quantity="mistakes", search=find_worst, effort=1, seed=0):

@@ -6,6 +6,7 @@ import atexit
 import gc
 import os
 import sys
+import traceback
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -24,12 +25,20 @@ def main(argv: Sequence[str] | None = None) -> int:
         import_siblings()
         from verify.commands import run
 
-        return run(arguments)
+        status = run(arguments)
+        sys.stdout.flush()
+        return status
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-        return 141
+    except OSError as problem:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Python flushes once more as it exits
+        if isinstance(problem, BrokenPipeError):
+            return 141
+        print(f"error: {problem}", file=sys.stderr)
+        return 2
+    except Exception:  # a fault of ours, which must not pass for a refutation
+        traceback.print_exc()
+        return 3
 
 
 if __name__ == "__main__":

@@ -6,18 +6,20 @@ import math
 import time
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import cached_property
 from random import Random
 from typing import Any, NamedTuple
 
 from adversaries.measures import Enclosure
+from adversaries.moves import IllegalMove
 from adversaries.protocols import Duel, Match
 from adversaries.referee import Transcript, referee
 from adversaries.search import find_worst
 from adversaries.search.shrink import shortest_run
 from adversaries.task import Finding, Limits, Objective, Score
-from learners.faults import LearnerFault
-from verify.setup import Setup
+from learners.faults import Misled
+from learners.randomness import Draws
+
+UNREPEATABLE = "the same runs may go otherwise next time"
 
 
 class Bout(NamedTuple):
@@ -33,24 +35,23 @@ class Bout(NamedTuple):
 class Arena:
     """Time and the chance of a false alarm are shared out among the searches of the point."""
 
-    def __init__(self, setup: Setup, limits: Limits, rng: Random) -> None:
-        self.setup, self.rng = setup, rng
-        suprema = set(setup.scope.suprema)
-        bare = sum(bool(link.names - suprema) for link in setup.links)
-        self._searches = max(1, len(suprema) + bare)
-        self._limits = replace(limits, false_alarm=limits.false_alarm / self._searches)
+    def __init__(
+        self, match: Match[Any], searches: int, limits: Limits, rng: Random, draws: Draws | None
+    ) -> None:
+        self.match, self.rng, self._searches, self._draws = match, rng, searches, draws
+        self._limits = replace(limits, false_alarm=limits.false_alarm / searches)
         self._findings: dict[Objective, Finding] = {}
-
-    @cached_property
-    def match(self) -> Match[Any]:
-        assert self.setup.game and self.setup.learner
-        return self.setup.game.seat(self.setup.learner)
 
     @property
     def rounds(self) -> float:
         return math.inf if self.match.horizon is None else self.match.horizon - self.match.openings
 
+    def doubt(self) -> str | None:
+        """Why users' code may play a run otherwise next time; None if there is no sign of that."""
+        return (self._draws.cause or self.match.learner.doubt()) if self._draws else None
+
     def maximise(self, objective: Objective) -> Bout:
+        """Raises Misled if a short cut with users' code turns out to be wrong."""
         if objective not in self._findings:
             now, waiting = time.monotonic(), max(1, self._searches - len(self._findings))
             deadline = now + (self._limits.deadline - now) / waiting
@@ -58,20 +59,25 @@ class Arena:
             self._findings[objective] = find_worst(self.match, objective, limits, self.rng)
             self._limits.granted.extend(limits.granted)
         bout = self.refereed(objective, self._findings[objective])
-        if (
-            isinstance(self.match, Duel)
-            and objective.of(bout.transcript.values) != bout.finding.score
-        ):
-            raise LearnerFault(
-                "the referee does not confirm what the search measured: the learner is not "
-                "deterministic, or is not what it declares",
+        is_confirmed = objective.of(bout.transcript.values) == bout.finding.score
+        if isinstance(self.match, Duel) and not is_confirmed:
+            raise Misled(
+                "a fresh learner did not repeat the run that the search had found",
                 rounds=bout.transcript.witness.get("rounds", ()),
             )
         return bout
 
     def refereed(self, objective: Objective, finding: Finding) -> Bout:
         passes = int(min(objective.aim or 0, 10**9)) + 3
-        return Bout(objective, finding, referee(self.match, finding.run, objective.reads, passes))
+        try:
+            transcript = referee(self.match, finding.run, objective.reads, passes)
+        except IllegalMove as problem:
+            if self.match.is_foreign:
+                raise Misled(f"played afresh, a run of the search fails: {problem}") from None
+            raise
+        if finding.exact and self.doubt():
+            finding = replace(finding, stopped=UNREPEATABLE, compared="")
+        return Bout(objective, finding, transcript)
 
     def shortest(self, bout: Bout, objective: Objective, goal: Score) -> Transcript:
         """The shortest run found that reaches the goal, starting from the bout's run."""
@@ -79,4 +85,6 @@ class Arena:
         if objective is not bout.objective:  # its short cuts are for another objective's scores
             finding = replace(finding, shortest=None)
         run = shortest_run(self.match, objective, finding, goal)
-        return referee(self.match, run, objective.reads)
+        shortest = self.refereed(objective, replace(finding, run=run)).transcript
+        is_short_of_it = isinstance(self.match, Duel) and objective.of(shortest.values) < goal
+        return bout.transcript if is_short_of_it else shortest

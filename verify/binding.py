@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from numbers import Real
 from typing import Any, NamedTuple
 
+from adversaries.games.rounds import LEARNERS_OWN
 from bounds import Theorem
 from bounds.comparison import compare
 from bounds.evaluation import is_number
@@ -15,6 +19,9 @@ from learners.arguments import Declared
 from learners.protocols import Learner
 from verify.scope import ClaimScope
 from verify.values import from_python, show
+
+_SYNONYMS = {"fit_intercept": "intercept", "learn_intercept": "intercept"}
+"""What scikit-learn and river call an argument."""
 
 
 class _Offer(NamedTuple):
@@ -31,6 +38,11 @@ def bind(theorem: Theorem, scope: ClaimScope, learner: Learner | None, game: obj
     aliases = {symbol.name: name for symbol, name in theorem.same_as.items()}
     defaults = {symbol.name: value for symbol, value in theorem.defaults.items()}
     for symbol in sorted(theorem.symbols):
+        is_the_games = scope.quantities.get(symbol, LEARNERS_OWN) is not LEARNERS_OWN
+        if is_the_games and symbol in scope.definitions:
+            raise ValueError(
+                f"`{symbol}` is measured in the game, so `for` and `let` cannot set it"
+            )
         sources = [offer for offer in offers if offer.name == symbol]
         if symbol in scope.definitions or symbol in scope.quantities:
             if (declared := scope.named(symbol)).kind != "constant":
@@ -60,6 +72,20 @@ def _offers(owner: str, player: Any) -> Iterator[_Offer]:
             yield _Offer(owner, canonical(name), from_python(value), isinstance(value, float))
         if isinstance(value, Declared | Recipe | Learner):
             yield from _offers(f"{value!r:.60}", value)
+
+
+def arguments_of(player: object, prefix: str) -> dict[str, Any]:
+    """Its arguments, for a theorem's premises. A list of numbers also gives its `_spread`."""
+    found: dict[str, Any] = {}
+    for _, name, value, _ in _offers("", player):
+        found.setdefault(prefix + _SYNONYMS.get(name, name), _as_number(value))
+        if isinstance(value, list | tuple) and value and all(isinstance(x, Real) for x in value):
+            found.setdefault(f"{prefix}{name}_spread", from_python(max(value) - min(value)))
+    return {**found, **{prefix + name: math.inf for name in getattr(player, "unlimited", ())}}
+
+
+def _as_number(value: Any) -> Any:
+    return Fraction(value) if isinstance(value, bool) else value
 
 
 def _agree(a: _Offer, b: _Offer, scope: ClaimScope) -> bool:

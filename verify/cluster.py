@@ -35,6 +35,7 @@ def run_on_cluster(
             '--scheduler needs Dask: install the extra, as in pip install ".[dask]"'
         ) from None
     with _connected(distributed, address) as client:
+        _require_this_version(client, address)
         content = {str(file): file.read_bytes() for file in files}
         bundle = client.submit(bytes, pickle.dumps(content))
         pickled = [cloudpickle.dumps(_with_its_folder(task)) for task in tasks]
@@ -51,7 +52,7 @@ def run_on_cluster(
             except (CancelledError, OSError) as problem:
                 print(f"note: the cluster was lost: {problem}", file=sys.stderr)
                 return
-            except (remote.Unfit, ImportError) as problem:
+            except Exception as problem:
                 raise BadInput(f"a worker of {address} cannot run tightbound: {problem}") from None
             yield number, result
 
@@ -69,6 +70,29 @@ def _connected(distributed: Any, address: str) -> Any:
         client.close()
         raise BadInput(f"the scheduler at {address} has no workers") from None
     return client
+
+
+def _require_this_version(client: Any, address: str) -> None:
+    """The scheduler unpickles each task, so it needs the package as the workers do."""
+
+    # Made within a function, this is sent as code, and so runs where the package is missing.
+    def source_there() -> str:
+        try:
+            return str(__import__("verify.sources").sources.own_source())
+        except Exception as problem:
+            return f"cannot import tightbound ({problem})"
+
+    try:
+        found = {f"the scheduler at {address}": client.run_on_scheduler(source_there)}
+        found |= {f"the worker {name}": x for name, x in client.run(source_there).items()}
+    except Exception as problem:
+        raise BadInput(
+            f"the cluster at {address} cannot run this Python's code: {problem}"
+        ) from None
+    for machine, source in found.items():
+        if source != own_source():
+            cause = source if source.startswith("cannot") else "has another version of tightbound"
+            raise BadInput(f"{machine} {cause}; install this one on every machine")
 
 
 def _with_its_folder(task: Task) -> Task:

@@ -25,7 +25,8 @@ FEW = 300
 EXAMPLES = 400
 STEPS = 600_000
 ENUMERATION_STEPS = 20_000_000
-AUDIT_STEPS = 3000
+TRIAL_STEPS = 3000
+MEMBER_SCRUTINY = 1 / 20
 MEMBER_EFFORT = 1 / 30
 """A member gets a brief search; only the worst gets a whole one."""
 
@@ -50,11 +51,11 @@ def explore(
     foreign: bool,
 ) -> Result:
     survey = _Survey(point, limits, judge)
-    size = math.prod(getattr(space, "size", math.inf) for space in point.spaces.values())
+    size = math.prod(min(getattr(s, "size", math.inf), 1e30) for s in point.spaces.values())
     is_quick = all(getattr(space, "is_quick", False) for space in point.spaces.values())
     if size > (MAX_ENUMERATED if is_quick else FEW):
         survey.search(rng)
-    each = survey.steps / max(survey.members, 1) + AUDIT_STEPS * foreign
+    each = survey.steps / max(survey.members, 1) + TRIAL_STEPS * foreign
     affordable = limits.exhaustive or size * each <= ENUMERATION_STEPS * limits.effort
     enumerated = size <= FEW or (size <= MAX_ENUMERATED and affordable and not survey.failed)
     return survey.summary(complete=enumerated and survey.enumerate())
@@ -81,9 +82,8 @@ class _Survey:
         return self.limits.false_alarm / ((self.visits + 1) * (self.visits + 2))
 
     def visit(self, members: Members, effort: float, *, exhaustive: bool = False) -> Result:
-        limits = Limits(
-            self.limits.effort * effort, exhaustive, self.limits.deadline, self.false_alarm
-        )
+        deadline, effort = self.limits.deadline, self.limits.effort * effort
+        limits = Limits(effort, exhaustive, deadline, self.false_alarm, MEMBER_SCRUTINY)
         result = self.judge(self.point.at(members), limits)
         self.members += 1
         self.visits += 1

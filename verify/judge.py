@@ -3,21 +3,31 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
+from contextlib import nullcontext
 from dataclasses import replace
 from fractions import Fraction
 from random import Random
+from typing import Any
 
+from adversaries.games.losses import CHARGES
+from adversaries.games.rounds import LEARNERS_OWN
 from adversaries.moves import Run
-from adversaries.protocols import Duel
+from adversaries.protocols import Duel, Match
 from adversaries.task import Finding, Limits, Objective
+from bounds import Theorem
 from bounds.printing import exact_text, to_plain
 from bounds.relations import Link
-from verify.arena import Arena, Bout
+from learners.faults import Misled
+from learners.protocols import Branching
+from learners.randomness import Draws, watching_draws
+from verify.arena import UNREPEATABLE, Arena, Bout
 from verify.measuring import (
     BROKEN,
     DOUBTFUL,
     HOLDS,
     Measured,
+    as_number,
     breaking_objective,
     first_breaking,
     gap,
@@ -25,6 +35,7 @@ from verify.measuring import (
     standing,
     where_it_breaks,
 )
+from verify.premises import Premise, Premises
 from verify.results import Result, Verdict, to_data
 from verify.setup import Setup
 
@@ -32,31 +43,85 @@ TOO_CLOSE = "the two sides are too close to tell apart, so rounding would have h
 VACUOUS = "the bound is vacuous: no learner could break it in this game"
 
 
+def judged(setup: Setup, limits: Limits, rng: Random) -> Result:
+    """The point's result. If a short cut with users' code proves wrong, it starts over."""
+    if setup.unmet:
+        return _skipped(setup.unmet)
+    if not (setup.game and setup.learner):
+        return _of_the_chain([_without_a_game(setup, link) for link in setup.links], setup, [])
+    with watching_draws() if setup.is_foreign else nullcontext() as draws:
+        match = setup.game.seat(setup.learner)
+        try:
+            return Judge(setup, match, limits, rng, draws).result()
+        except Misled as problem:
+            if not match.is_foreign:
+                raise
+            judge = Judge(setup, match.branched(Branching.PLAIN), limits, rng, draws)
+            judge.notes.append(f"{problem}, so it was branched by replay and no states were merged")
+        return judge.result()
+
+
+def _skipped(condition: str) -> Result:
+    return Result(verdict=Verdict.SKIPPED, message=f"needs {condition}")
+
+
+def _without_a_game(setup: Setup, link: Link) -> Result:
+    if setup.asymptotic:
+        return replace(_compared(link, {}, DOUBTFUL), asymptotic=True, notes=())
+    return _compared(link, {}, standing(link, {}))
+
+
+def _of_the_chain(links: list[Result], setup: Setup, notes: list[str]) -> Result:
+    shown = next((r for r in links if r.verdict is Verdict.REFUTED), None)
+    if shown is None:
+        is_verified = all(link.verdict is Verdict.VERIFIED for link in links)
+        shown = replace(links[-1], verdict=Verdict.VERIFIED if is_verified else Verdict.UNREFUTED)
+    notes = [*(note for link in links for note in link.notes), *setup.scope.notes, *notes]
+    return replace(shown, links=links if links[1:] else (), notes=list(dict.fromkeys(notes)))
+
+
 class Judge:
-    def __init__(self, setup: Setup, limits: Limits, rng: Random) -> None:
-        self.setup, self.arena = setup, Arena(setup, limits, rng)
+    def __init__(
+        self, setup: Setup, match: Match[Any], limits: Limits, rng: Random, draws: Draws | None
+    ) -> None:
+        suprema = set(setup.scope.suprema)
+        searches = len(suprema) + sum(bool(link.names - suprema) for link in setup.links)
+        self.setup, self.match = setup, match
+        self.arena = Arena(match, max(1, searches), limits, rng, draws)
+        self.notes = [*match.learner.remarks, *self._namesakes()]
 
     def result(self) -> Result:
-        if self.setup.unmet:
-            return Result(verdict=Verdict.SKIPPED, message=f"needs {self.setup.unmet}")
-        links = [self._link(link) for link in self.setup.links]
-        shown = next((r for r in links if r.verdict is Verdict.REFUTED), None)
-        if shown is None:
-            is_verified = all(link.verdict is Verdict.VERIFIED for link in links)
-            shown = replace(
-                links[-1], verdict=Verdict.VERIFIED if is_verified else Verdict.UNREFUTED
-            )
-        notes = [*(note for link in links for note in link.notes), *self._caveats(shown.verdict)]
-        return replace(shown, links=links if links[1:] else (), notes=list(dict.fromkeys(notes)))
+        theorem = self.setup.theorem
+        premises = Premises(theorem, self.setup, self.match) if theorem else None
+        known = list(premises.before_any_run()) if premises else []
+        if unmet := next((premise for premise in known if premise.holds is False), None):
+            return _skipped(unmet.text)
+        links = [self._repeatable(self._link(link)) for link in self.setup.links]
+        result = _of_the_chain(links, self.setup, self.notes)
+        if result.verdict is Verdict.VERIFIED:
+            return replace(result, notes=[*result.notes, *self.match.learner.notes])
+        if premises and result.verdict is Verdict.REFUTED and result.witness:
+            return _if_covered(result, premises.theorem, [*premises.on(result.witness), *known])
+        return result
 
-    def _caveats(self, verdict: Verdict) -> list[str]:
-        notes, theorem = list(self.setup.scope.notes), self.setup.theorem
-        if theorem and theorem.unchecked and verdict is Verdict.REFUTED:
-            notes.append(f"the theorem also assumes that {theorem.unchecked}, which is not checked")
-        if self.setup.game:
-            learner = self.arena.match.learner
-            notes += learner.remarks + learner.notes * (verdict is Verdict.VERIFIED)
-        return notes
+    def _repeatable(self, result: Result) -> Result:
+        """Nothing is verified of code that draws random numbers, or that remembers earlier runs."""
+        is_at_stake = result.verdict is Verdict.VERIFIED or result.stopped == UNREPEATABLE
+        if not (is_at_stake and result.witness and (cause := self.arena.doubt())):
+            return result
+        verdict = Verdict.UNREFUTED if result.verdict is Verdict.VERIFIED else result.verdict
+        return replace(result, verdict=verdict, notes=[f"this cannot be verified, since {cause}"])
+
+    def _namesakes(self) -> Iterator[str]:
+        """Notes on the claim's quantities that the learner has, and that games measure too."""
+        assert self.setup.learner
+        suprema = self.setup.scope.suprema
+        names = {suprema.get(name, name) for link in self.setup.links for name in link.names}
+        for name in sorted(names.intersection(self.setup.learner.quantities)):
+            if self.match.quantities[name] is not LEARNERS_OWN:
+                yield f"`{name}` is the game's; the learner's own `{name}` was not read"
+            elif name in (*CHARGES, "best_loss", "regret"):
+                yield f"`{name}` is the learner's own number; this game does not measure it"
 
     def _link(self, link: Link) -> Result:
         if self.setup.asymptotic:
@@ -66,11 +131,17 @@ class Judge:
         if link.names <= set(self.setup.scope.suprema):
             return self._about_suprema(link)
         name = min(link.names)
+        quantity = self.match.quantities[name]
+        # A link that moves one way has a value on all runs if it has one at both ends.
         strain = link.strain(name) if len(link.names) == 1 else None
-        if strain == 1:
+        if strain == 1 and link.is_defined({name: as_number(quantity.least)}):
             return self._about_the_greatest(link, name)
         objective = breaking_objective(link)
-        if strain == -1 and self.arena.match.quantities[name].counts:
+        if (
+            strain == -1
+            and quantity.counts
+            and link.is_defined({name: as_number(self.arena.rounds)})
+        ):
             # A count never falls, so this link is hardest at the start.
             bout = self.arena.refereed(objective, Finding(Run(), None, "empty run", 1))
         else:
@@ -81,7 +152,7 @@ class Judge:
     def _greatest(self, link: Link, name: str) -> Bout:
         """Maximise a quantity, aiming at the least value that breaks the link if there is one."""
         quantity = self.setup.scope.suprema.get(name, name)
-        kind, aim = self.arena.match.quantities[quantity], None
+        kind, aim = self.match.quantities[quantity], None
         if link.names == {name} and link.strain(name) == 1 and not self.setup.asymptotic:
             whole = first_breaking(link, name)
             aim = whole if kind.counts or kind.is_a_size else where_it_breaks(link, name, whole)
@@ -115,11 +186,11 @@ class Judge:
             note = f"{name} is unbounded; to claim that it is bounded, write worst({name})"
             return replace(result, verdict=Verdict.UNREFUTED, exact=False, notes=[note])
         if outcome == HOLDS and self._is_out_of_reach(link, bout):
-            return replace(result, notes=[VACUOUS])
+            return replace(result, notes=[*result.notes, VACUOUS])
         return self._with_smallest(result, link, bout)
 
     def _is_out_of_reach(self, link: Link, bout: Bout) -> bool:
-        (name,), aim, match = link.names, bout.objective.aim, self.arena.match
+        (name,), aim, match = link.names, bout.objective.aim, self.match
         if bout.objective.is_a_count(match):
             return aim is None or aim > self.arena.rounds
         most = match.quantities[name].most
@@ -128,7 +199,7 @@ class Judge:
     def _with_smallest(self, result: Result, link: Link, bout: Bout) -> Result:
         if result.verdict is not Verdict.REFUTED:
             return result
-        match, objective, name = self.arena.match, bout.objective, min(link.names)
+        match, objective, name = self.match, bout.objective, min(link.names)
         if objective.is_a_count(match):
             run = self.arena.shortest(bout, objective, objective.aim)
         elif name in self.setup.scope.suprema or not isinstance(match, Duel):
@@ -144,6 +215,23 @@ class Judge:
             return result
         hint = f"`{name}` speaks of every run, the empty one too. For the worst case, write"
         return replace(result, notes=[f"{hint} worst({name})"])
+
+
+def _if_covered(refutation: Result, theorem: Theorem, premises: list[Premise]) -> Result:
+    """A run past a theorem's bound refutes it only where all its premises are known to hold."""
+    if unmet := next((premise for premise in premises if premise.holds is False), None):
+        return _skipped(unmet.text)
+    if doubt := next((premise for premise in premises if premise.holds is None), None):
+        return replace(
+            refutation,
+            verdict=Verdict.SKIPPED,
+            smallest=None,
+            links=(),
+            message=f"a run breaks the bound, but the theorem needs {doubt.text}, which cannot be "
+            "checked here. To have the bound judged all the same, write it as `claim`",
+        )
+    note = f"this learner does not meet the theorem's bound, which is for: {theorem.about}"
+    return replace(refutation, notes=[*refutation.notes, note])
 
 
 def _renamed(link: Link, measured: Measured) -> Measured:
@@ -165,6 +253,8 @@ def _compared(
     is_certain = (exact or covers_all) and not any(x.sampled for x in measured.values())
     room = gap(link, measured)
     is_close = any(x.computed and abs(room) <= 4 * (x.value - x.low) for x in measured.values())
+    is_too_close = outcome == DOUBTFUL and (exact or is_close)
+    compared = bout.finding.compared if bout else ""
     verdicts = {BROKEN: Verdict.REFUTED, HOLDS: Verdict.VERIFIED if is_certain else None}
     return Result(
         verdict=verdicts.get(outcome) or Verdict.UNREFUTED,
@@ -178,5 +268,5 @@ def _compared(
         states=bout.finding.states if bout else 0,
         stopped=bout.finding.stopped if bout else "",
         witness=to_data(bout.transcript.witness) if bout else None,
-        notes=[TOO_CLOSE] * (outcome == DOUBTFUL and (exact or is_close)),
+        notes=list(filter(None, [compared, TOO_CLOSE if is_too_close else ""])),
     )

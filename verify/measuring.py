@@ -5,14 +5,17 @@ from __future__ import annotations
 import math
 from bisect import bisect_left
 from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 from itertools import product
 
 from adversaries.measures import Enclosure, Value
 from adversaries.task import Objective
-from bounds.arithmetic import MAX_BITS, add, negate
-from bounds.evaluation import Scope
+from bounds.arithmetic import MAX_BITS, ZERO, add, negate
+from bounds.comparison import sign
+from bounds.evaluation import Scope, constant
 from bounds.floats import roughly
 from bounds.reals import Number, to_float
 from bounds.relations import Link
@@ -23,8 +26,48 @@ HOLDS, DOUBTFUL, BROKEN = range(3)
 HUGE = 1e300
 
 
+def as_number(limit: float) -> Number:
+    return limit if math.isinf(limit) else Fraction(limit)
+
+
 def standing(link: Link, measured: Measured) -> int:
-    """BROKEN only if the link fails everywhere within the limits of measurement."""
+    """BROKEN only if the link fails everywhere within the limits of measurement.
+
+    Raises FormulaError if a side has no value at what was measured.
+    """
+    with suppress(FormulaError):
+        return _standing(link, measured)
+    with suppress(FormulaError):
+        return _standing(_with_roots_of_zero(link, measured), measured)
+    _values_of_sides(link, measured)
+    return DOUBTFUL
+
+
+def _with_roots_of_zero(link: Link, measured: Measured) -> Link:
+    """The link with 0 under each root or logarithm whose argument is negative only by rounding."""
+    ends = {n: {x.value, x.low, x.high} if x.rounded else {x.value} for n, x in measured.items()}
+    corners = [Scope(dict(zip(ends, corner, strict=True))) for corner in product(*ends.values())]
+
+    def clamped(node: Node) -> Node:
+        parts = list(map(clamped, node.children))
+        is_root = node.value == "pow" and getattr(parts[1].value, "denominator", 2) > 1
+        if node.kind == "apply" and (is_root or node.value in ("sqrt", "ln", "log")):
+            signs = {sign(corner.number(parts[0])) for corner in corners}
+            if min(signs) < 0 <= max(signs):
+                parts[0] = replace(node, value="max", children=(parts[0], constant(ZERO, node)))
+        return replace(node, children=tuple(parts))
+
+    return replace(link, left=clamped(link.left), right=clamped(link.right))
+
+
+def _values_of_sides(link: Link, measured: Measured) -> tuple[Number, Number]:
+    values = {name: x.value for name, x in measured.items()}
+    with suppress(FormulaError):
+        return link.sides(values)
+    return _with_roots_of_zero(link, measured).sides(values)
+
+
+def _standing(link: Link, measured: Measured) -> int:
     truth = link.holds_over({name: (x.low, x.high) for name, x in measured.items()})
     if truth is None and any(x.rounded for x in measured.values()):
         return _standing_despite_rounding(link, measured)
@@ -54,7 +97,7 @@ def _jumps(node: Node, ends: Mapping[str, tuple[Number, Number]]) -> bool:
 
 def sides(link: Link, measured: Measured) -> tuple[Number, Number]:
     """The side that the learner is charged, then the other."""
-    left, right = link.sides({name: x.value for name, x in measured.items()})
+    left, right = _values_of_sides(link, measured)
     if link.names:
         rank = [(bool(side.names), side.kind == "name") for side in (link.left, link.right)]
         return (right, left) if rank[1] > rank[0] else (left, right)
@@ -63,7 +106,7 @@ def sides(link: Link, measured: Measured) -> tuple[Number, Number]:
 
 def gap(link: Link, measured: Measured) -> float:
     """How far the link is past breaking; negative while it holds with room to spare."""
-    left, right = link.sides({name: x.value for name, x in measured.items()})
+    left, right = _values_of_sides(link, measured)
     return _towards_breaking(link, 0 if left == right else to_float(add(left, negate(right))))
 
 
@@ -86,8 +129,10 @@ def breaking_objective(link: Link) -> Objective:
         """Less the tolerance, lest a search chase the rounding of huge numbers."""
         try:
             a, b = left(values), right(values)
-        except (ArithmeticError, ValueError):
+        except OverflowError:
             return -HUGE
+        except (ArithmeticError, ValueError):  # a side has no value, which the referee must see
+            return HUGE
         found = _towards_breaking(link, a - b) - 2e-9 * min(abs(a), abs(b))
         return max(-HUGE, min(found, HUGE)) if not math.isnan(found) else -HUGE
 

@@ -51,6 +51,7 @@ class PointTest(pytest.Item):
         (result,) = self.results(range(self.number, self.number + 1))
         section = replace(self.plan.section([result]), points=1)
         failed: object = result.verdict is Verdict.ERROR or (section.unmet and not section.is_joint)
+        failed = failed or result.is_in_doubt
         is_last = self.number == len(self.plan.tasks) - 1
         if not failed and is_last and (section.is_joint or result.verdict is Verdict.SKIPPED):
             section = self.plan.section(self.results(range(len(self.plan.tasks))))

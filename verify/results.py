@@ -56,6 +56,11 @@ class Result:
     notes: Sequence[str] = ()
     test: str | None = None
 
+    @property
+    def is_in_doubt(self) -> bool:
+        """A run breaks a theorem's bound, and it cannot be told whether the theorem covers it."""
+        return self.verdict is Verdict.SKIPPED and self.worst is not None
+
 
 def fixed_params(result: Result) -> dict[str, Any]:
     """Without those that were searched over, whose values are only their worst members."""
@@ -120,6 +125,8 @@ class Section:
         """Why the claim was not properly checked; empty if it was."""
         if errors := self.count(Verdict.ERROR):
             return f"an error at {errors} of {points(self.points)}"
+        if doubts := sum(result.is_in_doubt for result in self.results):
+            return f"a condition cannot be checked at {doubts} of {points(self.points)}"
         return "every point was skipped" * self.is_all_skipped
 
 

@@ -6,7 +6,7 @@ import inspect
 from contextlib import AbstractContextManager
 from typing import Any
 
-from adversaries.games.own import OwnGame, as_game
+from adversaries.games.own import as_game
 from adversaries.protocols import Game
 from bounds import THEOREMS
 from bounds.evaluation import is_number
@@ -46,14 +46,14 @@ class Setup:
         if theorem:
             with self.at(f"theorem {theorem.name}"):
                 bind(theorem, self.scope, self.learner, self.game)
-            self.unmet = self._first_unmet(filter(self._is_fixed, theorem.conditions))
+            self.unmet = self._first_unmet(filter(self.is_fixed, theorem.conditions))
         if not self.unmet:
             self.scope.postpone_dimensions = dry
             self._fold(relation)
 
     @property
     def is_foreign(self) -> bool:
-        return bool(self.learner and self.learner.is_foreign) or isinstance(self.game, OwnGame)
+        return any(player and player.is_foreign for player in (self.learner, self.game))
 
     def at(self, part: str) -> AbstractContextManager[None]:
         fixed = {k: v.text for k, v in self.point.settings.items() if len(v.text) < 40}
@@ -72,7 +72,7 @@ class Setup:
             nodes = [self.point.read(condition) for condition in conditions]
             return next((node.text for node in nodes if not is_met(node, self.scope)), None)
 
-    def _is_fixed(self, condition: Any) -> bool:
+    def is_fixed(self, condition: Any) -> bool:
         """False if `let` ties one of its symbols to the run, as in m = "best_loss"."""
         return all(self.scope.named(s.name).kind == "constant" for s in condition.free_symbols)
 

@@ -15,7 +15,7 @@ from learners.faults import LearnerFault
 from verify.claim import BadInput
 from verify.export import standalone_test
 from verify.freshness import importing
-from verify.judge import Judge
+from verify.judge import judged
 from verify.points import Point
 from verify.results import Result, Verdict, to_data
 from verify.setup import Setup
@@ -72,7 +72,7 @@ class Task:
 
 def _judged(setup: Setup, limits: Limits, rng: Random) -> Result:
     try:
-        result = Judge(setup, limits, rng).result()
+        result = judged(setup, limits, rng)
     except LearnerFault as fault:
         witness = fault.witness or {"rounds": list(fault.rounds), "repeat_from": None}
         result = error(str(fault), fault.traceback, to_data(witness))

@@ -13,12 +13,14 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from queue import Empty, SimpleQueue
+from threading import Thread
 from typing import Any, Protocol
 
 import cloudpickle
 import psutil
 from pebble import CONSTS, ProcessExpired, ProcessPool
 
+from learners import originals
 from learners.guard import WATCH
 from verify.points import Point
 from verify.results import Result, Verdict
@@ -44,6 +46,10 @@ class Work(Protocol):
     def run(self) -> Result: ...
 
 
+_inherited: dict[int, Work] = {}
+"""A forked worker finds its task here, so that users' objects reach it without being copied."""
+
+
 def run_tasks(tasks: Sequence[Work], jobs: int | None) -> Generator[tuple[int, Result], None, None]:
     """Each task's number and result, as they finish. Closing the iterator stops the workers."""
     with tempfile.TemporaryDirectory(prefix="tightbound-", ignore_cleanup_errors=True) as scratch:
@@ -67,12 +73,16 @@ class _Crew:
         self.running: set[int] = set()
         self.futures: dict[int, Future[Result]] = {}
         self.vanished: set[tuple[int, int]] = set()
+        _inherited.update({id(task): task for task in tasks.values()})
         context: Any = multiprocessing.get_context(START_METHOD)
         self.pool = ProcessPool(jobs, int(foreign), detach, [str(scratch)], context)
 
     def run(self) -> Iterator[tuple[int, Result]]:
         waiting = list(self.tasks)[::-1]
         try:
+            # A fork inherits its thread's settings, such as the Hypothesis test that it is inside.
+            (starter := Thread(target=lambda: self.pool.active)).start()
+            starter.join()
             while waiting or self.running:
                 while waiting and len(self.running) < 4 * self.jobs:
                     self._start(waiting.pop())
@@ -86,6 +96,8 @@ class _Crew:
             for number in self.running:
                 self._stop_descendants(number)
             self.pool.join()
+            for task in self.tasks.values():
+                _inherited.pop(id(task), None)
 
     def _next_done(self) -> tuple[int, Future[Result]]:
         """The pool takes an exit with status 0 for a worker's retirement, so we look for those."""
@@ -109,7 +121,7 @@ class _Crew:
         task = self.tasks[number]
         if box := self.boxes.get(number):
             box.counters.unlink(missing_ok=True)
-        arguments = [cloudpickle.dumps(task), box, fatal]
+        arguments = [id(task) if START_METHOD == "fork" else cloudpickle.dumps(task), box, fatal]
         timeout: Any = task.timeout and task.timeout + GRACE_SECONDS
         future = self.pool.schedule(_work, arguments, timeout=timeout)
         self.futures[number] = future
@@ -164,8 +176,9 @@ def _how_it_ended(code: int) -> str:
     return f"ended the process with status {code}"
 
 
-def _work(pickled: bytes, box: BlackBox | None, fatal: Fatal | None) -> Result:
-    task: Work = cloudpickle.loads(pickled)
+def _work(sent: int | bytes, box: BlackBox | None, fatal: Fatal | None) -> Result:
+    task: Work = _inherited[sent] if isinstance(sent, int) else cloudpickle.loads(sent)
+    originals.ARE_AT_HAND = isinstance(sent, int)
     WATCH.fatal = fatal
     with watching(box, task.timeout):
         return task.run()

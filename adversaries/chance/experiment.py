@@ -15,14 +15,18 @@ from learners.protocols import Array
 
 RELATIVE_ERROR = Fraction(1, 10**9)
 """Allowed for sums of probabilities in floats; a thousand times their worst error and more."""
+ERROR_OF_A_FACTOR = Fraction(1, 2**50)
+"""Four units in the last place. A power such as (1 - p)^m has m times the error of 1 - p."""
 MAX_EXACT_BITS = 60_000
 MAX_BATCH_CELLS = 2_000_000
 
 
-def rounded(value: float, absolute_error: float = 1e-300) -> Enclosure:
-    """A chance that was calculated in floats."""
+def rounded(value: float, absolute_error: float = 1e-300, roundings: float = 0) -> Enclosure:
+    """A chance that was calculated in floats, from so many rounded factors."""
     number = Fraction(min(max(float(value), 0.0), 1.0))
-    slack = number * RELATIVE_ERROR + Fraction(absolute_error)
+    slack = number * (RELATIVE_ERROR + Fraction(roundings) * ERROR_OF_A_FACTOR) + Fraction(
+        absolute_error
+    )
     return Enclosure(max(number - slack, Fraction(0)), number, min(number + slack, Fraction(1)))
 
 

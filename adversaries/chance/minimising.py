@@ -100,7 +100,7 @@ class Minimising(CountExperiment):
         if thorough and bits <= MAX_EXACT_BITS and bits * len(terms) <= 100 * MAX_EXACT_BITS:
             missed = sum(c * (total - weight) ** size for weight, c in terms.items())
             return Enclosure.of(Fraction(missed, total**size))
-        values = [c * _none_of(size, weight / total) for weight, c in terms.items()]
+        values = [c * _none_of(size, weight, total) for weight, c in terms.items()]
         return rounded(math.fsum(values), 1e-12 * math.fsum(map(abs, values)) + 1e-300)
 
     def _by_net_counts(self, size: int, thorough: bool) -> Enclosure | None:
@@ -130,8 +130,12 @@ class Minimising(CountExperiment):
         return rounded(law[best[1] <= best[0]].sum(), 1e-11 + size * 1e-14)
 
 
-def _none_of(size: int, chance: float) -> float:
-    return float(size == 0) if chance >= 1 else math.exp(size * math.log1p(-chance))
+def _none_of(size: int, weight: int, total: int) -> float:
+    """(1 - weight/total)^size, without losing digits at either end."""
+    if weight == total:
+        return float(size == 0)
+    rest = (total - weight) / total
+    return math.exp(size * (math.log1p(-weight / total) if rest > 0.5 else math.log(rest)))
 
 
 def _distinct_rows(flags: Array) -> Array:

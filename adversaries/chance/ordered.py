@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import random
 from collections import Counter
 from fractions import Fraction
 from functools import cached_property
@@ -16,6 +15,7 @@ from adversaries.chance.setting import Setting
 from adversaries.measures import Enclosure
 from adversaries.task import Budget
 from learners.protocols import Array, Fitter, Predictor
+from learners.randomness import seed_global_generators
 
 MAX_STATES = 100_000
 
@@ -32,13 +32,35 @@ class Fitting(ListedExperiment):
 
     def failures(self, size: int, trials: int, rng: np.random.Generator) -> int:
         self.meter.spent += trials * self.trial_cost(size)
-        # A randomised learner is welcome here; seeding the global generators makes it repeat.
-        random.seed(int(rng.integers(2**32)))
-        np.random.seed(rng.integers(2**32))
+        seed_global_generators(rng)  # a randomised learner is welcome here
         examples, failures = list(map(self.example, range(2 * len(self.xs)))), 0
         for _ in range(trials):
             sample = [examples[c] for c in rng.choice(len(examples), size, p=self.cell_floats)]
             failures += bool(self.is_bad(self.learner.fit(sample, self.xs, self.noise)).any())
+        return failures
+
+
+class Replaying(ListedExperiment):
+    """An online learner that is never copied: a fresh one is shown each sample."""
+
+    def __init__(
+        self, learner: Predictor[Any], setting: Setting, eps: Fraction, meter: Budget
+    ) -> None:
+        super().__init__(setting, eps, meter)
+        self.learner = learner
+
+    def trial_cost(self, size: int) -> float:
+        return (1 + size + len(self.xs)) * self.learner.cost / 2
+
+    def failures(self, size: int, trials: int, rng: np.random.Generator) -> int:
+        self.meter.spent += trials * self.trial_cost(size)
+        learner, failures = self.learner, 0
+        examples = list(map(self.example, range(2 * len(self.xs))))
+        for _ in range(trials):
+            state = learner.start()
+            for cell in rng.choice(len(examples), size, p=self.cell_floats):
+                state = learner.update(state, *examples[cell])
+            failures += bool(self.is_bad(np.array(learner.conclusions(state, self.xs))))
         return failures
 
 
@@ -71,7 +93,7 @@ class Streaming(ListedExperiment):
     def _is_bad_state(self, state: int) -> bool:
         if state not in self.verdicts:
             self.meter.spent += 1 + len(self.xs) * self.learner.cost / 2
-            labels = np.array([self.learner.conclude(self.states[state], x) for x in self.xs])
+            labels = np.array(self.learner.conclusions(self.states[state], self.xs))
             self.verdicts[state] = bool(self.is_bad(labels))
         return self.verdicts[state]
 
@@ -135,4 +157,4 @@ class Streaming(ListedExperiment):
         np.add.at(matrix, (np.arange(len(table))[:, None], table), self.cell_floats[self.possible])
         self.meter.spent += 6 + size.bit_length() * (1 + len(table) ** 3 / 100_000)
         chance = np.linalg.matrix_power(matrix, size)[0] @ bad
-        return rounded(chance, chance * size * len(table) * 1e-15 + 1e-290)
+        return rounded(chance, 1e-290, size * len(table))

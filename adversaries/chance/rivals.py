@@ -31,7 +31,12 @@ def one_rival(
         return None
     meter.spent += 25 + len(j) / 10
     chance = binom.pmf(j, size, float(error)) @ binom.sf((j - 1) // 2, j, float(noise))
-    return rounded(chance, 1e-300 if thorough else 1e-12)
+    return rounded(chance, 1e-300 if thorough else 1e-12, _roundings(size, error))
+
+
+def _roundings(size: int, error: Fraction) -> float:
+    """Each example gives a factor, and 1 - error loses digits if the error is near 1."""
+    return size / float(1 - error) if error < 1 else size
 
 
 def _binomial(n: int, k: int, p: Fraction) -> Fraction:
@@ -72,9 +77,11 @@ class Rivals(Experiment):
         one = (binom.pmf(hits, flips, error) * binom.cdf(hits, size - flips, error)).sum(axis=0)
         with np.errstate(divide="ignore"):
             some = -np.expm1(self.count * np.log1p(-np.minimum(one, 1)))
-        return rounded(
-            binom.pmf(flips, size, noise) @ some, self.count * 1e-16 if noise else 1e-300
+        chance, left_out = (
+            binom.pmf(flips, size, noise) @ some,
+            self.count * 1e-16 if noise else 1e-300,
         )
+        return rounded(chance, left_out, _roundings(size, self.error))
 
     def trial_cost(self, size: int) -> float:
         return self.count / 60 + 0.02

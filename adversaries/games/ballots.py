@@ -8,10 +8,30 @@ from typing import Any
 
 from adversaries.games.rules import Promise, Rules
 from adversaries.moves import Move
+from learners.guard import probed
+from learners.protocols import Predictor
 from learners.voting import WeightedVote
 
 GAINS = {"mistakes": (1, 1), "false_positives": (1, 0), "false_negatives": (0, 1)}
 """What a mistake adds to each count, by label."""
+
+
+class Voter(Predictor[tuple[Hashable, ...]]):
+    """A declared vote as a learner, to be compared with the learner that declares it."""
+
+    def __init__(self, vote: WeightedVote) -> None:
+        self.vote, self.cost = vote, 1 + len(vote.weights) / 10
+
+    def start(self) -> tuple[Hashable, ...]:
+        return tuple(self.vote.weights)
+
+    def predict(self, weights: tuple[Hashable, ...], x: tuple[int, ...]) -> int:
+        return probed("the declared vote", None, self.vote.prediction, weights, x)
+
+    def update(
+        self, weights: tuple[Hashable, ...], x: tuple[int, ...], y: int
+    ) -> tuple[Hashable, ...]:
+        return probed("the declared vote", None, self.vote.reweighed, weights, x, y)
 
 
 class Ballot:

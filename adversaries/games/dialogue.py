@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 MAX_HYPOTHESES = 20_000
 MAX_CALLS = 5_000_000
+MAX_LETTERS = 50_000_000
+"""In all the distinct instances asked about. A dialogue that needs more is cut off there."""
 MAX_SHOWN = 1000
 """Membership queries that a report holds. The counterexamples alone make a run replayable."""
 
@@ -69,7 +71,7 @@ class Dialogue:
         self.queries: list[Membership | Equivalence] = []
         self.answers: dict[Any, int] = {}
         self.counterexamples: list[Any] = []
-        self.hypotheses = self.calls = 0
+        self.hypotheses = self.calls = self.letters = 0
         self.is_cut, self.accepted, self.steps = False, False, 5.0
         self.problem: LearnerFault | None = None
 
@@ -89,7 +91,8 @@ class Dialogue:
 
     def _note(self, query: Membership | Equivalence) -> None:
         self.queries.append(query)
-        if self.cut_off and self.count(self.cut_off[0]) >= self.cut_off[1]:
+        is_enough = self.cut_off and self.count(self.cut_off[0]) >= self.cut_off[1]
+        if is_enough or self.letters > MAX_LETTERS:
             self.is_cut = True
             raise Stop
 
@@ -107,7 +110,8 @@ class Dialogue:
             raise LearnerFault(f"it asked about {asked!r:.80}, which is not in {self.askable}")
         if not is_known:
             self.answers[x] = self.target(x)
-            self.steps += 0.5 + (len(x) / 40 if type(x) is tuple else 0)
+            self.letters += (length := len(x) if type(x) is tuple else 0)
+            self.steps += 0.5 + length / 40
             self._note(Membership(x, self.answers[x]))
         return self.answers[x]
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from adversaries.games.rounds import REGRET, Position, RoundMatch
+from adversaries.games.rounds import LEARNERS_OWN, REGRET, Position, RoundMatch
 from adversaries.games.rules import Round
 from adversaries.measures import Enclosure, Value
 from adversaries.moves import IllegalMove, Move, Run
@@ -76,6 +76,8 @@ class LossMatch(RoundMatch):
         return bool(position.loss >= RUINOUS)
 
     def measure(self, position: Position, quantity: str) -> Value:
+        if self.quantities[quantity] is LEARNERS_OWN:
+            return super().measure(position, quantity)
         if quantity in CHARGES:
             loss = getattr(position, quantity)
             return _enclosed(loss, position) if isinstance(loss, float) else Enclosure.of(loss)

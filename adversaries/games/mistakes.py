@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterator, Sequence
+from random import Random
 from typing import TYPE_CHECKING, Any
 
 from adversaries.games.ballots import GAINS, Ballot
-from adversaries.games.orbits import Orbits
+from adversaries.games.orbits import Openings, Orbits, groups_of
 from adversaries.games.rounds import Position, RoundMatch
 from adversaries.games.rules import Round, Rules
 from adversaries.moves import IllegalMove, ListedMoves, Move, Moves, Run
@@ -17,6 +18,8 @@ from learners.protocols import Predictor
 
 if TYPE_CHECKING:
     from adversaries.games.prediction import PredictionGame
+
+TRIAL_MOVES, TRIAL_LENGTH = 18, 6
 
 
 class MistakeMatch(RoundMatch):
@@ -58,11 +61,17 @@ class MistakeMatch(RoundMatch):
         others = (MistakeMatch(self.game, r, self.learner) for r in self.game.other_rules())
         return [*others, self]
 
-    def exact_views(self) -> Sequence[MistakeMatch]:
-        if self.learner.exchangeable and self.rules.symmetric:
-            return [SymmetricMatch(self.game, self.rules, self.learner)]
+    def exact_views(self, reads: Collection[str]) -> Sequence[MistakeMatch]:
+        if symmetric := self._symmetric(tuple(reads)):
+            return [symmetric]
         views = self.roaming_views()
         return views[:1] if self.learner.version_space_of else views
+
+    def _symmetric(self, reads: tuple[str, ...]) -> SymmetricMatch | None:
+        if not (self.learner.exchangeable and self.rules.symmetric):
+            return None
+        view = SymmetricMatch(self.game, self.rules, self.learner)
+        return view if view.is_invariant(reads) else None
 
     def factors(self) -> Factors | None:
         has_own_short_cut = self.learner.version_space_of or (
@@ -74,14 +83,12 @@ class MistakeMatch(RoundMatch):
 
     def ballots(self, quantity: str) -> Iterator[Ballot] | None:
         rules, rounds = self.rules, self.game.rounds
-        if (
-            quantity not in GAINS
-            or not rules.symmetric
-            or not (voter := self.learner.weighted_vote())
-        ):
+        if quantity not in GAINS or not rules.symmetric:
             return None
-        openings = zip(rules.distinct_openings().all()) if rules.openings else [()]
-        return (Ballot(voter, rules, opening, rounds, quantity) for opening in openings)
+        if not (vote := self.learner.weighted_vote()):
+            return None
+        openings = zip(rules.distinct_openings(groups_of(vote.weights))) if rules.openings else [()]
+        return (Ballot(vote, rules, opening, rounds, quantity) for opening in openings)
 
     def to_plain(self, run: Run) -> Run:
         return self.rules.to_plain(run)
@@ -104,6 +111,26 @@ class SymmetricMatch(MistakeMatch):
         assert isinstance(rules.domain, Bits)
         self.cost += rules.domain.n / 20
         self._kinds: defaultdict[Hashable, int] = defaultdict(lambda: len(self._kinds))
+        self._groups_at_start = groups_of(learner.coordinates(learner.start())[0])
+
+    def is_invariant(self, reads: Collection[str]) -> bool:
+        """Whether some runs keep their predictions, quantities and keys when they are permuted."""
+        rng, groups = Random(0), self._groups_at_start
+        length = min(TRIAL_LENGTH, TRIAL_LENGTH if self.horizon is None else self.horizon)
+        for _ in range(TRIAL_MOVES // max(length, 1)):
+            order = _rotation(groups, rng)
+            position = mirrored = self.start()
+            for _ in range(length):
+                move = self.rules.moves(position.promise).draw(rng)
+                position = self.play(position, move)
+                try:
+                    mirrored = self.play(mirrored, self.rules.permuted(move, order))
+                except IllegalMove:
+                    return False
+                seen = ((p.prediction, self.key(p, reads)) for p in (position, mirrored))
+                if next(seen) != next(seen):
+                    return False
+        return True
 
     def kinds(self, position: Position) -> tuple[list[int], Hashable] | None:
         """A number for each coordinate, equal where they are alike, and all that they share."""
@@ -120,5 +147,15 @@ class SymmetricMatch(MistakeMatch):
 
     def moves(self, position: Position) -> Moves:
         if (seen := self.kinds(position)) is None:
-            return self.rules.distinct_openings()
+            return Openings(self.rules, self._groups_at_start)
         return Orbits(self.rules, position.promise, seen[0])
+
+
+def _rotation(groups: list[list[int]], rng: Random) -> list[int]:
+    """A permutation that moves each coordinate to another of its group, if there is another."""
+    order = list(range(sum(map(len, groups))))
+    for group in groups:
+        cycle = rng.sample(group, len(group))
+        for i, j in zip(cycle, [*cycle[1:], cycle[0]], strict=True):
+            order[i] = j
+    return order

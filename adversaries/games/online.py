@@ -90,10 +90,15 @@ class TargetFirst(Rules):
     def restore_opening(self, witness: Mapping[str, Any]) -> Commit:
         return Commit(self.C.find(witness["target"]))
 
-    def distinct_openings(self) -> Moves:
+    def distinct_openings(self, groups: Sequence[Sequence[int]]) -> Iterable[Move]:
         assert isinstance(self.C, Formulas)
-        shapes = self.C.longest * (self.C.longest // 2 if self.C.negations else 1)
-        return Targets(self.C, self.C.representatives, shapes)
+        return map(Commit, self.C.representatives(groups))
+
+    def permuted(self, move: Any, order: Sequence[int]) -> Move:
+        if not isinstance(move, Commit):
+            return super().permuted(move, order)
+        assert isinstance(move.target, Formula)
+        return Commit(move.target.permuted(order))
 
     def roles(self, target: Formula | None) -> tuple[Sequence[Hashable], Hashable] | None:
         assert isinstance(self.C, Formulas)

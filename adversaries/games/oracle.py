@@ -16,7 +16,6 @@ from adversaries.moves import IllegalMove, Run
 from adversaries.protocols import OneMoveMatch
 from learners.arguments import Ratio
 from learners.concepts.base import ConceptClass
-from learners.faults import LearnerFault
 from learners.guard import checked_tolerance, is_true
 from learners.protocols import Array, Learner, Query, QueryLearner
 
@@ -115,12 +114,7 @@ class OracleMatch(OneMoveMatch):
         self.game.require_legal(move.setting)
 
         # An exception would pass through the learner's code, so illegal answers are noted after.
-        interview, *again = (
-            self.converse(move.setting, scripted(move.answers))
-            for _ in range(9 if self.learner.is_foreign else 1)
-        )
-        if any(_content(other) != _content(interview) for other in again):
-            raise LearnerFault("the learner is not deterministic: equal answers led it differently")
+        interview = self.converse(move.setting, scripted(move.answers))
         if tuple(interview.answers) != move.answers:
             raise IllegalMove("the answers do not fit the learner's queries and their tolerances")
         return interview
@@ -148,7 +142,3 @@ class OracleMatch(OneMoveMatch):
     def restore(self, witness: Mapping[str, Any]) -> Run:
         answers = tuple(query["answer"] for query in witness["queries"])
         return Run((Answered(self.game.restore_setting(witness), answers),))
-
-
-def _content(interview: Interview) -> tuple[Any, ...]:
-    return [(q.holds.tobytes(), q[1:]) for q in interview.questions], interview.wrong.tobytes()

@@ -4,12 +4,38 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from itertools import product
+from random import Random
 
 from adversaries.games.round_moves import BitMoves
 from adversaries.games.rules import Promise, Round, Rules
+from adversaries.moves import Move, Moves
 from learners.concepts.domains import Bits
+
+
+def groups_of(kinds: Iterable[Hashable]) -> list[list[int]]:
+    """The coordinates of each kind, in the order in which the kinds first occur."""
+    groups = defaultdict(list)
+    for i, kind in enumerate(kinds):
+        groups[kind].append(i)
+    return list(groups.values())
+
+
+class Openings(Moves):
+    """One opening from each set that permutations within the groups turn into each other."""
+
+    count = 1
+    """Their number is not known before they are listed."""
+
+    def __init__(self, rules: Rules, groups: list[list[int]]) -> None:
+        self.rules, self.groups = rules, groups
+
+    def all(self) -> Iterable[Move]:
+        return self.rules.distinct_openings(self.groups)
+
+    def draw(self, rng: Random) -> Move | None:
+        return self.rules.moves(self.rules.start()).draw(rng)
 
 
 class Orbits(BitMoves):
@@ -17,10 +43,7 @@ class Orbits(BitMoves):
 
     def __init__(self, rules: Rules, promise: Promise, kinds: list[int]) -> None:
         super().__init__(rules, promise, Bits(len(kinds)))
-        groups = defaultdict(list)
-        for i, kind in enumerate(kinds):
-            groups[kind].append(i)
-        self.groups = [groups[kind] for kind in sorted(groups)]
+        self.groups = sorted(groups_of(kinds), key=lambda group: kinds[group[0]])
         self.count = math.prod(len(group) + 1 for group in self.groups)
 
     def all(self) -> Iterator[Round]:

@@ -10,7 +10,7 @@ from typing import Any
 
 from adversaries.games.losses import CHARGES, LossMatch
 from adversaries.games.mistakes import MistakeMatch
-from adversaries.games.rounds import COUNTERS, REGRET, RoundMatch
+from adversaries.games.rounds import COUNTERS, LEARNERS_OWN, REGRET, RoundMatch
 from adversaries.games.rules import Round, Rules
 from adversaries.measures import Quantity
 from adversaries.moves import Move
@@ -34,6 +34,17 @@ class PredictionGame(Declared, Game):
     def symbols(self) -> dict[str, Any]:
         return {"T": self.rounds, **self.arguments}
 
+    @property
+    def unlimited(self) -> list[str]:
+        """The limits, such as `rounds`, that were left out."""
+        return [name for name, limit in self.arguments.items() if limit is None]
+
+    def facts(self, learner: Predictor[Any]) -> dict[str, bool]:
+        """What a theorem may need to know of a seated learner. What cannot be told is left out."""
+        if learner.is_foreign and learner.output == "number":
+            return {}  # it may be the learner's mean, or one draw
+        return {"loss_is_expected": learner.output != "label" or not learner.is_foreign}
+
     @abstractmethod
     def rules(self) -> Rules: ...
 
@@ -46,13 +57,13 @@ class PredictionGame(Declared, Game):
         learner.check_online()
         if isinstance(learner, Predictor):
             self._require_fit(learner, rules)
-        own = dict.fromkeys(learner.quantities, Quantity("read from the learner"))
+        own = dict.fromkeys(learner.quantities, LEARNERS_OWN)
         regret = {"regret": REGRET} if "best_loss" in rules.quantities else {}
         if self.is_real or getattr(learner, "output", None) == "mixture":
             names = ["loss"] if self.is_real else CHARGES
             expected = dict.fromkeys(names, Quantity("expected over the learner's own draws"))
             return {**own, **regret, **rules.quantities, "rounds": COUNTERS["rounds"], **expected}
-        return {"loss": COUNTERS["mistakes"], **regret, **own, **rules.quantities, **COUNTERS}
+        return {**own, "loss": COUNTERS["mistakes"], **regret, **rules.quantities, **COUNTERS}
 
     def _require_fit(self, learner: Predictor[Any], rules: Rules) -> None:
         learner.require_domain(rules.domain, self)

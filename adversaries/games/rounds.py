@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from adversaries.games.rules import Promise, Round, Rules
 from adversaries.measures import Enclosure, Quantity, Value
@@ -11,12 +12,13 @@ from adversaries.moves import Move, Moves, Run
 from adversaries.protocols import Duel
 from learners.concepts.domains import Bits, Vectors
 from learners.faults import described
-from learners.protocols import Predictor
+from learners.protocols import Branching, Predictor
 
 if TYPE_CHECKING:
     from adversaries.games.prediction import PredictionGame
 
-REGRET = Quantity("loss minus best_loss")
+REGRET = Quantity("loss minus best_loss", least=-math.inf)
+LEARNERS_OWN = Quantity("read from the learner", least=-math.inf)
 COUNTERS = {
     "mistakes": Quantity("wrong predictions", counts=True),
     "false_positives": Quantity("wrong predictions of 1", counts=True),
@@ -62,16 +64,22 @@ class RoundMatch(Duel[Position]):
         return self.rules.moves(position.promise)
 
     def measure(self, position: Position, quantity: str) -> Value:
+        if self.quantities[quantity] is LEARNERS_OWN:
+            return self.learner.measure(position.state, quantity)
         if quantity in COUNTERS:
             count: int = getattr(position, quantity)
             return count
         if quantity in self.rules.quantities:
             return self.rules.measure(position.promise, quantity)
-        if quantity in self.learner.quantities:
-            return self.learner.measure(position.state, quantity)
         best = self.rules.measure(position.promise, "best_loss") if quantity == "regret" else 0
         loss: Value = position.loss - best
         return loss
+
+    def observed(self, position: Position, reads: Collection[str]) -> tuple[Any, ...]:
+        """What two plays of the same moves must agree on. The learner's state comes last."""
+        measured = [self.measure(position, q) for q in reads if q not in COUNTERS]
+        game = self.rules.fingerprint(position.promise)
+        return position.prediction, measured, game, self.learner.fingerprint(position.state)
 
     def key(self, position: Position, reads: Collection[str]) -> Hashable:
         return position.state, position.promise, *[self.measure(position, q) for q in reads]
@@ -86,13 +94,23 @@ class RoundMatch(Duel[Position]):
         return self.cost + self.rules.round_cost(position.promise)
 
     def cost_to_branch(self, position: Position) -> float:
-        return position.rounds * self.cost / 3 * self.learner.branches_by_replay
+        by_replay = self.learner.branches_by_replay or self.rules.branches_by_replay
+        return position.rounds * self.cost / 3 if by_replay else 0
 
     def room(self, position: Position, move: Move) -> float:
         return self.rules.room(self.rules.after(position.promise, move))
 
-    def understudies(self) -> Sequence[RoundMatch]:
-        return [type(self)(self.game, self.rules, u) for u in self.learner.understudies()]
+    @property
+    def is_foreign(self) -> bool:
+        return self.learner.is_foreign or self.rules.is_foreign
+
+    def facts(self) -> Mapping[str, bool]:
+        return self.game.facts(self.learner)
+
+    def branched(self, how: Branching) -> Self:
+        if not self.is_foreign:
+            return self
+        return type(self)(self.game, self.rules.branched(how), self.learner.branched(how))
 
     def record(
         self, run: Run, positions: Sequence[Position], reads: Collection[str]

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from random import Random
 from typing import Any, NamedTuple, TypeAlias
 
 from adversaries.measures import Enclosure, Quantity, Value
 from adversaries.moves import Move, Moves, Run
 from learners.concepts.domains import Space
+from learners.protocols import Branching
 
 Promise: TypeAlias = Any
 """What the adversary has tied itself to so far; hashable."""
@@ -37,6 +38,9 @@ class Rules(ABC):
     """The coordinates of an instance are experts' predictions."""
     power = 1
     """The loss is this power of the distance from prediction to outcome."""
+    is_foreign = False
+    """They are a user's code."""
+    branches_by_replay = False
 
     def start(self) -> Promise:
         return None
@@ -64,6 +68,14 @@ class Rules(ABC):
         value = self.measure(promise, quantity)
         return float(value.value if isinstance(value, Enclosure) else value)
 
+    def branched(self, how: Branching) -> Rules:
+        """The same rules, with a user's game branched in this way."""
+        return self
+
+    def fingerprint(self, promise: Promise) -> object:
+        """What two plays of the same moves must agree on, whichever way each was branched."""
+        return None
+
     # For reports.
 
     def outcome(self, promise: Promise) -> dict[str, Any]:
@@ -88,9 +100,13 @@ class Rules(ABC):
     symmetric = False
     """Permuting the coordinates maps legal runs to legal runs."""
 
-    def distinct_openings(self) -> Moves:
-        """If symmetric: one opening from each set that permutations turn into each other."""
-        return self.moves(self.start())
+    def distinct_openings(self, groups: Sequence[Sequence[int]]) -> Iterable[Move]:
+        """If symmetric: enough openings that permuting within these groups gives all the others."""
+        return self.moves(self.start()).all()
+
+    def permuted(self, move: Move, order: Sequence[int]) -> Move:
+        """If symmetric: the move in which coordinate i plays the part of coordinate order[i]."""
+        return Round(tuple([move.x[i] for i in order]), move.y)
 
     def roles(self, promise: Promise) -> tuple[Sequence[Hashable], Hashable] | None:
         """If symmetric: the promise as a part for each coordinate and a shared part."""

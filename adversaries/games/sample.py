@@ -6,14 +6,16 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 from random import Random
-from typing import Any
+from typing import Any, Self
+
+import numpy as np
 
 from adversaries.chance.counting import CountingFitter
 from adversaries.chance.experiment import Experiment
 from adversaries.chance.minimising import Minimising
-from adversaries.chance.ordered import Fitting, Streaming
+from adversaries.chance.ordered import Fitting, Replaying, Streaming
 from adversaries.chance.outcome import Outcome, Test
 from adversaries.chance.rivals import Rivals
 from adversaries.chance.setting import IndependentBits, Setting, describe, too_wide
@@ -24,10 +26,12 @@ from adversaries.moves import IllegalMove, Run
 from adversaries.protocols import OneMoveMatch
 from adversaries.task import Budget
 from learners.arguments import Ratio, brief, flag, whole, within
-from learners.concepts.base import ConceptClass
+from learners.concepts.base import Concept, ConceptClass
 from learners.concepts.boolean import FALSE, Disjunctions
 from learners.faults import LearnerFault
-from learners.protocols import Fitter, Learner, Predictor
+from learners.originals import hold_to_originals
+from learners.protocols import Branching, Examples, Fitter, Learner, Predictor
+from learners.randomness import seed_global_generators
 
 
 class Sample(DistributionGame):
@@ -86,15 +90,33 @@ class Sample(DistributionGame):
 
     def seat(self, learner: Learner) -> SampleMatch:
         rng, sizes = Random(0), (9, 40) * learner.is_foreign
-        seated = learner.on_samples().tried_on([self._examples(size, rng) for size in sizes])
+        targets = {size: self.target or self.C.draw(rng) for size in sizes}
+        samples = [self._examples(target, size, rng) for size, target in targets.items()]
+        seated = learner.on_samples().tried_on(samples)
         if isinstance(seated, Predictor) and seated.output != "label":
             raise LearnerFault("a hypothesis must give labels, and this gives a distribution")
+        for sample, target in zip(samples, targets.values(), strict=True):
+            hold_to_originals(partial(_hypothesis, seated, sample, target))
         return SampleMatch(self, seated)
 
-    def _examples(self, count: int, rng: Random) -> list[tuple[Any, int]]:
-        target, listed = self.target or self.C.draw(rng), getattr(self.distribution, "xs", ())
+    def _examples(self, target: Concept, count: int, rng: Random) -> Examples:
+        listed = getattr(self.distribution, "xs", ())
         xs = [rng.choice(listed) if listed else self.C.domain.draw(rng) for _ in range(count)]
         return [(x, target(x)) for x in xs]
+
+
+def _hypothesis(learner: Fitter | Predictor[Any], sample: Examples, target: Concept) -> list[Any]:
+    """What one learner says of the instances of a sample that it learns from."""
+    seed_global_generators(np.random.default_rng(0))
+    xs = list(dict.fromkeys(x for x, _ in sample))
+    if isinstance(learner, Fitter):
+        return list(learner.with_membership(target).fit(sample, xs, Fraction(0)).flat)
+    learner = learner.branched(Branching.PLAIN)
+    state, predictions = learner.start(), []
+    for x, y in sample:
+        predictions.append(learner.predict(state, x))
+        state = learner.update(state, x, y)
+    return predictions
 
 
 def _noise_rates(noise: Any) -> tuple[Fraction, Fraction]:
@@ -117,10 +139,14 @@ class Choice:
 
 class SampleMatch(OneMoveMatch):
     learner: Fitter | Predictor[Any]
+    repeats_exactly = False
 
     def __init__(self, game: Sample, learner: Fitter | Predictor[Any]) -> None:
         self.game, self.learner, self.quantities = game, learner, game.quantities(learner)
         self._outcome = lru_cache(maxsize=8)(self._measured)
+
+    def branched(self, how: Branching) -> Self:
+        return type(self)(self.game, self.learner.branched(how)) if self.is_foreign else self
 
     def _measured(self, choice: Choice) -> Outcome:
         game, setting = self.game, choice.setting
@@ -129,7 +155,8 @@ class SampleMatch(OneMoveMatch):
     def experiment(self, setting: Setting, meter: Budget) -> Experiment:
         learner, eps, distribution = self.learner, self.game.eps, setting.distribution
         if isinstance(learner, Predictor):
-            return Streaming(learner, setting, eps, meter)
+            feeding = Replaying if learner.branches_by_replay else Streaming
+            return feeding(learner, setting, eps, meter)
         if (H := learner.minimises_over) is None:
             learner = learner.with_membership(setting.target) if self.game.membership else learner
             kind = CountingFitter if learner.reads_counts else Fitting

@@ -17,6 +17,8 @@ from adversaries.games.rules import Round, Rules
 from adversaries.moves import EndlessMoves, IllegalMove, Move, Moves
 from learners.arguments import Irrational, Ratio, flag, real, whole
 from learners.concepts.domains import MAX_DIMENSION, Vector, Vectors
+from learners.faults import Crash
+from learners.protocols import Branching, Predictor
 
 
 class Separable(PredictionGame):
@@ -54,6 +56,17 @@ class Separable(PredictionGame):
         rules, rng = self.rules(), Random(0)
         planes = rules.moves(None).corners(rng)
         return any(rules.moves(rules.after(None, plane)).draw(rng) for plane in planes)
+
+    def facts(self, learner: Predictor[Any]) -> dict[str, bool]:
+        """A learner fits an intercept if a first round can change what it says of the origin."""
+        plain, origin = learner.branched(Branching.PLAIN), (0.0,) * self.n
+        firsts = [move for seed in range(16) for move in self.draw_rounds(Random(seed), 1)]
+        try:
+            states = [start := plain.start(), *(plain.update(start, *move) for move in firsts)]
+            said = {plain.predict(state, origin) for state in states}
+        except Crash:  # the origin need not be a legal instance
+            return super().facts(learner)
+        return {**super().facts(learner), "fits_intercept": len(said) > 1}
 
     def rules(self) -> Rules:
         return SeparableRules(self)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from random import Random
-from typing import Any
+from typing import Any, Self
 
 from adversaries.games.counterexamples import MAX_INSTANCES, Counterexamples, labels
 from adversaries.games.dialogue import Dialogue, counterexamples_in
@@ -20,7 +20,7 @@ from learners.concepts.base import Concept, ConceptClass
 from learners.concepts.domains import Words
 from learners.concepts.own import as_class
 from learners.faults import LearnerFault
-from learners.protocols import Asker, Learner
+from learners.protocols import Asker, Branching, Learner
 
 QUANTITIES = {
     "equivalence_queries": Quantity("equivalence queries, with the last one that is answered yes"),
@@ -139,15 +139,15 @@ class TeacherMatch(OneMoveMatch):
         count = dialogue.count(quantity)
         return Enclosure(Fraction(count), Fraction(count), math.inf) if dialogue.is_cut else count
 
-    def understudies(self) -> Sequence[TeacherMatch]:
-        return [self] * (4 * self.learner.is_foreign)
+    def branched(self, how: Branching) -> Self:
+        return type(self)(self.game, self.learner.branched(how)) if self.is_foreign else self
 
     def record(self, run: Run, positions: Sequence[Any], reads: Collection[str]) -> dict[str, Any]:
         script, dialogue = run.moves[0], positions[-1]
-        cut = {"cut_off": list(script.cut_off), "at_least": True} if dialogue.is_cut else {}
+        cut = {"cut_off": list(script.cut_off or ()), "at_least": True} if dialogue.is_cut else {}
         return {**dialogue.described(), **cut}
 
     def restore(self, witness: Mapping[str, Any]) -> Run:
         C, cut_off = self.game.C, witness.get("cut_off")
         given = tuple(map(C.domain.restore, counterexamples_in(witness)))
-        return Run((Script(C.find(witness["target"]), given, cut_off and tuple(cut_off)),))
+        return Run((Script(C.find(witness["target"]), given, tuple(cut_off) if cut_off else None),))

@@ -15,6 +15,7 @@ from adversaries.search.graded import graded
 from adversaries.search.hard_samples import hard_samples
 from adversaries.search.portfolio import portfolio
 from adversaries.task import Finding, Limits, Objective
+from learners.faults import Misled
 
 Search = Callable[[Match[Any], Objective, Limits, Random], Finding | None]
 SEARCHES: tuple[Search, ...] = (
@@ -32,9 +33,13 @@ def find_worst(match: Match[Any], objective: Objective, limits: Limits, rng: Ran
     findings = []
     for search in SEARCHES:
         if finding := search(match, objective, limits, rng):
-            if finding.exact:
-                return finding
             findings.append(finding)
+            if finding.exact and not finding.is_declared:
+                break
+    if exact := next((finding for finding in findings if finding.exact), None):
+        if exact.is_declared and any(finding.score > exact.score for finding in findings):
+            raise Misled("the learner does worse than its weighted_vote declares")
+        return exact
     best = max(findings, key=lambda f: (f.score, -len(f.run.moves)))
     reasons = dict.fromkeys(finding.stopped for finding in findings)
     return replace(

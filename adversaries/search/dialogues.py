@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from random import Random
 from typing import Any
 
@@ -14,8 +15,11 @@ from adversaries.games.teacher import Deviation, Script, TeacherMatch
 from adversaries.measures import Enclosure
 from adversaries.moves import Run
 from adversaries.protocols import Match
+from adversaries.referee import witness_of
 from adversaries.task import Budget, Finding, Limits, Objective
 from learners.concepts.base import Concept
+from learners.originals import RUNS_ON_ORIGINALS, hold_to_originals
+from learners.protocols import Branching
 
 EXHAUSTIVE_STEPS = 400_000
 STEPS = 700_000
@@ -74,8 +78,11 @@ def dialogues(
         return None
     records = _Records(match, objective)
     budget = limits.budget(math.inf if limits.exhaustive else EXHAUSTIVE_STEPS, 0.6)
+    # Only a learner that is never copied can exhaust the game.
+    records.match = match.branched(Branching.PLAIN)
     if _exhausted(records, budget):
         return records.finding("")
+    records.match = match
     budget = limits.remainder(STEPS, at_least=STEPS / 2)
     _roam(records, budget, rng)
     return records.finding(budget.reason)
@@ -88,6 +95,8 @@ def _exhausted(records: _Records, budget: Budget) -> bool:
     for done, target in enumerate(C):
         for dialogue in _every_dialogue(records, target):
             records.offer(dialogue, budget, "exhaustive")
+            if records.held <= RUNS_ON_ORIGINALS:
+                hold_to_originals(partial(witness_of, records.match, records.run(dialogue), ()))
             is_hopeless = budget.spent > budget.steps / 4 and done * 200 < C.most
             if not budget.left or is_hopeless or records.is_settled:
                 return False

@@ -7,11 +7,18 @@ from dataclasses import replace
 from random import Random
 from typing import Any
 
+from adversaries.games.rounds import RoundMatch
 from adversaries.protocols import Duel, Match
 from adversaries.search.factored import FactoredGraph
 from adversaries.search.graph import CountedGraph, Graph, ScoredGraph
 from adversaries.search.memory import REASON, Memory
+from adversaries.search.testimony import (
+    held_to_the_learner,
+    held_to_the_vote,
+    seems_to_vote_as_declared,
+)
 from adversaries.task import SPENT, TIMED_OUT, Budget, Finding, Limits, Objective
+from learners.protocols import Branching
 
 STEPS = 650_000
 BRIEF_STEPS = 15_000
@@ -24,19 +31,35 @@ def exhaustive(
     if not isinstance(match, Duel):
         return None
     budget = limits.budget(math.inf, 0.9) if limits.exhaustive else limits.budget(STEPS, 0.5)
-    ballots = match.ballots(objective.reads[0]) if objective.is_a_count(match) else None
-    if ballots is None:
+    if not isinstance(match, RoundMatch):
         return by_graph(match, objective, budget)
-    # The compiled search takes a moment to load, and leaves loops to the plain one.
-    brief = by_graph(match, objective, limits.budget(min(BRIEF_STEPS / limits.effort, STEPS), 0.5))
-    if brief.exact:
-        return brief
+
+    def by_learner(budget: Budget) -> Finding:
+        tabled = match.branched(Branching.TABLED)
+        finding = by_graph(tabled, objective, budget)
+        is_on_trust = finding.exact and match.is_foreign
+        return (
+            held_to_the_learner(finding, tabled, objective, limits, rng) if is_on_trust else finding
+        )
+
+    ballots = match.ballots(objective.reads[0]) if objective.is_a_count(match) else None
+    if ballots is None or not seems_to_vote_as_declared(match):
+        return by_learner(budget)
+    # The compiled search takes a moment to load, and leaves loops to the plain one. With users'
+    # code it also plays only the declaration, so there the plain search gets its whole budget.
+    is_brief = limits.exhaustive or not match.is_foreign
+    brief = min(BRIEF_STEPS / limits.effort, STEPS) if not match.is_foreign else STEPS
+    plain = by_learner(limits.budget(brief, 0.5))
+    if plain.exact:
+        return plain
     from adversaries.search.histograms import by_histograms
 
     share = budget if limits.exhaustive else limits.budget(COMPILED_STEPS, 0.5)
     if (compiled := by_histograms(ballots, share)) is None:
-        return by_graph(match, objective, budget)
-    return compiled if compiled.exact else replace(brief, stopped=compiled.stopped)
+        return by_learner(budget) if is_brief else plain
+    if not compiled.exact:
+        return replace(plain, stopped=compiled.stopped)
+    return held_to_the_vote(compiled, match, limits, rng) if match.is_foreign else compiled
 
 
 def by_graph(match: Duel[Any], objective: Objective, budget: Budget) -> Finding:
@@ -62,10 +85,10 @@ def by_graph(match: Duel[Any], objective: Objective, budget: Budget) -> Finding:
 
 def _graphs(match: Duel[Any], objective: Objective) -> list[Graph]:
     if not objective.is_a_count(match):
-        return [ScoredGraph(view, objective) for view in match.exact_views()]
+        return [ScoredGraph(view, objective) for view in match.exact_views(objective.reads)]
     if factors := match.factors():
         return [FactoredGraph(match, objective, factors)]
-    return [CountedGraph(view, objective) for view in match.exact_views()]
+    return [CountedGraph(view, objective) for view in match.exact_views(objective.reads)]
 
 
 def _afterwards(budget: Budget) -> Budget:

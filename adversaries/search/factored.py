@@ -23,46 +23,44 @@ class FactoredGraph(CountedGraph):
     def __init__(self, match: Duel[Any], objective: Objective, factors: Factors) -> None:
         super().__init__(factors.free, objective)
         self.view, self.factors, self.method = match, factors, "exhaustive+table"
-        everything = (1 << factors.openings) - 1
-        self.positions, self.reach = [self.waiting.pop()[0]], [everything]
-        self.successors: list[dict[int, int]] = [{}]
-        self.fresh = {(0, 1): everything}
-        self.waiting.append((0, 1))
+        self.reach, self.successors = [(1 << factors.openings) - 1], [dict[int, int]()]
+        self.waiting.append(((self.waiting.pop()[0], 0, self.reach[0]), 1))
         self.table = array("i")
         """Source, move, target and gain of each round that changes the learner or gains."""
 
     def expand(self, budget: Budget) -> None:
-        node, depth = entry = self.waiting.popleft()
-        openings, known = self.fresh.pop(entry), self.successors[node]
+        """A waiting position comes with its node, and with openings that allow its history."""
+        (position, node, openings), depth = self.waiting.popleft()
         self.expanded += 1
         if depth == self.view.horizon:
             return
-        before = budget.spent
+        before, known = budget.spent, self.successors[node]
         for move, allowing in enumerate(self.factors.allowing):
             if carried := openings & allowing:
-                after = known[move] if move in known else self._ask(node, move, budget)
-                if new := carried & ~self.reach[after]:
+                played = None if move in known else self._ask(position, node, move, budget)
+                if new := carried & ~self.reach[after := known[move]]:
                     self.reach[after] |= new
-                    if (entry := (after, depth + 1)) not in self.fresh:
-                        self.waiting.append(entry)
-                    self.fresh[entry] = self.fresh.get(entry, 0) | new
+                    played = played or self._play(position, move, budget)
+                    self.waiting.append(((played, after, new), depth + 1))
         budget.spent += len(self.factors.allowing) / 40
         self.spent += budget.spent - before
 
-    def _ask(self, node: int, move: int, budget: Budget) -> int:
-        free, position = self.factors.free, self.positions[node]
-        played = free.play(position, self.factors.moves[move][1])
+    def _play(self, position: Any, move: int, budget: Budget) -> Any:
+        free = self.factors.free
         budget.spent += free.cost + free.cost_to_branch(position)
+        return free.play(position, self.factors.moves[move][1])
+
+    def _ask(self, position: Any, node: int, move: int, budget: Budget) -> Any:
+        free, played = self.factors.free, self._play(position, move, budget)
         after = self.nodes.setdefault(free.key(played, ()), len(self.nodes))
-        if after == len(self.positions):
-            self.positions.append(played)
+        if after == len(self.reach):
             self.reach.append(0)
             self.successors.append({})
         gain = self.objective.score(free, played) - self.objective.score(free, position)
         if gain or after != node:
             self.table.extend((node, move, after, gain))
         self.successors[node][move] = after
-        return after
+        return played
 
     def paths(self) -> Paths:
         count = self.factors.openings

@@ -25,8 +25,9 @@ from adversaries.games.sample import Choice, SampleMatch
 from adversaries.moves import Run
 from adversaries.protocols import Match
 from adversaries.search.distributions import Proposer
-from adversaries.task import SPENT, Finding, Limits, Objective
+from adversaries.task import SPENT, Budget, Finding, Limits, Objective
 from learners.concepts.boolean import FALSE
+from learners.protocols import Branching
 
 STEPS = 300_000
 """For the search; the referee's trials get as many again, and its estimate of the size a third."""
@@ -125,9 +126,9 @@ class _Contest:
         for setting in settings[:64]:
             experiment = self.match.experiment(setting, self.budget)
             trials = affordable(experiment, size, 2000, self.steps / 64)
-            scored.append((self._score(self._choice(setting, size, trials)), setting, experiment))
-        score, setting, experiment = max(scored, key=lambda entry: entry[0])
-        choice = self._choice(setting, size, affordable(experiment, size, 200_000, self.steps))
+            scored.append((self._score(self._choice(setting, size, trials)), setting))
+        score, setting = max(scored, key=lambda entry: entry[0])
+        choice = self._choice(setting, size, self._confirming(setting, size, 200_000))
         return Finding(Run((choice,)), score, "sweep", len(scored), SPENT)
 
     # The search.
@@ -221,20 +222,27 @@ class _Contest:
         chance, entrant, size = max(gauged, key=lambda entry: entry[0])
         if self.sizing and chance <= self.threshold:
             chance, entrant, size = gauged[0]
-        trials = affordable(entrant.experiment, size, self._trials(chance), self.steps)
+        trials = self._confirming(entrant.setting, size, self._trials(chance))
         choice = self._choice(entrant.setting, size, trials, max(entrant.size, 1))
         return Finding(Run((choice,)), entrant.size, entrant.method, self.tried, self.budget.reason)
 
     def _sizes(self, entrant: _Entrant) -> list[int]:
         if not self.sizing:
             return [self._size_to_test]
-        most = largest_size(entrant.experiment, self.steps)
+        most = largest_size(self._refereed(entrant.setting), self.steps)
         if (claimed := self.claimed) is None or claimed > most:
             return [min(entrant.size, most)]
         sizes = [*range(claimed, claimed + 6), *(int(claimed * f) for f in (1.1, 1.5, 2, 4, 16))]
         return [
             size for size in dict.fromkeys([*sizes, entrant.size - 1]) if claimed <= size <= most
         ]
+
+    def _refereed(self, setting: Setting) -> Experiment:
+        """The referee's experiment, in which no learner is a copy."""
+        return self.match.branched(Branching.PLAIN).experiment(setting, Budget(0))
+
+    def _confirming(self, setting: Setting, size: int, trials: float) -> int:
+        return affordable(self._refereed(setting), size, trials, self.steps)
 
     def _trials(self, chance: float) -> float:
         """Enough to confirm a chance that is as far above the threshold as it seems to be."""

@@ -5,9 +5,11 @@ A state says how many coordinates are of each kind; a move, how many of each kin
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import Any, NamedTuple, TypeVar, cast
 
 from numba import njit
+from numba.core.caching import FunctionCache
 
 from learners.protocols import Array
 
@@ -18,10 +20,26 @@ UNSEEN, ON_THE_STACK = -1, -2
 STATES, POOL, PENDING, DEPTH, WORK, EXPANDED = range(6)
 
 
+class _Cache(FunctionCache):
+    """Numba's cache of compiled code, which a full or damaged disk only makes useless."""
+
+    def load_overload(self, *arguments: Any) -> Any:
+        with suppress(Exception):
+            return super().load_overload(*arguments)  # type: ignore[no-untyped-call]
+        return None
+
+    def save_overload(self, *arguments: Any) -> None:
+        with suppress(Exception):
+            super().save_overload(*arguments)  # type: ignore[no-untyped-call]
+
+
 def compiled(function: F) -> F:
     """Nothing here allocates, so reference counts are switched off, which is much quicker."""
-    options: dict[str, Any] = {"cache": True, "_nrt": False}
-    return cast(F, njit(**options)(function))
+    options: dict[str, Any] = {"_nrt": False}
+    dispatcher = njit(**options)(function)
+    with suppress(RuntimeError):  # no folder can hold a cache, so every process compiles
+        dispatcher._cache = _Cache(function)  # type: ignore[no-untyped-call]
+    return cast(F, dispatcher)
 
 
 class Tables(NamedTuple):

@@ -12,12 +12,19 @@ _SHORT = (k >= 1, k <= n)
 _CLAUSES = Sum(2**i * binomial(n, i), (i, 1, k))
 _TERMS = _CLAUSES + 1
 """With the empty one."""
+_SHORT_CLAUSES_OR_TERMS = {
+    "a class within k-CNF or k-DNF": "min(class_cnf_width, class_dnf_width) <= k",
+    "a class within k-CNF, for clauses": 'learner_keeps != "clauses" or class_cnf_width <= k',
+    "a class within k-DNF, for terms": 'learner_keeps != "terms" or class_dnf_width <= k',
+}
 
 K_CNF = Theorem(
     name="k-cnf",
     about="Elimination on k-CNF and k-DNF, and so on k-term DNF and k-clause CNF",
     relation=mistakes <= Sum((2**i - 1) * binomial(n, i), (i, 1, k)) + 1,
     conditions=_SHORT,
+    games=("Online",),
+    premises=_SHORT_CLAUSES_OR_TERMS,
     credit="Valiant (1984); Pitt and Valiant (1988)",
 )
 
@@ -26,6 +33,8 @@ K_CNF_SAMPLES = Theorem(
     about="Occam's bound for k-CNF and k-DNF",
     relation=samples <= (_CLAUSES * ln(2) + ln(1 / delta)) / eps,
     conditions=(*_SHORT, *CLEAN),
+    games=("Sample",),
+    premises=_SHORT_CLAUSES_OR_TERMS,
     credit="Valiant (1984)",
 )
 
@@ -34,6 +43,8 @@ DECISION_LISTS = Theorem(
     about="Occam's bound for k-decision lists: of T terms there are at most 3^T T! <= (3T)^T",
     relation=samples <= (_TERMS * ln(3 * _TERMS) + ln(1 / delta)) / eps,
     conditions=(*_SHORT, *CLEAN),
+    games=("Sample",),
+    premises={"a class within the k-decision lists": "class_list_width <= k"},
     credit="Rivest (1987)",
 )
 
@@ -42,6 +53,8 @@ DECISION_LISTS_ONLINE = Theorem(
     about="Levels of rules, on k-decision lists of so many rules, the default included",
     relation=mistakes <= 2 * rules * _TERMS,
     conditions=_SHORT,
+    games=("Online",),
+    classes="DecisionLists(n, k, rules)",
     credit="Helmbold, Sloan and Warmuth (1990)",
 )
 
@@ -50,6 +63,8 @@ JUNTAS = Theorem(
     about="Occam's bound for functions of k of n bits",
     relation=samples <= (2**k * ln(2) + ln(binomial(n, k) / delta)) / eps,
     conditions=(k >= 0, k <= n, *CLEAN),
+    games=("Sample",),
+    classes="Juntas(n, k)",
     credit="folklore",
 )
 
@@ -58,6 +73,9 @@ JUNTAS_HALVING = Theorem(
     about="Halving on functions of k of n bits",
     relation=mistakes <= floor(2**k + log2(binomial(n, k))),
     conditions=(k >= 0, k <= n),
+    games=("Online",),
+    classes="Juntas(n, k)",
+    premises={"a vote of all the juntas": "learner_C == Juntas(n, k)"},
     credit="folklore",
 )
 
@@ -66,6 +84,8 @@ BOXES = Theorem(
     about="The tightest box in d dimensions",
     relation=samples <= 2 * d * ln(2 * d / delta) / eps,
     conditions=(k <= 1, *CLEAN),
+    games=("Sample",),
+    classes="Boxes(d)",
     credit="Blumer, Ehrenfeucht, Haussler and Warmuth (1989)",
     defaults={k: 1},
 )
@@ -87,6 +107,8 @@ BOXES_UNION = Theorem(
     about="A greedy cover of a union of k boxes in d dimensions",
     relation=samples <= _greedy_cover(2 * d),
     conditions=CLEAN,
+    games=("Sample",),
+    classes="Boxes(d, k)",
     credit="Blumer, Ehrenfeucht, Haussler and Warmuth (1989)",
 )
 
@@ -95,5 +117,7 @@ HALFSPACES = Theorem(
     about="A greedy cover of the outside of k halfspaces in d dimensions",
     relation=samples <= _greedy_cover(d + 1),
     conditions=CLEAN,
+    games=("Sample",),
+    classes="Halfspaces(d, k)",
     credit="Blumer, Ehrenfeucht, Haussler and Warmuth (1989)",
 )

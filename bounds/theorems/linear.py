@@ -12,8 +12,12 @@ PERCEPTRON = Theorem(
     name="perceptron",
     about="The Perceptron on instances that a hyperplane separates with a margin",
     relation=mistakes <= (radius / margin) ** 2,
-    unchecked="the game has intercept=true if the learner fits one",
     conditions=(margin > 0,),
+    games=("Separable",),
+    premises={
+        "intercept=true in the game, as the learner fits one": "fits_intercept <= game_intercept",
+        "a learner that fits the game's intercept": "learner_intercept >= game_intercept",
+    },
     credit="Novikoff (1962)",
 )
 
@@ -22,6 +26,9 @@ PERCEPTRON_DISJUNCTIONS = Theorem(
     about="The Perceptron with an intercept, on monotone disjunctions of at most k of n bits",
     relation=mistakes <= (4 * k + 1) * (n + 1),
     conditions=(n >= 1, k >= 0),
+    games=("Online",),
+    classes="Disjunctions(n, k)",
+    premises={"a learner that fits an intercept": "learner_intercept == 1"},
     credit="from Novikoff (1962)",
 )
 
@@ -30,6 +37,7 @@ GRADIENT_DESCENT = Theorem(
     about="Gradient descent at the rate a/X^2; the default a = 1/2 gives 2 (best_loss + U^2 X^2)",
     relation=loss <= best_loss / (1 - a) + U**2 * X**2 / a,
     conditions=(a > 0, a < 1, x_norm <= 2),
+    games=("Regression",),
     credit="Kivinen and Warmuth (1997)",
     tunable=(a,),
     defaults={x_norm: 2},
@@ -39,8 +47,12 @@ GRADIENT_DESCENT_TUNED = Theorem(
     name="gradient-descent-tuned",
     about="Gradient descent tuned for a comparator that loses at most `best`, which is optimal",
     relation=loss <= (sqrt(best) + U * X) ** 2,
-    unchecked="the rate is a/X^2, where a = U X/(U X + sqrt(best))",
     conditions=(best >= 0, x_norm <= 2),
+    games=("Regression",),
+    premises={
+        "a comparator that loses at most `best`": "game_best <= best",
+        "a = U X/(U X + sqrt(best))": "|learner_a - U X/(U X + sqrt(best))| <= 1e-12",
+    },
     credit="Kivinen and Warmuth (1997)",
     defaults={x_norm: 2},
 )
@@ -50,6 +62,7 @@ EXPONENTIATED_GRADIENT = Theorem(
     about="EG±; the default c = 4 gives 3 (best_loss + U^2 X^2 ln(2n))",
     relation=loss <= (1 + c / 2) * best_loss + (2 + 4 / c) * U**2 * X**2 * ln(2 * n),
     conditions=(c > 0, Eq(u_norm, 1)),
+    games=("Regression",),
     credit="Kivinen and Warmuth (1997)",
     tunable=(c,),
     defaults={u_norm: 1},

@@ -14,6 +14,7 @@ OCCAM = Theorem(
     about="Any consistent concept of C, without noise",
     relation=samples <= ln(size(C) / delta) / eps,
     conditions=CLEAN,
+    games=("Sample",),
     credit="Blumer, Ehrenfeucht, Haussler and Warmuth (1987)",
 )
 
@@ -22,6 +23,7 @@ OCCAM_SHARP = Theorem(
     about="Occam's bound before 1 - eps is rounded up to exp(-eps)",
     relation=samples <= ln(delta / size(C)) / ln(1 - eps),
     conditions=CLEAN,
+    games=("Sample",),
     credit="Blumer, Ehrenfeucht, Haussler and Warmuth (1987)",
 )
 
@@ -30,6 +32,7 @@ VC_BOUND = Theorem(
     about="Any consistent concept of C, without noise, by the VC dimension",
     relation=samples <= Max(4 * log2(2 / delta) / eps, 8 * vc(C) * log2(13 / eps) / eps),
     conditions=CLEAN,
+    games=("Sample",),
     credit="Blumer, Ehrenfeucht, Haussler and Warmuth (1989)",
 )
 
@@ -38,6 +41,7 @@ ANGLUIN_LAIRD = Theorem(
     about="Fewest disagreements, with each label flipped at a rate of at most eta",
     relation=samples <= 2 * ln(2 * size(C) / delta) / (eps**2 * (1 - 2 * eta) ** 2),
     conditions=(*PAC, *NOISE),
+    games=("Sample",),
     credit="Angluin and Laird (1988)",
 )
 
@@ -46,5 +50,6 @@ ANGLUIN_LAIRD_SHARP = Theorem(
     about="Fewest disagreements under noise, with one factor 1/eps and not two",
     relation=samples <= 2 * ln(size(C) / delta) / (eps * (1 - 2 * eta) ** 2),
     conditions=(*PAC, *NOISE),
+    games=("Sample",),
     credit="after Laird (1988)",
 )

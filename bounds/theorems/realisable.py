@@ -10,6 +10,8 @@ FIND_S = Theorem(
     about="Find-S on monomials over n variables",
     relation=mistakes <= n + 1,
     conditions=(n >= 1,),
+    games=("Online",),
+    classes="Monomials(n)",
     credit="Valiant (1984)",
 )
 
@@ -17,6 +19,7 @@ CONSISTENT = Theorem(
     name="consistent",
     about="Any learner that follows a consistent concept of C",
     relation=mistakes <= size(C) - 1,
+    games=("Online",),
     credit="folklore",
 )
 
@@ -24,6 +27,7 @@ HALVING = Theorem(
     name="halving",
     about="The majority vote of the consistent concepts, under any tie rule",
     relation=mistakes <= floor(log2(size(C))),
+    games=("Online",),
     credit="Barzdin and Freivalds (1972); Littlestone (1988)",
 )
 
@@ -31,6 +35,7 @@ SOA = Theorem(
     name="soa",
     about="The Standard Optimal Algorithm; no deterministic learner has a lower bound",
     relation=mistakes <= ldim(C),
+    games=("Online",),
     credit="Littlestone (1988)",
 )
 
@@ -39,6 +44,8 @@ PARITY = Theorem(
     about="Gaussian elimination on parities of n bits",
     relation=mistakes <= n,
     conditions=(n >= 1,),
+    games=("Online",),
+    classes="Parities(n)",
     credit="Helmbold, Sloan and Warmuth (1992); Fischer and Simon (1992)",
 )
 
@@ -48,5 +55,7 @@ DIMENSION_CHAIN = Theorem(
     relation=And(
         vc(C) <= ldim(C), ldim(C) <= worst(mistakes), worst(mistakes) <= floor(log2(size(C)))
     ),
+    games=("Online",),
+    premises={"at least ldim(C) rounds": "game_rounds >= ldim(C)"},
     credit="Littlestone (1988)",
 )

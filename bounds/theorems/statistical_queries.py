@@ -16,7 +16,11 @@ Q, d, r, tau = symbols("Q d r tau")
 _QUERY = (mu > 0, mu < 1, theta > 0, theta <= 1)
 _ANY = (delta > 0, delta < 1, *_QUERY)
 _MONOMIALS = (*PAC, n >= 1, Eq(mu, Rational(1, 2)), Eq(theta, eps / (2 * n)))
-_ENOUGH = "legal answers give an error of at most eps, and Q or d covers the learner's queries"
+_ENOUGH = "an error of at most eps from legal answers, and a Q or d that covers the queries"
+_KNOWN_RATE = {
+    "a simulation that is told the true noise rate": "learner_noise == game_noise",
+    "a simulation that does not guess the noise rate": "learner_guesses == 0",
+}
 _ASLAM_DECATUR = "Aslam and Decatur (1995)"
 _BERNSTEIN = f"{_ASLAM_DECATUR}; constants by Bernstein's inequality"
 _VAPNIK = f"{_ASLAM_DECATUR}; constants by Vapnik and Chervonenkis's relative deviation bounds"
@@ -32,6 +36,8 @@ SQ_MONOMIALS = Theorem(
     about="The monomial learner against any legal oracle; theta = eps/(2n) gives error below eps",
     relation=error < Max(n, 2) * theta,
     conditions=(n >= 1, *_QUERY),
+    games=("StatisticalOracle",),
+    classes="Monomials(n)",
     credit=f"Kearns (1993); {_ASLAM_DECATUR}",
 )
 
@@ -41,6 +47,8 @@ SQ_SIMULATION = Theorem(
     relation=samples <= _per_query.subs(eta, 0) * ln(2 * Q / delta),
     conditions=(*_ANY, Q >= 1, eta <= 0),
     unchecked=_ENOUGH,
+    games=("Sample",),
+    premises=_KNOWN_RATE,
     credit=_BERNSTEIN,
 )
 
@@ -50,6 +58,8 @@ SQ_SIMULATION_NOISY = Theorem(
     relation=samples <= _per_query * ln(2 * Q / delta),
     conditions=(*_ANY, Q >= 1, *NOISE),
     unchecked=_ENOUGH,
+    games=("Sample",),
+    premises=_KNOWN_RATE,
     credit=_BERNSTEIN,
 )
 
@@ -59,6 +69,9 @@ SQ_SIMULATION_MONOMIALS = Theorem(
     relation=samples
     <= ((48 + 8 * _range) * n / eps + 288 * _variance * n**2 / eps**2) * ln(4 * n / delta),
     conditions=(*_MONOMIALS, *NOISE),
+    games=("Sample",),
+    classes="Monomials(n)",
+    premises=_KNOWN_RATE,
     credit=_BERNSTEIN,
 )
 
@@ -70,7 +83,9 @@ SQ_SIMULATION_UNKNOWN_RATE = Theorem(
     about="Q queries at an unknown rate of at most eta, for a learner that reaches error eps/2",
     relation=samples <= 5 * ceiling(Max(_per_query * ln(4 * Q / delta), _choosing)),
     conditions=(*PAC, *_QUERY, Q >= 1, *NOISE),
-    unchecked="legal answers give an error of at most eps/2, and Q covers the queries",
+    unchecked="an error of at most eps/2 from legal answers, and a Q that covers the queries",
+    games=("Sample",),
+    premises={"guesses that reach the noise rate": "learner_noise_at_most == eta"},
     credit=f"Kearns (1993); {_BERNSTEIN}",
 )
 
@@ -84,6 +99,8 @@ SQ_SIMULATION_VC = Theorem(
     relation=samples <= 8 * (d * ln(16 / _clean) + ln(8 / delta)) / _clean,
     conditions=(*_ANY, d >= 1, eta <= 0),
     unchecked=_ENOUGH,
+    games=("Sample",),
+    premises=_KNOWN_RATE,
     credit=_VAPNIK,
 )
 
@@ -95,6 +112,8 @@ SQ_SIMULATION_VC_NOISY = Theorem(
     relation=samples <= 8 * (d * ln(16 / _noisy) + ln(16 / delta)) / _noisy,
     conditions=(*_ANY, d >= 1, *NOISE),
     unchecked=_ENOUGH,
+    games=("Sample",),
+    premises=_KNOWN_RATE,
     credit=_VAPNIK,
 )
 
@@ -103,6 +122,8 @@ SQ_ORDER = Theorem(
     about="The order of the sample that simulates Q queries from clean examples",
     relation=samples <= O(ln(Q / delta) / (mu**2 * theta)),
     conditions=(*_ANY, Q >= 1, eta <= 0),
+    games=("Sample",),
+    premises=_KNOWN_RATE,
     credit=_ASLAM_DECATUR,
 )
 
@@ -111,6 +132,8 @@ SQ_ORDER_VC = Theorem(
     about="The order for an infinite class of queries, from clean examples",
     relation=samples <= O((d * ln(1 / (mu * theta)) + ln(1 / delta)) / (mu**2 * theta)),
     conditions=(*_ANY, d >= 1, eta <= 0),
+    games=("Sample",),
+    premises=_KNOWN_RATE,
     credit=_ASLAM_DECATUR,
 )
 
@@ -121,6 +144,8 @@ SQ_ORDER_NOISY = Theorem(
     about=f"The order for Q queries under noise; {_SHARE}",
     relation=samples <= O(ln(Q / delta) / _noisy_order),
     conditions=(*_ANY, Q >= 1, r >= theta, *NOISE),
+    games=("Sample",),
+    premises=_KNOWN_RATE,
     credit=_ASLAM_DECATUR,
 )
 
@@ -129,6 +154,8 @@ SQ_ORDER_VC_NOISY = Theorem(
     about=f"The order, up to logarithms, for infinitely many queries under noise; {_SHARE}",
     relation=samples <= O((d + ln(1 / delta)) / _noisy_order),
     conditions=(*_ANY, d >= 1, r >= theta, *NOISE),
+    games=("Sample",),
+    premises=_KNOWN_RATE,
     credit=_ASLAM_DECATUR,
 )
 
@@ -136,7 +163,9 @@ PARITY_QUERIES = Theorem(
     name="parity-queries",
     about="Queries of additive tolerance tau needed for error below 1/4 on uniform parities",
     relation=worst(queries) > 4 * tau**2 * (2**n - 2),
-    unchecked="the learner always reaches an error below 1/4, and tau <= mu theta",
+    unchecked="a learner that always reaches an error below 1/4, and tau <= mu theta",
     conditions=(n >= 2, tau > 0, tau < Rational(1, 2)),
+    games=("StatisticalOracle",),
+    premises={"the class of all parities": "game_C == Parities(n)"},
     credit="Kearns (1993); Blum, Furst, Jackson, Kearns, Mansour and Rudich (1994)",
 )

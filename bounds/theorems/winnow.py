@@ -15,6 +15,8 @@ WINNOW = Theorem(
     about="Winnow, which zeroes weights on a false positive",
     relation=mistakes <= alpha * _PROMOTIONS + n / theta,
     conditions=_CONDITIONS,
+    games=("Online",),
+    classes="Disjunctions(n, k)",
     credit="Littlestone (1988)",
     tunable=(alpha, theta),
 )
@@ -24,6 +26,8 @@ WINNOW_STANDARD = Theorem(
     about="Winnow with the usual alpha = 2 and theta = n/2",
     relation=mistakes <= 2 * k * log2(n) + 2,
     conditions=(n >= 1, k >= 0, Eq(alpha, 2), Eq(theta, n / 2)),
+    games=("Online",),
+    classes="Disjunctions(n, k)",
     credit="Littlestone (1988)",
 )
 
@@ -32,6 +36,8 @@ WINNOW2 = Theorem(
     about="Winnow2, which divides weights by alpha on a false positive",
     relation=mistakes <= (alpha + 1) * _PROMOTIONS + alpha * n / ((alpha - 1) * theta),
     conditions=_CONDITIONS,
+    games=("Online",),
+    classes="Disjunctions(n, k)",
     credit="Littlestone (1988)",
     tunable=(alpha, theta),
 )
@@ -42,6 +48,7 @@ WINNOW2_MARGIN = Theorem(
     relation=mistakes
     <= 8 * n / (margin**2 * theta) + (5 / margin + 14 * ln(theta) / margin**2) * U,
     conditions=(n >= 1, margin > 0, margin <= 1, theta >= 1, Eq(alpha, 1 + margin / 2)),
+    games=("SeparableBits",),
     credit="Littlestone (1988)",
     tunable=(theta,),
 )

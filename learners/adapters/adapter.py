@@ -9,11 +9,11 @@ from numbers import Real
 from typing import Any, TypeVar, cast
 
 from learners.adapters.askers import ForeignAsker
-from learners.adapters.audit import audit
 from learners.adapters.batch import ForeignFitter, ForeignQueryLearner
 from learners.adapters.dialects import INPUTS, Dialect, Method, recognise
-from learners.adapters.online import Subject
+from learners.adapters.online import Foreign, Subject
 from learners.adapters.recipe import Recipe, Recreated
+from learners.adapters.trial import tried_out
 from learners.arguments import Declared, kind_of, one_of, require_unaltered, spell
 from learners.faults import LearnerFault, fault
 from learners.protocols import (
@@ -137,9 +137,8 @@ class Adapter(Recreated):
         except ValueError as misfit:
             raise fault(str(misfit), None) from None
         if self._key_names:
-            trained = audit(Subject(self.recipe, dialect, None, ()), runs[:1])
-            _require_attributes(trained, runs[0], self._key_names)
-        return audit(Subject(self.recipe, dialect, self._key, self.quantities), runs)
+            _require_attributes(Foreign(Subject(self.recipe, dialect)), runs[0], self._key_names)
+        return tried_out(Subject(self.recipe, dialect, self._key, self.quantities), runs)
 
     def dialect(self, *, real: bool = False) -> Dialect:
         specimen = self._made if self.recipe.specimen is None else self.recipe.specimen
@@ -147,7 +146,7 @@ class Adapter(Recreated):
 
     @cached_property
     def _made(self) -> Any:
-        made = self.fresh()
+        made = self.recipe.fresh()
         try:
             return self._vetted(made)
         except ValueError as misfit:

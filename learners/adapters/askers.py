@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+import importlib
+import inspect
 from collections.abc import Callable, Sequence
+from functools import cache, partial
 from types import SimpleNamespace
 from typing import Any
 
 from learners.adapters.dialects import call
 from learners.adapters.recipe import Recreated
+from learners.adapters.surroundings import Surroundings
 from learners.arguments import Declared, whole
 from learners.concepts.automata import Automaton, Word
 from learners.concepts.domains import Words
 from learners.guard import guarded
-from learners.protocols import Asker, Equivalent, Member
+from learners.protocols import Asker, Equivalent, Examples, Member
 
 _ASSUMPTION = "assumes that the learner's queries depend on nothing but the answers it gets"
 
@@ -22,8 +26,16 @@ class ForeignAsker(Recreated, Asker):
 
     cost, notes = 2, (_ASSUMPTION,)
 
+    def tried_on(self, runs: Sequence[Examples], *, real: bool = False) -> ForeignAsker:
+        self._surroundings = Surroundings(self.recipe.fresh())
+        return self
+
+    def doubt(self) -> str | None:
+        self.recipe.fresh()
+        return self._surroundings.left_changed()
+
     def learn(self, member: Member, equivalent: Equivalent) -> Any:
-        return guarded("learn", None, call, self.fresh(), "learn", member, equivalent)
+        return guarded("learn", None, call, self.recipe.fresh(), "learn", member, equivalent)
 
 
 class AALpy(Declared, Asker):
@@ -38,25 +50,30 @@ class AALpy(Declared, Asker):
         if not callable(algorithm):
             raise ValueError(f"{algorithm!r} is not a function such as aalpy.learning_algs:run_KV")
         self.algorithm, self.letters = algorithm, whole("letters", letters, 1, 256)
-        self.options = {"cache_and_non_det_check": False, "print_level": 0, **options}
+        self.options = {"cache_and_non_det_check": False, **options, "print_level": 0}
+        inspect.signature(algorithm).bind("alphabet", "system", "oracle", "dfa", **options)
         super().__init__(algorithm=algorithm, letters=self.letters, **options)
         self.domain = Words(self.letters)
 
     def learn(self, member: Member, equivalent: Equivalent) -> Automaton:
-        def run() -> Automaton:
-            teacher = SimpleNamespace(num_queries=0, num_steps=0)
-            teacher.find_cex = lambda dfa: equivalent(self.converted(dfa))
-            alphabet = list(range(self.letters))
-            found = self.algorithm(alphabet, _System(member), teacher, "dfa", **self.options)
-            return self.converted(found)
-
-        return guarded("learn", None, run)
+        teacher = SimpleNamespace(num_queries=0, num_steps=0)
+        teacher.find_cex = lambda dfa: equivalent(self.converted(dfa))
+        alphabet, system = list(range(self.letters)), _system_type()(member)
+        run = partial(self.algorithm, alphabet, system, teacher, "dfa", **self.options)
+        found = guarded("learn", None, run)
+        return self.converted(found[0] if self.options.get("return_data") else found)
 
     def converted(self, dfa: Any) -> Automaton:
         states = list(dict.fromkeys([dfa.initial_state, *dfa.states]))
         number = {state: i for i, state in enumerate(states)}
         rows = [[number[state.transitions[a]] for a in range(self.letters)] for state in states]
         return Automaton(rows, [number[state] for state in states if state.is_accepting])
+
+
+@cache
+def _system_type() -> type:
+    """`_System`, with the further ways to ask that AALpy builds on its methods."""
+    return type("System", (_System, importlib.import_module("aalpy.base").SUL), {})
 
 
 class _System:

@@ -28,7 +28,7 @@ class ForeignFitter(Recreated, Fitter):
         self.cost = 150 if estimator else 10
 
     def fit(self, sample: Examples, xs: Sequence[Any], noise: Fraction) -> Array:
-        learner = self.fresh()
+        learner = self.recipe.fresh()
         try:
             return np.array([guarded("fit or predict", None, self._labels, learner, sample, xs)])
         except LearnerFault as problem:
@@ -51,7 +51,7 @@ class ForeignQueryLearner(Recreated, QueryLearner):
         self.dialect = dialect
 
     def learn(self, oracle: Oracle) -> Concept:
-        hypothesis = guarded("learn", None, call, self.fresh(), "learn", oracle)
+        hypothesis = guarded("learn", None, call, self.recipe.fresh(), "learn", oracle)
         if not callable(hypothesis):
             raise Crash(f"learn returned {hypothesis!r:.60}, not a function of x")
         return partial(guarded, "the hypothesis", None, partial(self._label, hypothesis))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -57,18 +58,30 @@ INPUTS: dict[str, Callable[[Any], Any]] = {
 def fit_and_predict(
     learner: Any, sample: Any, xs: Any, labels: Any, fit: Any, predict: Any, form: Any, strict: bool
 ) -> Any:
-    """A strict estimator refuses a sample with one label, so that label is predicted for it."""
-    seen = {y for _, y in sample}
-    if len(seen) <= strict:
-        return [labels[max(seen, default=0)]] * len(xs)
+    """The learner's labels for xs, after this sample.
+
+    Any learner may refuse an empty sample, and a strict estimator one that has a single label.
+    Only then is that label, or else the negative one, predicted for it.
+    """
 
     def rows(instances: Any) -> Any:
         if form is as_row:
-            return np.array(instances, float).reshape(len(instances), -1)
+            return np.array(instances, float).reshape(len(instances), np.size(xs[0]))
         return list(map(form, instances))
 
-    call(learner, fit, rows([x for x, _ in sample]), np.array([labels[y] for _, y in sample]))
-    return call(learner, predict, rows(xs))
+    try:
+        call(learner, fit, rows([x for x, _ in sample]), np.array([labels[y] for _, y in sample]))
+        return call(learner, predict, rows(xs))
+    except Exception as refusal:
+        seen = {y for _, y in sample}
+        if len(seen) > strict or (seen and not isinstance(refusal, ValueError)):
+            raise
+        return [labels[max(seen, default=0)]] * len(xs)
+
+
+def updated(learner: Any, returned: Any) -> Any:
+    """The learner after a call of its update, which may return the next one in its place."""
+    return returned if type(returned) is type(learner) else learner
 
 
 @dataclass(frozen=True)
@@ -93,8 +106,12 @@ class Dialect:
         answer = call(learner, self.predict, self.inputs(x))
         return self.read_mixture(answer) if self.randomised else self.read(answer)
 
-    def tell(self, learner: Any, x: Any, y: Any) -> None:
-        call(learner, self.update, self.inputs(x), y if self.real else self.labels[y])
+    def example(self, x: Any, y: Any) -> tuple[Any, Any]:
+        return self.inputs(x), y if self.real else self.labels[y]
+
+    def tell(self, learner: Any, x: Any, y: Any) -> Any:
+        """The learner after it has been shown the outcome."""
+        return updated(learner, call(learner, self.update, *self.example(x, y)))
 
     def read_mixture(self, answer: Any) -> Mixture:
         values = None
@@ -111,6 +128,8 @@ class Dialect:
         return Mixture(tuple(chance / total for chance in chances), values)
 
     def read(self, answer: Any) -> Any:
+        if type(answer) in (int, bool) and not self.real and answer in self.labels:
+            return self.labels.index(answer)
         if isinstance(answer, np.ndarray | list) and np.size(answer) == 1:
             answer = np.ravel(answer)[0]
         if self.real:
@@ -135,40 +154,41 @@ def call(learner: Any, method: Method, *arguments: Any) -> Any:
     return method(learner, *arguments)
 
 
-def _sklearn_predict(estimator: Any, row: Any) -> Any:
-    return estimator.predict(row) if hasattr(estimator, "classes_") else 0  # it raises if unfitted
+def _sklearn_predict(estimator: Any, row: Any, unfitted: Any) -> Any:
+    """Its answer; or `unfitted`, if it says so or lacks what fitting sets, such as `coef_`."""
+    try:
+        return estimator.predict(row)
+    except Exception as problem:
+        is_new = not any(name.endswith("_") for name in getattr(estimator, "__dict__", ()))
+        lacks_a_fit = isinstance(problem, AttributeError) and (problem.name or "").endswith("_")
+        says_so = "notfitted" in repr(problem).lower().replace(" ", "")
+        if says_so or (is_new and lacks_a_fit):
+            return unfitted
+        raise
 
 
-def _sklearn_update(estimator: Any, row: Any, y: int) -> None:
-    estimator.partial_fit(row, [y], classes=[0, 1])
+def _sklearn_update(estimator: Any, row: Any, y: Any, **classes: Any) -> Any:
+    return estimator.partial_fit(row, [y], **classes)
 
 
-def _sklearn_estimate(estimator: Any, row: Any) -> Any:
-    return estimator.predict(row) if hasattr(estimator, "n_features_in_") else 0
-
-
-def _sklearn_regress(estimator: Any, row: Any, y: float) -> None:
-    estimator.partial_fit(row, [y])
-
-
-def _river_predict(model: Any, features: Any) -> Any:
+def _river_predict(model: Any, features: Any, unfitted: Any) -> Any:
     answer = model.predict_one(features)
-    return False if answer is None else answer  # some have no answer before their first example
+    return unfitted if answer is None else answer  # some have no answer before their first example
 
 
-SKLEARN = Dialect(_sklearn_predict, _sklearn_update, as_row, cost=110)
-SKLEARN_REGRESSOR = replace(SKLEARN, predict=_sklearn_estimate, update=_sklearn_regress)
-RIVER = Dialect(_river_predict, "learn_one", as_dict, (False, True), cost=8)
-
-
-def recognise(specimen: Any, **overrides: Any) -> Dialect:
+def recognise(specimen: Any, **chosen: Any) -> Dialect:
     """The dialect that the learner's methods suggest, with the user's own choices on top."""
-    dialect = Dialect()
-    if "update" not in overrides and not hasattr(specimen, "update"):
+    dialect, is_real = Dialect(), chosen.get("real")
+    if "update" not in chosen and not hasattr(specimen, "update"):
         if hasattr(specimen, "partial_fit"):
-            dialect = SKLEARN_REGRESSOR if overrides.get("real") else SKLEARN
+            labels = chosen.get("labels", (0, 1))
+            predict = partial(_sklearn_predict, unfitted=0 if is_real else labels[0])
+            update = partial(_sklearn_update, **({} if is_real else {"classes": list(labels)}))
+            dialect = Dialect(predict, update, as_row, cost=110)
         elif hasattr(specimen, "learn_one"):
-            dialect = RIVER
-    if "predict" not in overrides and hasattr(specimen, "predict_distribution"):
+            labels = chosen.get("labels", (False, True))
+            predict = partial(_river_predict, unfitted=0 if is_real else labels[0])
+            dialect = Dialect(predict, "learn_one", as_dict, labels, cost=8)
+    if "predict" not in chosen and hasattr(specimen, "predict_distribution"):
         dialect = replace(dialect, predict="predict_distribution", randomised=True)
-    return replace(dialect, **overrides)
+    return replace(dialect, **chosen)

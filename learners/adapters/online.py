@@ -1,78 +1,124 @@
-"""A learner that changes in place, as pure steps: branched by copying, or else by replay."""
+"""A learner that changes in place, presented as pure steps over immutable states."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, field
+import math
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any, TypeVar
 
 from learners.adapters.dialects import Dialect
 from learners.adapters.recipe import Recipe
-from learners.faults import Hang, LearnerFault, Past, fault, oldest_first
+from learners.adapters.surroundings import Surroundings
+from learners.faults import Crash, Hang, LearnerFault, Misled, fault, oldest_first
 from learners.guard import WATCH, guarded, probed, read_number
-from learners.protocols import Predictor
-from learners.snapshots import freeze, thaw
+from learners.protocols import Branching, Past, Predictor, ShortCuts
+from learners.snapshots import Content, freeze, thaw
 from learners.voting import WeightedVote
 
 T = TypeVar("T")
 
-UNDERSTUDIES = 8
+REPLAYED_ROUNDS = 12
+"""The exhaustive search replays a history of up to so many rounds, and copies after longer ones."""
+
+UNREPEATABLE = (
+    "the learner is not deterministic: a fresh one, shown the same rounds, predicted otherwise. "
+    "Keep no state in a global or a class attribute. If it is randomised, give it a method "
+    "predict_distribution(x) that returns {prediction: chance}, or a chance for each expert, and "
+    "draw nothing in update; its expected loss is then computed. "
+    "Or give it a seeded generator of its own"
+)
 
 
 @dataclass(frozen=True)
 class Subject:
-    """What is known of a foreign online learner."""
+    """What is known of a user's online learner."""
 
     make: Recipe
     dialect: Dialect
-    key: Callable[[Any], Any] | None
-    quantities: tuple[str, ...]
+    key: Callable[[Any], Any] | None = None
+    quantities: tuple[str, ...] = ()
+    may_copy: bool = False
+    may_merge: bool = False
+    """Whether objects with equal content, or with equal keys, may be taken for one state."""
+    surroundings: Surroundings | None = None
+    vote: WeightedVote | None = None
+    remarks: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class State:
     identity: Hashable
+    """The fingerprint; or, where nothing is merged, an object that equals no other."""
     past: Past | None = field(compare=False)
-    content: bytes = field(default=b"", compare=False)
+    rounds: int = field(compare=False)
+    snapshot: bytes = field(compare=False)
 
 
 class Foreign(Predictor[State]):
-    """Every round is a `predict` and then an `update`, on an object that nothing else touches."""
+    """Every round is a `predict` and then an `update`, on an object that nothing else touches.
+
+    One live object follows a run. Going back to an earlier state takes a copy, or a fresh learner
+    that is shown the rounds again.
+    """
 
     is_foreign = True
 
-    def __init__(self, subject: Subject) -> None:
+    def __init__(self, subject: Subject, copies_after: float = math.inf) -> None:
         self.subject, self.dialect = subject, subject.dialect
         self.quantities, self.cost = subject.quantities, subject.dialect.cost
-        self.output = subject.dialect.output
+        self.output, self.remarks = subject.dialect.output, subject.remarks
+        self.copies_after = copies_after if subject.may_copy else math.inf
+        self.branches_by_replay = self.copies_after == math.inf
+        self._live: tuple[State, Any] | None = None
         self._asked: tuple[State, Past, Any] | None = None
         self._scratch: tuple[State, Any] | None = None
         self._minds_peeking = False
 
-    def revive(self, state: State) -> Any:
-        """An object in this state, which the caller may change."""
-        raise NotImplementedError
+    def branched(self, how: Branching) -> Foreign:
+        if how is Branching.PLAIN:
+            return Foreign(replace(self.subject, may_copy=False, may_merge=False, vote=None))
+        if how is Branching.TABLED:
+            return Tabled(self.subject, REPLAYED_ROUNDS)
+        return Foreign(self.subject, -1 if how is Branching.COPIED else math.inf)
 
-    def capture(self, learner: Any, past: Past | None) -> State:
-        raise NotImplementedError
+    def weighted_vote(self) -> WeightedVote | None:
+        return self.subject.vote
+
+    def fingerprint(self, state: State) -> Content | None:
+        return Content(state.identity) if isinstance(state.identity, bytes) else None
+
+    def doubt(self) -> str | None:
+        self._replayed(None)
+        return self.subject.surroundings.left_changed() if self.subject.surroundings else None
+
+    # Rounds.
 
     def start(self) -> State:
-        return self.capture(guarded("the constructor", None, self.subject.make), None)
+        return self._captured(self._replayed(None), None, 0)
 
     def predict(self, state: State, x: Any) -> Any:
         if self._asked and self._asked[0] is state and self._asked[1].x is x:
             return self._asked[1].prediction
-        learner = self.revive(state)
-        prediction = guarded("predict", Past(state.past, x), self.dialect.ask, learner, x)
+        learner, asked = self._revived(state), Past(state.past, x)
+        prediction = self._call("predict", asked, self.dialect.ask, learner, x)
         self._asked = state, Past(state.past, x, prediction), learner
         return prediction
+
+    def update(self, state: State, x: Any, y: Any) -> State:
+        Foreign.predict(self, state, x)
+        assert self._asked
+        (_, asked, learner), self._asked = self._asked, None
+        past = Past(state.past, x, asked.prediction, y)
+        learner = self._call("update", past, self.dialect.tell, learner, x, y)
+        return self._captured(learner, past, state.rounds + 1)
 
     def peek(self, state: State, x: Any) -> Any:
         """Ask one spare object many times, unless the learner insists on an update in between."""
         if not self._minds_peeking:
             if not self._scratch or self._scratch[0] is not state:
-                self._scratch = state, self.spare(state)
+                self._scratch = state, self._spare(state)
             try:
                 return guarded(
                     "predict", Past(state.past, x), self.dialect.ask, self._scratch[1], x
@@ -83,19 +129,14 @@ class Foreign(Predictor[State]):
                 self._minds_peeking = True
         return self.predict(state, x)
 
-    def spare(self, state: State) -> Any:
-        return self.revive(state)
-
-    def update(self, state: State, x: Any, y: Any) -> State:
-        self.predict(state, x)
-        assert self._asked
-        (_, asked, learner), self._asked = self._asked, None
-        past = Past(state.past, x, asked.prediction, y)
-        guarded("update", past, self.dialect.tell, learner, x, y)
-        return self.capture(learner, past)
+    def conclusions(self, state: State, xs: Sequence[Any]) -> list[int]:
+        """One learner labels all the instances, as it would label a test set."""
+        self._scratch = state, self._revived(state)
+        return [self.peek(state, x) for x in xs]
 
     def inspect(self, state: State, doing: str, look: Callable[[Any], T]) -> T:
-        return probed(doing, state.past, look, self.revive(state))
+        self._live = state, self._revived(state)
+        return probed(doing, state.past, look, self._live[1])
 
     def measure(self, state: State, quantity: str) -> int | Fraction | float:
         def read(learner: Any) -> Fraction | float:
@@ -104,76 +145,131 @@ class Foreign(Predictor[State]):
 
         return self.inspect(state, quantity, read)
 
-    def understudies(self) -> Sequence[Predictor[Any]]:
-        return [Replayed(self.subject) for _ in range(UNDERSTUDIES)]
+    def _call(self, doing: str, past: Past, method: Callable[..., T], *arguments: Any) -> T:
+        """A crash counts only if a fresh learner crashes too, after just these rounds."""
+        try:
+            return guarded(doing, past, method, *arguments)
+        except Crash as crash:
+            if not (self.subject.may_copy or self.subject.may_merge) or isinstance(crash, Hang):
+                raise
+        learner = self._replayed(past if doing == "update" else past.earlier)
+        if doing == "predict":
+            guarded(doing, past, method, learner, past.x)
+        raise Misled("the learner crashed in the search, but not when played afresh")
 
-    def keyed(self, learner: Any, past: Past | None) -> Hashable | None:
-        key = self.subject.key
-        return key and probed("the key", past, lambda: freeze(key(learner)))
+    # From states to objects, and back.
 
-
-class Copied(Foreign):
-    """States are snapshots, equal when their content is, or their key if one is declared."""
-
-    def __init__(self, subject: Subject, declared_vote: WeightedVote | None = None) -> None:
-        super().__init__(subject)
-        self.declared_vote = declared_vote
-        holder = "its declared key" if subject.key else "the learner's object"
-        as_declared = ", and votes as it declares" * (declared_vote is not None)
-        self.notes = (f"assumes that {holder} holds all its state{as_declared}",)
-
-    def weighted_vote(self) -> WeightedVote | None:
-        return self.declared_vote
-
-    def revive(self, state: State) -> Any:
-        return probed("copying the learner", state.past, thaw, state.content)
-
-    def capture(self, learner: Any, past: Past | None) -> State:
-        content = probed("copying the learner", past, freeze, learner)
-        return State(self.keyed(learner, past) or content, past, content)
-
-
-class Replayed(Foreign):
-    """States are histories. One live object follows a run; going back starts a new one."""
-
-    branches_by_replay = True
-
-    def __init__(self, subject: Subject, because: str = "") -> None:
-        super().__init__(subject)
-        if subject.key:
-            self.notes = ("assumes that its declared key holds all its state",)
-        else:
-            self.remarks = (f"{because}, so it was branched by replay and no states were merged",)
-        self._live: tuple[State, Any] | None = None
-
-    def revive(self, state: State) -> Any:
+    def _revived(self, state: State) -> Any:
+        """An object in this state, which the caller may change."""
         live, self._live = self._live, None
         if live and live[0] is state:
             return live[1]
-        return self.spare(state)
+        if live and state.past and state.past.earlier is live[0].past and self.branches_by_replay:
+            return self._shown(live[1], [state.past])
+        return self._spare(state)
 
-    def spare(self, state: State) -> Any:
-        learner = guarded("the constructor", None, self.subject.make)
-        for past in oldest_first(state.past):
-            if guarded("predict", past, self.dialect.ask, learner, past.x) != past.prediction:
-                raise fault(UNREPEATABLE, past)
-            guarded("update", past, self.dialect.tell, learner, past.x, past.y)
+    def _spare(self, state: State) -> Any:
+        if state.rounds <= self.copies_after:
+            return self._replayed(state.past)
+        return _copying(state.past, thaw, state.snapshot)
+
+    def _replayed(self, past: Past | None) -> Any:
+        """A fresh learner, after these rounds."""
+        self._live = self._asked = None  # learners may share state, which a new one resets
+        return self._shown(self.subject.make.fresh(), oldest_first(past))
+
+    def _shown(self, learner: Any, rounds: Iterable[Past]) -> Any:
+        ask, tell = self.dialect.ask, self.dialect.tell
+        for played in rounds:
+            if guarded("predict", played, ask, learner, played.x) != played.prediction:
+                if self.subject.may_merge or self.subject.may_copy:
+                    raise Misled("a fresh learner predicted otherwise than the search had found")
+                raise fault(UNREPEATABLE, played)
+            learner = guarded("update", played, tell, learner, played.x, played.y)
         return learner
 
-    def capture(self, learner: Any, past: Past | None) -> State:
-        state = State(self.keyed(learner, past) or object(), past)
-        self._live = state, learner
-        return state
+    def _captured(self, learner: Any, past: Past | None, rounds: int) -> State:
+        subject, snapshot = self.subject, b""
+        if not self.branches_by_replay or (subject.may_merge and not subject.key):
+            snapshot = _copying(past, freeze, learner)
+        identity: Hashable = snapshot if subject.may_merge else object()
+        if subject.may_merge and (key := subject.key):
+            identity = probed("the key", past, lambda: freeze(key(learner)))
+        self._live = State(identity, past, rounds, snapshot), learner
+        return self._live[0]
 
-    def inspect(self, state: State, doing: str, look: Callable[[Any], T]) -> T:
-        self._live = state, self.revive(state)
-        return probed(doing, state.past, look, self._live[1])
+
+def _copying(past: Past | None, step: Callable[[Any], T], thing: Any) -> T:
+    try:
+        return probed("copying", past, step, thing)
+    except LearnerFault as problem:
+        raise Misled("the learner cannot be copied") from problem
 
 
-UNREPEATABLE = (
-    "the learner is not deterministic: a fresh one, shown the same rounds, predicted otherwise. "
-    "Keep no state in a global or a class attribute. If it is randomised, give it a method "
-    "predict_distribution(x) that returns {prediction: chance}, or a chance for each expert, and "
-    "draw nothing in update; its expected loss is then computed. "
-    "Or give it a seeded generator of its own"
-)
+class Tabled(Foreign):
+    """Asks the learner each question once. The table of answers is what a search has explored."""
+
+    def __init__(self, subject: Subject, copies_after: float) -> None:
+        super().__init__(subject, copies_after)
+        self._start: State | None = None
+        self._predictions: dict[tuple[Hashable, Any], Any] = {}
+        self._steps: dict[tuple[Hashable, Any, Any], State] = {}
+        self._measures: dict[tuple[Hashable, str], Any] = {}
+        self._states: dict[State, State] = {}
+        self._unchecked: Sequence[dict[Hashable, Past]] = ()
+
+    def start(self) -> State:
+        self._start = self._start or super().start()
+        return self._start
+
+    def predict(self, state: State, x: Any) -> Any:
+        if (prediction := self._predictions.get(question := (state.identity, x))) is None:
+            prediction = self._predictions[question] = super().predict(state, x)
+        return prediction
+
+    peek = predict
+
+    def update(self, state: State, x: Any, y: Any) -> State:
+        """The state keeps the caller's own history, so that only legal runs are ever replayed."""
+        prediction = self.predict(state, x)
+        if (known := self._steps.get(step := (state.identity, x, y))) is None:
+            known = self._steps[step] = super().update(state, x, y)
+            assert known.past
+            if known.past.prediction != prediction:
+                raise Misled("two states that were taken for one predicted differently")
+            # Equal states share their memory.
+            first = self._states.setdefault(known, known)
+            known.identity, known.snapshot = first.identity, first.snapshot
+            if known == state and self._live:  # the same object can answer the next question
+                self._live = state, self._live[1]
+            return known
+        for steps in self._unchecked:
+            steps.pop(step, None)
+        past = Past(state.past, x, prediction, y)
+        return State(known.identity, past, state.rounds + 1, known.snapshot)
+
+    def measure(self, state: State, quantity: str) -> int | Fraction | float:
+        if (question := (state.identity, quantity)) not in self._measures:
+            self._measures[question] = super().measure(state, quantity)
+        value: int | Fraction | float = self._measures[question]
+        return value
+
+    def short_cuts(self) -> Sequence[ShortCuts]:
+        subject = self.subject
+        if subject.may_merge and subject.surroundings and (name := subject.surroundings.changed()):
+            raise Misled(f"the learner changes {name}")
+        taken = ShortCuts({}, {}, {}, by_key=subject.may_merge and bool(subject.key))
+        reached, second_ways = {self.start()}, dict[State, Hashable]()
+        for step, after in self._steps.items():
+            assert after.past
+            if after.rounds > self.copies_after + 1:
+                taken.copied[step] = after.past
+            if after in reached:
+                taken.further[step] = after.past
+                # A way in from another state is a harder test than a round that changes nothing.
+                if step[0] != after.identity or after not in second_ways:
+                    second_ways[after] = step
+            reached.add(after)
+        taken.merges.update({step: taken.further[step] for step in second_ways.values()})
+        self._unchecked = taken[:3]
+        return [taken]

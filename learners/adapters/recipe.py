@@ -10,8 +10,8 @@ from typing import Any
 
 from learners.concepts.own import iterable
 from learners.guard import guarded
+from learners.originals import stand_in_for
 from learners.protocols import Learner
-from learners.snapshots import freeze, thaw
 
 
 @dataclass(frozen=True)
@@ -32,13 +32,17 @@ class Recipe:
             return cls(learner, text=f"{learner.__name__}()")
         if isinstance(learner, partial):
             return cls(learner, text="<partial>")
-        return cls(_copy_of, (learner,), text=f"<{type(learner).__name__} object>")
+        return cls(stand_in_for, (learner,), text=f"<{type(learner).__name__} object>")
 
     def __call__(self) -> Any:
-        if self.maker is _copy_of:
-            return _copy_of(*self.positional)
+        if self.maker is stand_in_for:
+            return stand_in_for(*self.positional)
         named = {name: _fresh(value) for name, value in self.named.items()}
         return self.maker(*map(_fresh, self.positional), **named)
+
+    def fresh(self) -> Any:
+        """What it makes. Whatever goes wrong is the learner's fault."""
+        return guarded("the constructor", None, self)
 
     def __repr__(self) -> str:
         return self.text
@@ -46,13 +50,15 @@ class Recipe:
     @property
     def specimen(self) -> Any:
         """The class or the object that is made, to look at without running it; else None."""
-        if self.maker is _copy_of:
+        if self.maker is stand_in_for:
             return self.positional[0]
         return self.maker if inspect.isclass(self.maker) else None
 
     @property
     def arguments(self) -> dict[str, Any]:
         """The arguments by name, defaults included. Raises TypeError if they do not fit."""
+        if self.maker is stand_in_for:
+            return {}
         try:
             signature = inspect.signature(self.maker)
         except ValueError:  # compiled code may not say
@@ -77,16 +83,10 @@ class Recreated(Learner):
     def arguments(self) -> dict[str, Any]:
         return self.recipe.arguments
 
-    def fresh(self) -> Any:
-        return guarded("the constructor", None, self.recipe)
-
-
-def _copy_of(learner: object) -> object:
-    """Unlike `deepcopy`, this also copies what the object's lambdas have captured."""
-    return thaw(freeze(learner))
-
 
 def _fresh(value: Any) -> Any:
+    if type(value) in (int, float, str):
+        return value
     if isinstance(value, Recipe):
         return iterable(value())
     if type(value) in (list, tuple):

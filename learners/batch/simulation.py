@@ -44,6 +44,10 @@ class Simulated(Declared, Fitter):
             self.ceiling = within("noise_at_most", noise_at_most, "[0, 1/2)")
         super().__init__(learner=learner, noise=self.noise, noise_at_most=self.ceiling)
 
+    @property
+    def symbols(self) -> dict[str, Any]:
+        return {**self.arguments, "guesses": self.ceiling is not None}
+
     def parts(self, size: int) -> Sequence[int]:
         return [size] if self.ceiling is None else [size - size // 5, size // 5]
 

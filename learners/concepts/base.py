@@ -16,6 +16,7 @@ from learners.concepts.domains import Domain
 
 MAX_CONCEPTS = 1_000_000
 MAX_LABELS = 50_000_000
+MAX_COMPARED_LABELS = 100_000
 
 Concept: TypeAlias = Callable[[Any], int]
 """A hashable function from instances to 0 and 1, whose `str` names it within its class."""
@@ -89,6 +90,17 @@ class ConceptClass(Declared, ABC):
 
     def row(self, concept: Concept) -> str:
         return "".join(str(concept(x)) for x in self.domain)
+
+    def includes(self, other: ConceptClass) -> bool | None:
+        """Whether every concept of the other class is one of these; None if it is hard to tell."""
+        limits = self.arguments.items()
+        if type(other) is type(self) and all(x in (None, other.arguments[k]) for k, x in limits):
+            return True
+        if other.domain != self.domain:
+            return False
+        if max(self.most, other.most) > MAX_COMPARED_LABELS // self.domain.size:
+            return None
+        return set(map(other.row, other)) <= set(map(self.row, self))
 
     # Where a target's labels change: hints that make the randomised searches stronger.
 
@@ -193,6 +205,21 @@ class ConceptClass(Declared, ABC):
 
 class BitClass(ConceptClass):
     """A class on n bits, whose concepts each have a method `setting` that gives their `frame`."""
+
+    n: int
+
+    def widths(self) -> tuple[int, int]:
+        """How many literals suffice in a clause of a concept's CNF, and in a term of its DNF."""
+        return self.n, self.n
+
+    def list_width(self) -> int:
+        """How many literals suffice in a rule of a concept's decision list."""
+        return min(self.widths())
+
+    @property
+    def symbols(self) -> dict[str, Any]:
+        widths = dict(zip(("cnf_width", "dnf_width"), self.widths(), strict=True))
+        return {**self.arguments, **widths, "list_width": self.list_width()}
 
     def frame(self, target: Any, label: int, rng: Random) -> Mapping[int, int] | None:
         bits: Mapping[int, int] | None = target.setting(label, rng)

@@ -39,6 +39,11 @@ class Formula(ABC):
         names = (f"{'!' * (not bit)}x{i + 1}" for i, bit in self.literals)
         return f" {self.joint} ".join(names) or ("true" if self.label(0) else "false")
 
+    def permuted(self, order: Sequence[int]) -> Formula:
+        """The formula in which coordinate i plays the part of coordinate order[i]."""
+        bits = dict(self.literals)
+        return type(self)(tuple((i, bits[old]) for i, old in enumerate(order) if old in bits))
+
     @cached_property
     def _counts(self) -> tuple[list[int], list[int]]:
         counts = range(len(self.literals) + 1)
@@ -94,11 +99,25 @@ class Formulas(BitClass):
                 for bits in product(signs, repeat=length):
                     yield self.shape(tuple(zip(variables, bits, strict=True)))
 
-    def representatives(self) -> Iterator[Formula]:
-        """One concept from each set that permutations of the coordinates turn into each other."""
+    def representatives(self, groups: Sequence[Sequence[int]] = ()) -> Iterator[Formula]:
+        """One concept from each set that permutations within the groups turn into each other.
+
+        By default all coordinates are one group.
+        """
         for length in range(self.longest + 1):
-            for negated in range(length + 1 if self.negations else 1):
-                yield self.shape(tuple((i, int(i >= negated)) for i in range(length)))
+            for literals in self._spread(length, groups or [range(self.n)]):
+                yield self.shape(tuple(sorted(literals)))
+
+    def _spread(self, length: int, groups: Sequence[Sequence[int]]) -> Iterator[Literals]:
+        """Each way to take so many literals from the first coordinates of the groups."""
+        if not length:
+            yield ()
+        for at, group in enumerate(groups if length else ()):
+            later = groups[at + 1 :]
+            for taken in range(1 if later else length, min(length, len(group)) + 1):
+                for negated in range(taken + 1 if self.negations else 1):
+                    own = tuple((group[i], int(i >= negated)) for i in range(taken))
+                    yield from (own + rest for rest in self._spread(length - taken, later))
 
     def __contains__(self, c: object) -> bool:
         if not isinstance(c, self.shape) or len(c.literals) > self.longest:
@@ -121,6 +140,9 @@ class Formulas(BitClass):
         variables += rng.sample(range(1, self.n - 1), self.longest - len(variables))
         return [self.shape(tuple((i, 1) for i in sorted(variables))), self.shape(())]
 
+    def widths(self) -> tuple[int, int]:
+        return self.longest, self.longest
+
     def label_cost(self, target: Formula) -> float:
         return len(target.literals) / 25
 
@@ -141,13 +163,16 @@ class Monomials(Formulas):
         super().__init__(n)
         self.size = 3**self.n + 1
 
+    def widths(self) -> tuple[int, int]:
+        return 1, self.n
+
     def __iter__(self) -> Iterator[Concept]:
         yield FALSE
         yield from super().__iter__()
 
-    def representatives(self) -> Iterator[Formula]:
+    def representatives(self, groups: Sequence[Sequence[int]] = ()) -> Iterator[Formula]:
         yield FALSE
-        yield from super().representatives()
+        yield from super().representatives(groups)
 
     def __contains__(self, c: object) -> bool:
         return c == FALSE or super().__contains__(c)
@@ -181,6 +206,9 @@ class Disjunctions(Formulas):
         for length in range(1, self.longest + 1):
             ways = ways * (self.n - length + 1) // length
             self.size += ways
+
+    def widths(self) -> tuple[int, int]:
+        return self.longest, 1
 
 
 class IndependentRivals(Disjunctions):

@@ -38,6 +38,9 @@ class DecisionLists(Expressions):
         super().__init__(n, k=self.k, rules=self.rules)
         self.limit_size(1 + (self.rules - 1) * math.log2(2 * count_literal_sets(self.n, self.k)))
 
+    def list_width(self) -> int:
+        return self.k
+
     def fits(self, expression: Expression) -> bool:
         for _ in range(self.rules - 1):
             if isinstance(expression, If):
@@ -97,6 +100,12 @@ class DecisionTrees(Expressions):
         roomiest = sum(math.comb(self.depth, i) for i in range(self.rank + 1))
         self.leaves = min(roomiest, int(leaves or roomiest))
         self.limit_size(min(self.leaves, 100) * math.log2(8 * self.n) - math.log2(2 * self.n))
+
+    def widths(self) -> tuple[int, int]:
+        return self.depth, self.depth
+
+    def list_width(self) -> int:
+        return self.rank
 
     def fits(self, expression: Expression) -> bool:
         leaves, depth, rank = shape(expression)
@@ -168,6 +177,9 @@ class Juntas(Expressions):
         super().__init__(n, k=whole("k", k, 0, 12))
         self.k = min(self.n, int(k))
         self.limit_size(math.log2(math.comb(self.n, self.k)) + 2**self.k)
+
+    def widths(self) -> tuple[int, int]:
+        return self.k, self.k
 
     def fits(self, expression: Expression) -> bool:
         return len({literal.index for literal in expression.literals()}) <= self.k

@@ -35,6 +35,11 @@ class _NormalForms(Expressions):
         subsets = sum(math.comb(parts, j) for j in range(min(self.most_parts, parts, 30) + 1))
         self.limit_size(math.log2(subsets))
 
+    def widths(self) -> tuple[int, int]:
+        """Multiplying out takes one literal from each part."""
+        multiplied = min(self.n, self.most_parts)
+        return (multiplied, self.widest) if self.outer is Or else (self.widest, multiplied)
+
     def count_parts(self) -> int:
         return count_literal_sets(self.n, self.widest)
 

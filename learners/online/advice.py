@@ -23,10 +23,6 @@ class _LossKeeper(Declared, Predictor[Vector]):
         super().__init__(n=self.n, **others, loss=loss)
         self.domain, self.cost = Vectors(self.n, unit=True), 1 + self.n / 20
 
-    @property
-    def symbols(self) -> dict[str, Any]:
-        return {**self.arguments, "loss_power": self.power}
-
     def start(self) -> Vector:
         return (0,) * self.n
 

@@ -10,7 +10,7 @@ from learners.arguments import Declared, Ratio
 from learners.faults import LearnerFault
 from learners.online.weighted_majority import WeightedMajority
 from learners.online.weights import Weights
-from learners.protocols import Examples, Predictor
+from learners.protocols import Branching, Examples, Predictor, ShortCuts
 
 
 class Committee(NamedTuple):
@@ -47,10 +47,18 @@ class WeightedMajorityOver(Declared, Predictor[Committee]):
             raise LearnerFault("an expert of Weighted Majority gives a distribution, not a label")
         return self._of(members)
 
-    def understudies(self) -> Sequence[WeightedMajorityOver]:
-        casts = [member.understudies() or [member] for member in self.members]
-        count = max(map(len, casts)) * self.is_foreign
-        return [self._of([cast[i % len(cast)] for cast in casts]) for i in range(count)]
+    def branched(self, how: Branching) -> WeightedMajorityOver:
+        return self._of([member.branched(how) for member in self.members])
+
+    def doubt(self) -> str | None:
+        return next(filter(None, (member.doubt() for member in self.members)), None)
+
+    def fingerprint(self, committee: Committee) -> object:
+        pairs = zip(self.members, committee.states, strict=True)
+        return committee.weights, *[member.fingerprint(state) for member, state in pairs]
+
+    def short_cuts(self) -> Sequence[ShortCuts]:
+        return [taken for member in self.members for taken in member.short_cuts()]
 
     def start(self) -> Committee:
         return Committee(self.vote.start(), tuple(member.start() for member in self.members))

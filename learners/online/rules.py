@@ -52,6 +52,12 @@ class _TermLearner(Declared, Predictor[Any]):
 class TermElimination(_TermLearner):
     """For k-DNF: keeps the terms of 1 to k literals that no negative example satisfies."""
 
+    keeps = "terms"
+
+    @property
+    def symbols(self) -> dict[str, Any]:
+        return {**self.arguments, "keeps": self.keeps}
+
     def start(self) -> int:
         return self.terms.all - 1
 
@@ -64,6 +70,8 @@ class TermElimination(_TermLearner):
 
 class ClauseElimination(TermElimination):
     """For k-CNF: keeps the clauses of 1 to k literals that no positive example falsifies."""
+
+    keeps = "clauses"
 
     # A clause is the negation of a term, so this is the dual learner with the labels exchanged.
     def predict(self, kept: int, x: Instance) -> int:

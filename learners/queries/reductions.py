@@ -19,6 +19,7 @@ from learners.guard import MAX_QUERIES, guarded, label_of
 from learners.protocols import (
     Array,
     Asker,
+    Branching,
     Equivalent,
     Examples,
     Fitter,
@@ -34,6 +35,10 @@ class _Reduction(Declared, Learner):
         self.inner, self.domain, self.is_foreign = learner, learner.domain, learner.is_foreign
         self.cost, self.notes, self.remarks = learner.cost, learner.notes, learner.remarks
 
+    def doubt(self) -> str | None:
+        doubt: str | None = self.inner.doubt()
+        return doubt
+
 
 class ByEquivalence(_Reduction, Asker):
     """An online learner that submits its predictions, and is updated on each counterexample."""
@@ -43,6 +48,9 @@ class ByEquivalence(_Reduction, Asker):
 
     def tried_on(self, runs: Sequence[Examples], *, real: bool = False) -> ByEquivalence:
         return ByEquivalence(self.inner.tried_on(runs))
+
+    def branched(self, how: Branching) -> ByEquivalence:
+        return ByEquivalence(self.inner.branched(how))
 
     def learn(self, member: Member, equivalent: Equivalent) -> Concept:
         learner, state = self.inner, self.inner.start()
@@ -97,8 +105,8 @@ class ByPrediction(_Reduction, Predictor[tuple[Any, ...]]):
     def tried_on(self, runs: Sequence[Examples], *, real: bool = False) -> ByPrediction:
         return ByPrediction(self.inner.tried_on(runs))
 
-    def understudies(self) -> Sequence[ByPrediction]:
-        return [ByPrediction(self.inner) for _ in range(3 * self.is_foreign)]
+    def branched(self, how: Branching) -> ByPrediction:
+        return ByPrediction(self.inner.branched(how))
 
     def _replayed(self, counterexamples: tuple[Any, ...]) -> Any:
         replies = iter(counterexamples)
@@ -134,6 +142,9 @@ class BySampling(_Reduction, Fitter):
 
     def tried_on(self, runs: Sequence[Examples], *, real: bool = False) -> BySampling:
         return BySampling(self.inner.tried_on(runs), self.eps, self.delta)
+
+    def branched(self, how: Branching) -> BySampling:
+        return BySampling(self.inner.branched(how), self.eps, self.delta)
 
     def with_membership(self, target: Concept) -> BySampling:
         fitter = BySampling(self.inner, self.eps, self.delta)

@@ -52,7 +52,7 @@ formulas = st.sampled_from([Monomials(3), Parities(3), Disjunctions(3, 1), Disju
 def every_way(learner, game):
     """The worst case by each reduction, with the count as a path weight and as part of the key."""
     match, values = game.seat(learner), {worst_found(learner, game).score}
-    for view in {*match.exact_views(), *match.roaming_views()}:
+    for view in {*match.exact_views(["mistakes"]), *match.roaming_views()}:
         for kind in (CountedGraph, ScoredGraph):
             graph, budget = kind(view, MISTAKES), Budget(1e9)
             while graph.waiting:

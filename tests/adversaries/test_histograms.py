@@ -161,9 +161,12 @@ class Declares(own_code.Winnow):
 def test_a_users_learner_shares_it_if_its_declaration_is_true():
     true, false = (
         result_of(
-            "mistakes <= 13", learner=Declares(16, factor), against="Online(Disjunctions(16, 2))"
+            "mistakes <= 13",
+            effort=0.1,
+            learner=Declares(16, factor),
+            against="Online(Disjunctions(16, 2))",
         )
         for factor in (2, 3)
     )
     assert (true.verdict, true.worst, true.method) == ("verified", 13, "exhaustive+compiled")
-    assert false.verdict == "error" and "declares" in false.message
+    assert false.verdict == "unrefuted" and "declares" in false.notes[0]

@@ -105,9 +105,10 @@ def test_the_game_counts_the_loss():
     assert quick("loss <= 1", **keys).verdict == "refuted"
 
 
-def test_a_learner_of_labels_keeps_its_own_quantities_whatever_their_names():
+def test_a_learner_keeps_its_own_quantities_but_for_those_that_the_game_measures():
     keys = {"learner": f"{CODE}:ReportsALoss()", "against": "Online(Singletons(2), rounds=2)"}
-    assert result_of("loss == 7", **keys).verdict == "verified"
+    its_own = result_of("loss == 7", **keys)
+    assert its_own.verdict == "refuted" and "own `loss` was not read" in its_own.notes[-1]
     assert result_of("gain (1 + 1) == 14", **keys).verdict == "verified"
 
 

@@ -52,6 +52,7 @@ def test_unmodified_learners_get_their_exact_worst_case(learner, game):
         ("Counts", None),
         ("Locked", "cannot be copied"),
         ("GlobalAge", "global `AGE`"),
+        ("ClassState", "class attribute"),
         ("Explores", "numpy.random"),
     ],
 )
@@ -100,8 +101,6 @@ def test_replay_exhausts_a_short_game():
     "learner, cause",
     [
         (f"{OWN}:Guesses(4)", "not deterministic"),
-        (f"{OWN}:ClassState(4)", "class attribute"),
-        (f"Adapter({OWN}:Winnow(4), key='theta')", "key leaves out state"),
         (f"Adapter({OWN}:Winnow(4), key='weights')", "no attribute 'weights'"),
         (
             f"Adapter({OWN}:Signed(4), {SIGNED})",

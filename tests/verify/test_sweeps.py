@@ -154,3 +154,14 @@ def test_an_import_inside_a_function_finds_its_own_neighbour(write, shell):
     write("helper.py", "GUESS = 7")
     results = shell("check", write("both.toml", claims), "--format", "json").results()
     assert [result["verdict"] for result in results] == ["verified", "refuted"]
+
+
+def test_a_cluster_with_another_version_is_refused(cli, monkeypatch):
+    from distributed import LocalCluster
+
+    monkeypatch.setattr("verify.cluster.own_source", lambda: "another")
+    layout = {"n_workers": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with LocalCluster(**layout, silence_logs=50) as cluster:
+        address = cluster.scheduler_address
+        status, _, message = cli("check", "--claim", "1 < 2", "--scheduler", address)
+    assert status == 2 and "another version" in message

@@ -147,7 +147,7 @@ def test_a_theorem_may_be_tied_to_the_run():
     }
     assert result_of(**keys, let={"W_init": 2, "W_fin": "total_weight"}).verdict == "verified"
     too_high = result_of(**keys, let={"W_init": 2, "W_fin": 1})
-    assert too_high.verdict == "refuted" and "not checked" in too_high.notes[0]
+    assert too_high.verdict == "skipped" and "between W_fin and W_init" in too_high.message
 
 
 @pytest.mark.parametrize(

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import textwrap
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from bounds import THEOREMS, Theorem
-from bounds.printing import exact_text, to_plain, to_text
+from bounds.printing import exact_text, to_plain
 from bounds.reals import to_float
 from bounds.relations import is_met, links
 from bounds.syntax import Node, suggestion
@@ -38,8 +39,9 @@ def _lines(theorem: Theorem, settings: Sequence[str], chosen: Sequence[str]) -> 
     yield f"{theorem.about}. {theorem.credit[0].upper()}{theorem.credit[1:]}."
     yield f"formula  {theorem.text}"
     yield f"LaTeX    {theorem.latex}"
-    if theorem.conditions:
-        yield f"needs    {', '.join(map(to_text, theorem.conditions))}"
+    yield textwrap.fill(
+        "; ".join(theorem.needs), 100, initial_indent="needs    ", subsequent_indent=" " * 9
+    )
     if not settings and not chosen:
         return
     scope = ClaimScope(_definitions(theorem, settings), Path.cwd())

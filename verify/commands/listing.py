@@ -9,7 +9,6 @@ from typing import Any
 
 from adversaries.protocols import Game
 from bounds import THEOREMS
-from bounds.printing import to_text
 from learners.concepts.base import ConceptClass
 from learners.protocols import Learner
 from verify.exports import EXPORTS, usage
@@ -28,9 +27,8 @@ def _lines() -> Iterator[str]:
     yield "Theorems"
     for theorem in THEOREMS.values():
         yield paragraph(f"{theorem.name}: {theorem.text}")
-        conditions = ", ".join(map(to_text, theorem.conditions))
-        needs = f" Needs {conditions}." * bool(conditions)
-        yield _detail(f"{theorem.about}.{needs} Credit: {theorem.credit}.")
+        needs = "; ".join(theorem.needs)
+        yield _detail(f"{theorem.about}. Needs {needs}. Credit: {theorem.credit}.")
     for kind in (*_KINDS, _REST):
         yield f"\n{kind}"
         for name, export in EXPORTS.items():

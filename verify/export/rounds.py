@@ -56,7 +56,7 @@ def feed(writer: Writer, examples: str) -> Iterator[str]:
     yield f"    prediction = {writer.call(dialect, dialect.predict)}"
     yield "    assert prediction in labels, prediction"
     yield "    played.append((labels.index(prediction), y))"
-    yield f"    {writer.call(dialect, dialect.update, ', labels[y]')}"
+    yield f"    {writer.update(dialect, 'labels[y]')}"
 
 
 def _charge(writer: Writer, dialect: Dialect, power: int) -> Iterator[str]:
@@ -74,7 +74,7 @@ def _charge(writer: Writer, dialect: Dialect, power: int) -> Iterator[str]:
     yield f"    errors = [(min(abs(value - y), {RUINOUS}), p) for value, p in chances]"
     yield f"    played.append((sum(p * error**{power} for error, p in errors), y))"
     yield "    assert all(math.isfinite(value) for value, _ in chances), answer"
-    yield f"    {writer.call(dialect, dialect.update, ', y' if dialect.real else f', {labels}[y]')}"
+    yield f"    {writer.update(dialect, 'y' if dialect.real else f'{labels}[y]')}"
 
 
 def _quantity(writer: Writer, name: str, run: Mapping[str, Any], sums: Mapping[str, str]) -> str:

@@ -7,7 +7,9 @@ import math
 import pickle
 import re
 import sys
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -77,9 +79,10 @@ class Writer:
         if isinstance(value, Recipe) and value is not self.adapter.recipe and self._is_class(value):
             return self._concepts(self.setup.scope.made(value))
         if isinstance(value, Recipe):
-            named = [f"{name}={self.source(x)}" for name, x in value.named.items()]
-            arguments = ", ".join([*map(self.source, value.positional), *named])
-            return f"{self.source(value.maker)}({arguments})"
+            return f"{self.source(value.maker)}({self._arguments(value.positional, value.named)})"
+        if isinstance(value, partial):
+            self.preamble["from functools import partial"] = None
+            return f"partial({self._arguments((value.func, *value.args), value.keywords)})"
         if isinstance(value, RiverExperts):
             methods = "predict_one=lambda x, i=i: x[i], learn_one=lambda x, y: None"
             self.preamble["from types import SimpleNamespace"] = None
@@ -96,6 +99,15 @@ class Writer:
         if isinstance(value, float) and not math.isfinite(value):
             return f"float('{value}')"
         return repr(literal(value))
+
+    def _arguments(self, positional: Iterable[Any], named: Mapping[str, Any]) -> str:
+        keywords = [f"{name}={self.source(value)}" for name, value in named.items()]
+        return ", ".join([*map(self.source, positional), *keywords])
+
+    def update(self, dialect: Dialect, outcome: str) -> str:
+        """The statement that shows the learner an outcome."""
+        told = self.call(dialect, dialect.update, f", {outcome}")
+        return f"learner = {self.source(dialects.updated)}(learner, {told})"
 
     def _is_class(self, recipe: Recipe) -> bool:
         made = recipe()

@@ -37,6 +37,8 @@ def _suite(section: Section) -> Element:
 
 
 def _tag(result: Result, *, failed: bool) -> str:
+    if result.is_in_doubt:
+        return "error"
     is_unchecked = result.verdict in (Verdict.ERROR, Verdict.SKIPPED)
     return str(result.verdict) if is_unchecked else "failure" * failed
 
