@@ -12,7 +12,7 @@ from typing import Any
 
 from bounds.syntax import suggestion
 from bounds.tokens import DASHES
-from learners.files import read_text
+from learners.sheets.files import read_text
 from verify.claim import KEYS, BadInput, Claim
 
 FORMAT = 1

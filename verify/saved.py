@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from learners.files import read_text
+from learners.sheets.files import read_text
 from verify.claim import BadInput
 from verify.results import FORMAT, Section, from_data
 

@@ -6,7 +6,7 @@ import re
 import unicodedata
 from pathlib import Path
 
-from learners.files import Line, delimited_lines, read_text
+from learners.sheets.files import Line, delimited_lines, read_text
 
 _LABELS = {"0": "0", "false": "0", "1": "1", "true": "1"}
 _NAME_HEADINGS = ("", "id", "index", "name", "concept")

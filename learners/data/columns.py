@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 
 from learners.data.dataset import is_missing
-from learners.data.layout import Sheet
-from learners.data.numerals import NOT_AVAILABLE, is_code, is_number, number, readings
 from learners.protocols import Array
+from learners.sheets.layout import Sheet
+from learners.sheets.numerals import NOT_AVAILABLE, is_code, is_number, number, readings
 
 MARKS = {".": "point", ",": "comma"}
 

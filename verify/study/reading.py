@@ -12,10 +12,10 @@ import numpy as np
 from bounds.syntax import suggestion
 from learners.data.columns import typed
 from learners.data.dataset import MAX_CLASSES, Dataset, is_missing
-from learners.data.grids import read_grid
-from learners.data.layout import LINES, Sheet, lay_out
-from learners.data.numerals import NOT_AVAILABLE, is_number
 from learners.protocols import Array
+from learners.sheets.grids import read_grid
+from learners.sheets.layout import LINES, Sheet, lay_out
+from learners.sheets.numerals import NOT_AVAILABLE, is_number
 
 
 @dataclass(frozen=True)

@@ -15,8 +15,8 @@ from pathlib import Path
 from typing import Any
 
 from learners.data.dataset import MISSING
-from learners.data.numerals import Numeral
-from learners.files import Line, delimited_lines, read_text
+from learners.sheets.files import Line, delimited_lines, read_text
+from learners.sheets.numerals import Numeral
 
 MAX_BYTES = 1_000_000_000
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}

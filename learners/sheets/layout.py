@@ -10,9 +10,9 @@ from itertools import islice
 from pathlib import Path
 
 from learners.data.dataset import is_missing
-from learners.data.grids import Grid
-from learners.data.numerals import is_number
-from learners.files import Line
+from learners.sheets.files import Line
+from learners.sheets.grids import Grid
+from learners.sheets.numerals import is_number
 
 LINES = "--lines can leave out what stands around the table"
 _NO_HEADER = "if that is an example, give --no-header"
