@@ -67,7 +67,8 @@ class Attribute:
 
 
 def spelt(value: Any) -> str:
-    return f"{value:.15g}" if isinstance(value, float | np.floating) else str(value)
+    """The value as text. A float has as many digits as tell it from every other, and no more."""
+    return str(value).removesuffix(".0") if isinstance(value, float | np.floating) else str(value)
 
 
 def is_missing(cell: Any) -> bool:

@@ -70,5 +70,8 @@ def _thresholds(data: Dataset, tested: Array, below: Array, above: Array) -> Arr
             with np.errstate(invalid="ignore"):
                 middle = low / 2 + high / 2
             between = np.where(middle < high, middle, low)  # adjacent floats have no midpoint
+            # A threshold prints in full, so it is to be 0.4 and not 0.39999999999999997.
+            short = np.array([float(f"{x:.15g}") for x in between.tolist()])
+            between = np.where((low <= short) & (short < high), short, between)
             thresholds[here] = np.where(above[here] > last, np.inf, between)
     return thresholds
