@@ -112,6 +112,8 @@ def _add_tree(tree: argparse.ArgumentParser) -> None:
     columns: dict[str, Any] = {"metavar": "NAME,...", "action": "append", "default": []}
     add("--categorical", **columns, help="numbers that are only codes; or `all`")
     add("--ignore", **columns, help="columns to leave out")
+    add("--missing", metavar="TEXT", action="append", default=[], help="a cell that means no value")
+    add("--encoding", metavar="NAME", help="such as cp1251 or shift-jis; by default, as it seems")
     add("--separator", metavar="CHARACTER", help="or `tab` or `space`; by default, as it seems")
     add("--decimal", choices=("point", "comma"))
     add("--lines", metavar="FIRST..LAST", help="read only these; either end may be left out")

@@ -14,6 +14,7 @@ from bounds.evaluation import Scope, constant
 from bounds.syntax import FormulaError, Node, Place
 from learners.adapters.recipe import Recipe
 from learners.concepts.own import as_class, describes_a_class
+from learners.sheets.files import UTF_8
 from verify.exports import CALLABLES, EXPORTS, bind_call, signature_of, usage
 from verify.references import mirrored, resolve
 from verify.values import for_built_in, for_foreign, from_python
@@ -135,7 +136,8 @@ class ClaimScope(Scope):
                 return replace(node, kind="name", value=node.text, children=())
         made = from_python(function(*bound.args, **bound.kwargs))
         for file in (value for value in bound.args if isinstance(value, Path)):
-            self.notes.append(f"{file.name} was read as {made.size:,} concepts on {made.domain}")
+            name = file.name + ("" if made.encoding in (None, UTF_8) else f", in {made.encoding},")
+            self.notes.append(f"{name} was read as {made.size:,} concepts on {made.domain}")
         return constant(made, node)
 
     def _foreign(self, node: Node) -> Node:

@@ -1,34 +1,39 @@
-"""Reading a table of labels from a CSV file, as spreadsheets and data frames save it."""
+"""The labels of concepts, from a table in a file."""
 
 from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from pathlib import Path
 
-from learners.sheets.files import Line, delimited_lines, read_text
+from learners.sheets.files import MAX_BYTES
+from learners.sheets.grids import read_grid
+from learners.sheets.headers import Expected, is_word
+from learners.sheets.layout import Layout, lay_out
 
 _LABELS = {"0": "0", "false": "0", "1": "1", "true": "1"}
 _NAME_HEADINGS = ("", "id", "index", "name", "concept")
 
 
-def read_rows(path: Path) -> list[str]:
-    """The rows of labels. Titles, a header, a column of names and empty cells around are left out.
+def read_rows(path: Path, encoding: str | None) -> tuple[list[str], str | None]:
+    """The rows of labels, and the file's encoding. Titles, a header and words are left out.
 
     Whatever else is not a label is an error that names its line.
     """
-    lines = _lines(path)
-    header: list[str] = []
-    while lines and _is_heading(lines[0][1], lines[1:]):
-        header = lines.pop(0)[1]
-    if not lines:
-        raise ValueError(f"{path} holds no row of labels 0 and 1")
-    if len(header) > len(lines[0][1]) > 1:
-        raise ValueError(f"{path}, line {lines[0][0]}: there is no label under `{header[-1]}`")
-    if _has_names(header, lines):
-        lines = [(number, cells[1:] or cells) for number, cells in lines]
-    rows = []
-    for number, cells in lines:
+    grid = read_grid(path, MAX_BYTES, encoding=encoding)
+    layout = lay_out(grid, Expected(is_example=_is_concept))
+    for number, cells in layout.titles:
+        if _is_concept(cells):
+            raise ValueError(f"{path}, line {number}: it has labels, but not as many as the others")
+        is_header = not layout.header and number + 1 == layout.numbers[0]
+        if is_header and len(cells) > len(layout.columns) > 1 and cells[-1]:
+            raise ValueError(f"{path}, line {number + 1}: there is no label under `{cells[-1]}`")
+    columns = layout.columns[1:] if _has_names(layout) else layout.columns
+    if layout.header:
+        columns = [column for column in columns if not _is_prose(column)] or columns
+    rows: list[str] = []
+    for number, cells in zip(layout.numbers, map(list, zip(*columns, strict=True)), strict=True):
         labels = [_labels(cell, packed=len(cells) == 1) for cell in cells]
         if "" in labels:
             cell = cells[labels.index("")]
@@ -36,53 +41,56 @@ def read_rows(path: Path) -> list[str]:
         rows.append("".join(labels))
         if len(rows[-1]) != len(rows[0]):
             raise ValueError(
-                f"{path}, line {number}: {len(rows[-1])} labels, but line {lines[0][0]} has "
+                f"{path}, line {number}: {len(rows[-1])} labels, but line {layout.numbers[0]} has "
                 f"{len(rows[0])}. A spreadsheet drops leading zeros unless each label has a cell"
             )
-    return rows
+    return rows, grid.encoding
 
 
-def _lines(path: Path) -> list[Line]:
-    """The non-empty lines by number, without the columns that are empty throughout."""
-    text = unicodedata.normalize("NFKC", read_text(path))
-    last = text.strip().rpartition("\n")[2]
-    separator = next((s for s in "\t;|, " if s in last), ",")
-    lines = delimited_lines(path, text, separator)
-    used = sorted({i for _, cells in lines for i, cell in enumerate(cells) if cell})
-    lines = [(n, [cells[i] for i in used if i < len(cells)]) for n, cells in lines]
-    for _, cells in lines:
-        while not cells[-1]:
-            cells.pop()
-    return lines
-
-
-def _labels(cell: str, *, packed: bool) -> str:
+def _labels(cell: str, *, packed: bool = False) -> str:
     """The label in a cell, or the labels if it stands alone; empty if it holds anything else."""
-    cell = re.sub(r"""^'|^="|"$|([.,]0+)?(e\+?0+)?$""", "", cell.lower())
+    cell = "".join(unicodedata.normalize("NFKC", cell).lower().split())
+    cell = re.sub(r"""^'|^="|"$|([.,]0+)?(e\+?0+)?$""", "", cell)
     return _LABELS.get(cell) or (cell if packed and re.fullmatch("[01]+", cell) else "")
 
 
-def _counts_up(cells: list[str]) -> bool:
-    return any(cells == [str(i + first) for i in range(len(cells))] for first in (0, 1))
+def _counts_up(cells: Sequence[str]) -> bool:
+    return any(list(cells) == [str(i + first) for i in range(len(cells))] for first in (0, 1))
 
 
-def _is_heading(cells: list[str], below: list[Line]) -> bool:
-    """A heading has no label in it, or numbers the points. A row with one typo is not one."""
-    if cells[0].lower() in _NAME_HEADINGS and _counts_up(cells[1:]):
-        return True
+def _is_concept(line: Sequence[str]) -> bool:
+    """Whether a line has labels, and does not just number the points. One typo is no heading."""
+    cells = list(filter(None, line))
+    if line[0].lower() in _NAME_HEADINGS and line[1:] and _counts_up(line[1:]):
+        return False
     if any(_counts_up(part) and "2" in part for part in (cells, cells[1:])):
-        return True
-    if len(cells) == 1 and below and sum(map(cells[0].count, "01")) > len(cells[0]) / 2:
         return False
-    return not any(_labels(cell, packed=len(cells) <= 2) for cell in cells)
+    if len(cells) == 1 and sum(map(cells[0].count, "01")) > len(cells[0]) / 2:
+        return True
+    return any(_labels(cell, packed=len(cells) <= 2) for cell in cells)
 
 
-def _has_names(header: list[str], lines: list[Line]) -> bool:
-    first = [cells[0] for _, cells in lines]
-    if len(lines[0][1]) == 1:
+def _has_names(layout: Layout) -> bool:
+    """Whether the first column names the concepts. Some names may look like labels: `false`, 1."""
+    first, *others = layout.columns
+    heading = layout.header[1][0].lower() if layout.header else None
+    labels = [cell for cell in first if _labels(cell)]
+    if not others or not labels or heading == "":
+        return bool(others)
+    if len(set(first)) < len(first):
         return False
-    if len(header) == len(lines[0][1]) and not header[0]:
-        return True
-    if header and _counts_up(first) and ("2" in first or header[0].lower() in _NAME_HEADINGS):
-        return True
-    return not any(_labels(cell, packed=False) for cell in first)
+    is_numbered = heading is not None and _counts_up(first) and "2" in first
+    spellings = {_spelling(cell) for cell in others[0]}
+    are_words = all(cell.isalpha() and _spelling(cell) not in spellings for cell in labels)
+    return heading in _NAME_HEADINGS or is_numbered or are_words or len(first) - len(labels) > 1
+
+
+def _is_prose(column: Sequence[str]) -> bool:
+    """Whether a column holds only names or remarks: nothing that may be meant as a label."""
+    cells = set(column) - {""}
+    return bool(cells) and all(is_word(cell) and not _labels(cell, packed=True) for cell in cells)
+
+
+def _spelling(cell: str) -> tuple[bool, bool, bool]:
+    """What tells `1`, `true`, `True` and `TRUE` apart."""
+    return cell.isalpha(), cell.islower(), cell.isupper()

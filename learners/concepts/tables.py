@@ -31,9 +31,15 @@ class Table(ConceptClass):
     2
     """
 
-    def __init__(self, rows: Iterable[str | Sequence[int]] | str | os.PathLike[str]) -> None:
+    def __init__(
+        self,
+        rows: Iterable[str | Sequence[int]] | str | os.PathLike[str],
+        encoding: str | None = None,
+    ) -> None:
+        self.encoding = None
+        """That of the text file that it was read from, if any."""
         if isinstance(rows, str | os.PathLike):
-            rows = read_rows(Path(rows))
+            rows, self.encoding = read_rows(Path(rows), encoding)
         if not isinstance(rows, Iterable):
             raise ValueError(f'rows={rows!r} must be a list such as ["01", "10"], or a file name')
         self.rows = tuple(dict.fromkeys(map(_checked, rows)))

@@ -2,144 +2,179 @@
 
 from __future__ import annotations
 
-import unicodedata
 from collections import Counter
 from collections.abc import Collection, Mapping
-from typing import Any
+from dataclasses import dataclass, field
+from unicodedata import normalize
 
 import numpy as np
 
-from learners.data.dataset import is_missing
+from learners.data.numeric import Survey, survey
 from learners.protocols import Array
-from learners.sheets.layout import Sheet
-from learners.sheets.numerals import NOT_AVAILABLE, is_code, is_number, number, readings
+from learners.sheets.cells import BLANKS, MISSING, failure
+from learners.sheets.numerals import MARKS, is_currency, is_word_unit, number, readings
+from learners.sheets.sheet import Sheet
 
-MARKS = {".": "point", ",": "comma"}
-
-
-def typed(
-    sheet: Sheet,
-    categorical: Collection[str],
-    decimal: str | None = None,
-    like: Mapping[str, Array] | None = None,
-) -> dict[str, Array]:
-    """Each column as floats, or else as text. With `like`, as whichever those columns are."""
-    typist = _Typist(sheet, decimal)
-    columns = {
-        name: typist.column(name, name in categorical, (like or {}).get(name))
-        for name in sheet.columns
-    }
-    return {name: typist.settled(name, column) for name, column in columns.items()}
+_TYPOGRAPHY = str.maketrans("‘’“”‐‑–—", "''\"\"----")
 
 
-class _Typist:
-    def __init__(self, sheet: Sheet, decimal: str | None) -> None:
-        self.sheet, self.decimal = sheet, decimal
+@dataclass
+class Column:
+    """A column's floats or texts, with the conventions that a test file must share."""
 
-    def column(self, name: str, is_category: bool, like: Array | None) -> Any:
-        """Its array; or its readings, if the other columns must say which decimal mark is meant."""
-        cells, declared = self.sheet.columns[name], self.sheet.grid.declared_numeric.get(name)
-        counts = Counter(cells)
-        known = [cell for cell in counts if not is_missing(cell)]
-        if declared is False if like is None else like.dtype == object:
+    values: Array
+    unit: str = ""
+    gaps: Collection[str] = ()
+    spellings: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def is_text(self) -> bool:
+        return bool(self.values.dtype == object)
+
+
+@dataclass
+class Typist:
+    """Decides what each column of a sheet holds, and reads it. Raises ValueError."""
+
+    sheet: Sheet
+    categorical: Collection[str]
+    missing: Collection[str] = ()
+    decimal: str | None = None
+    marks: set[str] = field(default_factory=set)
+    """The decimal marks that some column can only be read with."""
+
+    def columns(self, like: Mapping[str, Column]) -> dict[str, Column]:
+        """All the columns. One that `like` has is read as the same kind."""
+        found = {name: self._column(name, like.get(name)) for name in self.sheet.columns}
+        return {
+            name: column if isinstance(column, Column) else self._settled(name, column)
+            for name, column in found.items()
+        }
+
+    def _column(self, name: str, like: Column | None) -> Column | Survey:
+        """The column; or its survey, if the others must say which decimal mark is meant."""
+        counts = self._counts(name)
+        if like.is_text if like else self.sheet.grid.declared_numeric.get(name) is False:
+            return self._text(name, counts, like)
+        found = survey(counts, like.gaps if like else ())
+        is_free_category = name in self.categorical and not like
+        if not like and not self._holds_numbers(name, counts, found):
             return self._text(name, counts)
-        unavailable = [
-            c for c in known if len(c) < 5 and c.lower() in NOT_AVAILABLE and not is_category
-        ]
-        numerals = [cell for cell in known if cell not in unavailable]
-        found = {m: x for m, x in readings(numerals).items() if self.decimal in (None, m)}
-        if not found or (like is None and known and not numerals):
-            self._require_a_category(
-                name, counts, numerals, is_category, must_be_numeric=like is not None
-            )
+        if like:
+            self._require_like(name, found, like)
+        options = {m: x for m, x in readings(found.digits).items() if self.decimal in (None, m)}
+        is_ambiguous = len(options) == 2 and options["."] != options[","]
+        if is_free_category and (not options or is_ambiguous):
             return self._text(name, counts)
-        if like is None and (code := next(filter(is_code, numerals), None)):
-            self.sheet.notes.append(
-                f"`{name}` is read as categories, since {code} is too long for a number"
-            )
+        if not options:
+            raise self._mixed_marks(name, found)
+        values = next(iter(options.values()))
+        if is_free_category and len(set(values.values())) < len(values):
+            self.sheet.note(f"in `{name}`, equal numbers that are spelt otherwise are kept apart")
             return self._text(name, counts)
-        values = next(iter(found.values()))
-        if is_category and like is None and len(set(values.values())) < len(values):
-            self.sheet.notes.append(
-                f"in `{name}`, equal numbers that are spelt otherwise are kept apart"
-            )
-            return self._text(name, counts)
-        if len({"%" in cell for cell in numerals}) > 1:
-            rare = min(numerals, key=lambda cell: ("%" in cell) == ("%" in numerals[0]))
-            raise self.sheet.error(name, rare, f"`{name}` has numbers with and without a % sign")
-        if unavailable:
-            self.sheet.notes.append(f"in `{name}`, {' and '.join(unavailable)} is read as missing")
-        if len(found) == 2 and found["."] != found[","]:
-            return found
-        self.sheet.marks.update(found if len(found) == 1 else ())
-        return self._numbers(name, values)
+        self.marks.update(options if len(options) == 1 else ())
+        return found if is_ambiguous else self._numbers(name, found, values)
 
-    def settled(self, name: str, column: Any) -> Array:
-        if not isinstance(column, dict):
-            return np.asarray(column)
-        cell = next(cell for cell in column["."] if column["."][cell] != column[","][cell])
-        is_plain = "," not in "".join(column["."]) and self.sheet.grid.separator != ";"
-        marks = self.sheet.marks or ({"."} if is_plain else set())
+    def _counts(self, name: str) -> Counter[str]:
+        """How often each value occurs. Errors and the user's words for missing are not values."""
+        counts = Counter(self.sheet.columns[name])
+        is_declared = name in self.sheet.grid.declared_numeric
+        errors = [cell for cell in counts if cell[:1] == "#" and failure(cell) and not is_declared]
+        for cell in errors:
+            where = self.sheet.place(name, cell)
+            self.sheet.note(f"in `{name}`, {failure(cell)} is read as missing, first on {where}")
+        for cell in (*BLANKS, *self.missing, *errors):
+            del counts[cell]
+        return counts
+
+    def _holds_numbers(self, name: str, counts: Counter[str], found: Survey) -> bool:
+        """False for categories. A column of numbers with a slip in it must not become those."""
+        digits, unit, gaps, odd = found
+        if not digits or name in self.sheet.grid.declared_numeric:
+            return bool(digits) or not counts
+        if name in self.categorical and (unit or gaps or odd):
+            return False
+        numbers, others = (sum(counts[cell] for cell in cells) for cells in (digits, odd))
+        if odd and numbers > others and (len(digits) > 1 or not unit):
+            is_rare = others == 1 or numbers > 19 * others
+            if len(digits) > 10 or (is_rare and not is_word_unit(unit)):  # spares 1 day, 2 days
+                advice = "correct it, or give --missing or --categorical"
+                raise self.sheet.error(name, odd[0], f"{_slip(name, unit, odd[0])}; {advice}")
+            where = self.sheet.place(name, odd[0])
+            self.sheet.note(f"`{name}` is read as categories, because of `{odd[0]}` on {where}")
+        code = next((x for x in digits if len(x) > 15 and x.lstrip("+-").isdigit()), None)
+        if code and not odd:
+            self.sheet.note(f"`{name}` is read as categories, since {code} is too long a number")
+        return not odd and not code
+
+    def _require_like(self, name: str, found: Survey, like: Column) -> None:
+        is_rescaled = found.unit != like.unit and not is_currency(found.unit + like.unit)
+        if odd := found.odd or (list(found.digits) if is_rescaled else []):
+            raise self.sheet.error(name, odd[0], _slip(name, like.unit, odd[0]))
+
+    def _mixed_marks(self, name: str, found: Survey) -> ValueError:
+        misfits = {m: [c for c, x in found.digits.items() if number(x, m) is None] for m in MARKS}
+        mark = self.decimal or min(MARKS, key=lambda mark: len(misfits[mark]))
+        cell = misfits[mark][0]
+        cause = f"`{name}` has a decimal {MARKS[mark]}, but this has {cell}"
+        return self.sheet.error(name, cell, cause)
+
+    def _settled(self, name: str, found: Survey) -> Column:
+        """A column in which every point or comma could as well group thousands."""
+        options = readings(found.digits)
+        cell = next(cell for cell in found.digits if options["."][cell] != options[","][cell])
+        marks, separator = self.marks, self.sheet.grid.separator
+        if not marks and (mark := _likely_mark(found, separator)):
+            marks = {mark}
+            if (separator, mark) != (",", "."):
+                guess = f"`{name}` is taken to have a decimal {MARKS[mark]}"
+                self.sheet.note(f"{guess}, which {cell} leaves open; --decimal settles that")
         if len(marks) != 1:
-            raise self.sheet.error(
-                name,
-                cell,
-                f"{cell} in `{name}` can be read in two ways; give --decimal point or comma",
-            )
-        return self._numbers(name, column[min(marks)])
+            cause = f"{cell} in `{name}` can be read in two ways; give --decimal point or comma"
+            raise self.sheet.error(name, cell, cause)
+        return self._numbers(name, found, options[min(marks)])
 
-    def _numbers(self, name: str, values: Mapping[str, float]) -> Array:
-        cells = self.sheet.columns[name]
-        return np.array([values.get(cell, np.nan) for cell in cells])
+    def _numbers(self, name: str, found: Survey, values: Mapping[str, float]) -> Column:
+        if found.gaps:
+            words = " or ".join(f"`{cell}`" for cell in found.gaps)
+            self.sheet.note(f"in `{name}`, {words} is read as missing")
+        if is_word_unit(found.unit):
+            self.sheet.note(f"`{name}` is read as numbers with the unit `{found.unit}`")
+        numbers = [values.get(cell, np.nan) for cell in self.sheet.columns[name]]
+        return Column(np.array(numbers), found.unit, found.gaps)
 
-    def _require_a_category(
-        self,
-        name: str,
-        counts: Counter[str],
-        known: list[str],
-        is_category: bool,
-        *,
-        must_be_numeric: bool,
-    ) -> None:
-        """A column of numbers with a slip in it must not become a column of categories."""
-        numerals = [cell for cell in known if is_number(cell)]
-        share = sum(counts[cell] for cell in numerals) / max(1, sum(counts[cell] for cell in known))
-        odd = [cell for cell in known if not is_number(cell)]
-        is_rare = sum(counts[cell] for cell in odd) <= 1 or share > 0.95
-        if not must_be_numeric and (
-            is_category or share <= 0.5 or not (is_rare or len(numerals) > 10)
-        ):
-            if numerals and not is_category and share > 0.5:
-                self.sheet.notes.append(
-                    f"`{name}` is read as categories, "
-                    f"because of `{odd[0]}` on {self.sheet.place(name, odd[0])}"
-                )
-            return
-        if not odd:
-            mark = self.decimal or max(
-                MARKS, key=lambda m: sum(number(c, m) is not None for c in known)
-            )
-            cell = next(cell for cell in known if number(cell, mark) is None)
-            raise self.sheet.error(
-                name, cell, f"`{name}` has a decimal {MARKS[mark]}, but this has {cell}"
-            )
-        advice = (
-            ""
-            if must_be_numeric
-            else "; correct it, write ? if it is missing, or give --categorical"
-        )
-        raise self.sheet.error(
-            name, odd[0], f"`{name}` holds numbers, but this has `{odd[0]}`{advice}"
-        )
-
-    def _text(self, name: str, counts: Counter[str]) -> Array:
-        spellings: dict[str, str] = {}
+    def _text(self, name: str, counts: Counter[str], like: Column | None = None) -> Column:
+        """Categories. Cells that differ only in typography, such as curly quotes, are one."""
+        spellings, values = dict(like.spellings if like else {}), {}
+        is_declared = name in self.sheet.grid.declared_numeric
         for cell, _ in counts.most_common():
-            plain = " ".join(unicodedata.normalize("NFKC", cell).casefold().rstrip(".").split())
-            if (usual := spellings.setdefault(plain, cell)) != cell:
+            plain = cell if cell.isascii() else normalize("NFKC", cell).translate(_TYPOGRAPHY)
+            plain = cell if is_declared else " ".join(plain.split())
+            values[cell] = spellings.setdefault(plain, cell)
+        lookalikes: dict[str, str] = {}
+        for cell in spellings.values():
+            plain = cell.casefold().rstrip(".")
+            if (usual := lookalikes.setdefault(plain, cell)) != cell and cell in counts:
                 where = self.sheet.place(name, cell)
-                self.sheet.notes.append(
-                    f"in `{name}`, `{cell}` on {where} is kept apart from `{usual}`"
-                )
+                self.sheet.note(f"in `{name}`, `{cell}` on {where} is kept apart from `{usual}`")
                 break
-        return np.array(self.sheet.columns[name], object)
+        cells = [values.get(cell, MISSING) for cell in self.sheet.columns[name]]
+        return Column(np.array(cells, object), spellings=spellings)
+
+
+def _slip(name: str, unit: str, cell: str) -> str:
+    return f"`{name}` holds numbers{f' in {unit}' if unit else ''}, but this has `{cell}`"
+
+
+def _likely_mark(found: Survey, separator: str) -> str:
+    """The decimal mark of a column of numbers such as 1.250 or 1,250; empty if it is open."""
+    marked = [text for text in found.digits.values() if "." in text or "," in text]
+    has_commas, has_whole = "," in "".join(marked), len(marked) < len(found.digits)
+    ends_in_zero = [text.endswith("0") for text in marked]
+    # A program pads all of a column to three decimals or none, so 850 and 1.200 suggest groups.
+    suggests_groups = has_whole or all(ends_in_zero)
+    if suggests_groups and is_currency(found.unit):
+        return "." if has_commas else ","
+    if separator == ",":  # those who write decimal commas separate cells otherwise
+        return "." if has_commas or not (has_whole and any(ends_in_zero)) else ""
+    return "" if has_commas or suggests_groups or separator == ";" else "."

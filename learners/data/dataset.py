@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from learners.protocols import Array
+from learners.sheets.cells import BLANKS, MISSING
 
-MISSING = "?"
 MAX_CLASSES = 256
 
 
@@ -73,7 +73,7 @@ def spelt(value: Any) -> str:
 
 def is_missing(cell: Any) -> bool:
     if isinstance(cell, str):
-        return cell in ("", MISSING)
+        return cell in BLANKS
     return cell is None or (cell == cell) is False or str(cell) in ("nan", "<NA>", "NaT")
 
 

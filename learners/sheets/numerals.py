@@ -1,26 +1,39 @@
-"""Numbers as people write them in a column."""
+"""Numbers as people write them: with grouped digits, a sign of any style, a currency or a unit."""
 
 from __future__ import annotations
 
+import calendar
 import re
-from collections.abc import Collection
+import string
+import unicodedata
+from collections.abc import Mapping
+from functools import cache
+from typing import NamedTuple
 
-_SPACES = " \u00a0\u202f'"
+MARKS = {".": "point", ",": "comma"}
+
+_GROUPING = {".": ",", ",": "."}
+_PAIRS = {".": r"(?:,\d\d)*", ",": ""}
+"""India groups digits in pairs too, as in 1,20,000."""
 _FORMS = {
     mark: re.compile(
-        rf"[-+]?(?:(?:\d+|[1-9]\d{{0,2}}(?:[{other}{_SPACES}]\d{{3}})+)(?:[{mark}]\d*)?|[{mark}]\d+)"
-        r"(?:[eE][-+]?\d{1,3})?",
-        re.ASCII,
+        rf"[-+]?(?:(?:\d+|[1-9]\d{{0,2}}{_PAIRS[mark]}(?:[{group} ']\d{{3}})+)"
+        rf"(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][-+]?\d{{1,3}})?"
     )
-    for mark, other in (".,", ",.")
+    for mark, group in _GROUPING.items()
 }
-_PLAIN = {
-    mark: str.maketrans({mark: ".", **dict.fromkeys(other + _SPACES)})
-    for mark, other in (".,", ",.")
-}
-_UNIT = re.compile(r"^([-+]?)[$€£]\s*|\s*[%$€£]$")
-NOT_AVAILABLE = {"na", "n/a", "#n/a", "nan", "null", "-"}
-"""In a column that otherwise holds numbers these can only be missing values."""
+"""For each decimal mark, the digits of a number."""
+BARE = re.compile("|".join(form.pattern for form in _FORMS.values()))
+"""A number with nothing around it."""
+_TYPOGRAPHY = str.maketrans("−–—’\u00a0\u2009\u202f，．－＋（）％", "---'   ,.-+()%")
+_AMOUNT = re.compile(
+    r"""(?P<open>[-+(]?)\ *(?P<before>[^\d\s().,+-]{1,4}\.?\ *)?(?P<inner>[-+(]?)\ *
+    (?:(?P<digits>[.,]?\d(?:[\d.,'\ ]*\d)?(?:[eE][-+]?\d+)?)(?:[.,]-+)?|-+)
+    (?P<close>\)|-(?!\w))?(?P<after>\ *(?:[^\d\s().,+-][^\d\s()+-]{0,11}))?(?P<end>\)?)""",
+    re.VERBOSE,
+)
+_MONTHS = {*calendar.month_abbr, *calendar.month_name}
+_SIGNS = {"": "", "+": "", "-": "-", "()": "-"}
 
 
 class Numeral(str):
@@ -29,35 +42,91 @@ class Numeral(str):
     __slots__ = ()
 
 
-def number(cell: str, mark: str) -> float | None:
-    """With this decimal mark. There may be grouped thousands, a unit, or brackets for -."""
-    if type(cell) is Numeral:
-        return float(cell)
-    if not _FORMS[mark].fullmatch(cell):
-        cell = _UNIT.sub(r"\1", re.sub(r"^\((.+)\)$", r"-\1", cell.replace("−", "-")))
-        if not _FORMS[mark].fullmatch(cell):
-            return None
-    return float(cell.translate(_PLAIN[mark]))
+class Amount(NamedTuple):
+    """A number apart from its unit. The digits have their sign, decimal mark and grouping."""
+
+    digits: str
+    unit: str = ""
+
+
+def amount(cell: str) -> Amount | None:
+    """The number in a cell, or None if it holds anything else, such as a code.
+
+    >>> amount("$(1,551.00)"), amount("12 kg"), amount("Room 12")
+    (Amount(digits='-1,551.00', unit='$'), Amount(digits='12', unit='kg'), None)
+    """
+    if BARE.fullmatch(cell):
+        return Amount(cell)
+    if not (found := _AMOUNT.fullmatch(cell.translate(_TYPOGRAPHY))):
+        return None
+    start, before, inner, digits, close, after, end = found.groups("")
+    sign, unit = _SIGNS.get(start + inner + close + end), " ".join(f"{before} {after}".split())
+    if not digits:  # accountants write a currency and a dash for zero
+        return Amount("0", unit) if is_currency(unit) else None
+    if sign is None or not BARE.fullmatch(digits):
+        return None
+    is_fit = (not before or _is_prefix(before, digits)) and (not after or _is_suffix(after))
+    return Amount(sign + digits, unit) if is_fit else None
+
+
+def _is_prefix(text: str, digits: str) -> bool:
+    """Only money has a unit in front: `$5`, `CHF 5`, `kr 5`, `RM5.00`, but not `Day 5` or `A5`."""
+    letters = text.rstrip("./ ")
+    is_abbreviation = len(letters) <= 2 and letters != text and letters.lower() not in ("no", "nr")
+    has_cents = (len(letters) in (2, 3) or letters == "R") and re.search(r"[.,]\d\d", digits)
+    return is_currency(text.strip()) or (letters.isalpha() and bool(is_abbreviation or has_cents))
+
+
+def _is_suffix(text: str) -> bool:
+    """A word or a sign after a number is its unit, except in a code or a date: `3B`, `3 May`."""
+    unit = text.strip()
+    if (len(text) == 1 and text in string.ascii_letters) or unit in _MONTHS:
+        return False
+    return unit[0].isalpha() or unit[0] in "%‰°℃" or is_currency(unit)
+
+
+@cache
+def is_currency(unit: str) -> bool:
+    """Whether this is a currency's sign, alone or with letters as in `R$`, or its ISO code."""
+    if signs := [character for character in unit if not character.isalpha()]:
+        return len(signs) == 1 and unicodedata.category(signs[0]) == "Sc"
+    if not re.fullmatch("[A-Z]{3}", unit):
+        return False
+    from babel.core import get_global  # slow to import
+
+    return unit in get_global("all_currencies")
+
+
+def is_word_unit(unit: str) -> bool:
+    """Whether this unit, unlike % or a currency, could as well be part of a category's name."""
+    return unit not in ("", "%") and not is_currency(unit)
 
 
 def is_number(cell: str) -> bool:
-    return number(cell, ".") is not None or number(cell, ",") is not None
+    """Whether the cell is a number whatever its column holds: a bare one, money or a percentage."""
+    found = amount(cell)
+    return found is not None and not is_word_unit(found.unit)
 
 
-def readings(cells: Collection[str]) -> dict[str, dict[str, float]]:
-    """The cells' values under each decimal mark with which they are all numbers."""
+def number(digits: str, mark: str) -> float | None:
+    """The value of an amount's digits with this decimal mark, or None if they do not allow it."""
+    if type(digits) is Numeral:
+        return float(digits)
+    if not _FORMS[mark].fullmatch(digits):
+        return None
+    ungrouped = digits.replace(_GROUPING[mark], "").replace(" ", "").replace("'", "")
+    return float(ungrouped.replace(mark, "."))
+
+
+def readings(digits: Mapping[str, str]) -> dict[str, dict[str, float]]:
+    """For each decimal mark that suits the digits of all these cells, the cells' values."""
     found = {}
-    for mark in _FORMS:
+    for mark in MARKS:
         values = {}
-        for cell in cells:
-            if (value := number(cell, mark)) is None:
+        for cell, text in digits.items():
+            if (value := number(text, mark)) is None:
                 break
             values[cell] = value
         else:
             found[mark] = values
     return found
-
-
-def is_code(cell: str) -> bool:
-    """A whole number with more digits than a float holds."""
-    return len(cell) > 15 and cell.lstrip("+-").isdigit()

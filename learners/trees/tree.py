@@ -9,8 +9,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from learners.data.dataset import MISSING, Attribute, spelt
+from learners.data.dataset import Attribute, spelt
 from learners.protocols import Array
+from learners.sheets.cells import MISSING
 
 LEAF = NO_PARENT = -1
 BELOW, ABOVE, UNKNOWN = range(3)

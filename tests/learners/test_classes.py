@@ -116,6 +116,11 @@ def test_every_class():
         ("0.00e+00 1.00e+00 1E+00\n0 0 1\n1 0 0\n", "utf-8"),
         ("index,middle,ring\n0,1,1\n0,0,1\n1,0,0\n", "utf-8"),
         ("0 1 1\n0  0 1 \n1 0 0\n", "utf-8"),
+        ("true,0,1,1\nx1,0,0,1\nfalse,1,0,0\n", "utf-8"),
+        ("name,a,b,c\ntrue,false,true,true\nx,false,false,true\nfalse,true,false,false", "utf-8"),
+        ("a,b,c,remark\n0,1,1,checked\n0,0,1,\n1,0,0,new one\n", "utf-8"),
+        ("Some of my rules\nlabels\n011\n001\n100\n", "utf-8"),
+        ("| | a | b | c |\n|---|---|---|---|\n|f|0|1|1|\n|g|0|0|1|\n|h|1|0|0|\n", "utf-8"),
     ],
 )
 def test_tables_read_as_spreadsheets_save_them(tmp_path, text, encoding):
@@ -129,12 +134,28 @@ def test_tables_read_as_spreadsheets_save_them(tmp_path, text, encoding):
         ("0,l,1\n0,0,1\n", "line 1: expected a label 0 or 1, found 'l'"),
         ("0,1,1\n0,,1\n", "line 2"),
         ("100\n11\n1\n", "leading zeros"),
-        ("a,b\n", "no row"),
-        ("a,0,1\nb\nc,1,1\n", "line 2: expected a label 0 or 1, found 'b'"),
+        ("a,b\n", "a header and no examples"),
+        ("a,0,1\nb\nc,1,1\n", "line 2: 1 cell, where most lines have 3"),
         ("0,1,0\n1,1,0\n2,1,0\n", "line 3"),
-        ("a,b,c\n0,1,\n1,1,\n", "no label under `c`"),
+        ("a,b,c\n0,1,\n1,1,\n", "line 2: expected a label 0 or 1, found ''"),
+        ("a,b,c\n0,1\n1,1\n", "no label under `c`"),
+        ("a,b\n0,yes\n1,no\n", "found 'yes'"),
+        ("l,0,1\n0,1,1\n1,1,1\n", "line 1: expected a label 0 or 1, found 'l'"),
+        ("f,1\ng,0,1,1,0\nh,0,1,1,1\n", "line 1: it has labels, but not as many"),
     ],
 )
 def test_a_doubtful_table_is_refused(write, text, cause):
     with pytest.raises(ValueError, match=cause):
         Table(write("t.csv", text))
+
+
+def test_false_and_true_are_names_only_beside_labels_of_another_spelling(write):
+    assert Table(write("t.csv", "false,0,0\ntrue,1,1\n")).rows == ("00", "11")
+    assert Table(write("t.csv", "false,false\ntrue,false\n")).rows == ("00", "10")
+
+
+@pytest.mark.parametrize("argument, encoding", [("", "cp1252"), (', encoding="cp850"', "cp850")])
+def test_the_report_names_a_tables_encoding(cli, tmp_path, argument, encoding):
+    (tmp_path / "t.csv").write_bytes("règle,a,b\nf,0,1\ng,1,1\n".encode(encoding))
+    output = cli("check", "--claim", f'vc(Table("t.csv"{argument})) == 1')[1]
+    assert f"t.csv, in {encoding}, was read as 2 concepts" in output

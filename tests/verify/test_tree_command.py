@@ -116,7 +116,7 @@ def changed(row, column, cell):
         (joined(ROWS + ROWS), "line 42: it repeats the header"),
         (joined() + "sunny,calm\n", "line 42: 2 cells"),
         ("a;b\n1,234;x\n5;y\n7;x\n", "line 2: 1,234 in `a` can be read in two ways"),
-        (ARFF + "sunny,windy,Sunday,3,no\n", "windy not found in nominal declaration, at line 9"),
+        (ARFF + "sunny,windy,Sunday,3,no\n", "line 9: `windy` is not among the declared values"),
         (joined([HEADER]), "a header and no examples"),
         ("\n \n", "no examples"),
         ("a\nb\n", "only one column"),
@@ -189,7 +189,7 @@ def test_what_is_no_example(tree):
     assert "only line 42 has the class `40`" in tree(with_total)["read"]["notes"][0]
     assert essence(tree(with_total, "--lines", "..41")) == essence(tree(joined()))
     assert "line 4: the target `y` has no value" in tree("x,y\na,0\nb,1\nc,NA\na,0\n")
-    assert "with and without a % sign" in tree("x,y\n50%,a\n0.6,b\n70%,a\n")
+    assert "holds numbers in %, but this has `0.6`" in tree("x,y\n50%,a\n0.6,b\n70%,a\n")
     assert not tree("sun,a\nrain,b\n" * 2)["read"]["header"]
 
 

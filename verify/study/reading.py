@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -10,20 +10,31 @@ from typing import Any
 import numpy as np
 
 from bounds.syntax import suggestion
-from learners.data.columns import typed
-from learners.data.dataset import MAX_CLASSES, Dataset, is_missing
+from learners.data.columns import Column, Typist
+from learners.data.dataset import MAX_CLASSES, Dataset, spelt
 from learners.protocols import Array
+from learners.sheets.cells import BLANKS, failure, is_gap, is_placeholder
+from learners.sheets.files import Unclear
 from learners.sheets.grids import read_grid
-from learners.sheets.layout import LINES, Sheet, lay_out
-from learners.sheets.numerals import NOT_AVAILABLE, is_number
+from learners.sheets.headers import Expected, folded
+from learners.sheets.layout import LINES, lay_out
+from learners.sheets.numerals import amount, is_number
+from learners.sheets.sheet import Sheet
+from verify.study.remarks import doubtful_columns, lone_classes
+
+MAX_BYTES = 1_000_000_000
 
 
 @dataclass(frozen=True)
 class Reading:
+    """The options that say how to read a file."""
+
     target: str = "last"
     header: bool | None = None
     categorical: Sequence[str] = ()
     ignore: Sequence[str] = ()
+    missing: Sequence[str] = ()
+    encoding: str | None = None
     separator: str | None = None
     decimal: str | None = None
     sheet: str | None = None
@@ -43,19 +54,19 @@ class Source:
     def __init__(self, path: Path, reading: Reading) -> None:
         self.reading = reading
         is_by_place = reading.target in ("first", "last") or reading.target.isdigit()
-        grid = read_grid(path, reading.separator, reading.sheet, reading.lines)
-        sheet = lay_out(path, grid, reading.header, [] if is_by_place else [reading.target])
+        sheet = _sheet(path, reading, Expected([] if is_by_place else [reading.target]))
         self.names, self.has_header = list(sheet.columns), sheet.has_header
-        self.separator = grid.separator
+        self.separator = sheet.grid.separator
         self.target = self._column(reading.target)
         ignored = set(map(self._column, self._listed(reading.ignore))) - {self.target}
         self.used = [name for name in self.names if name not in ignored]
         wanted = self._listed(reading.categorical)
         is_all = wanted == ["all"] and "all" not in self.names
         self.categorical = {self.target, *(self.names if is_all else map(self._column, wanted))}
-        self.columns = self._typed(sheet, None)
-        X = {name: column for name, column in self.columns.items() if name != self.target}
-        y = self.columns[self.target]
+        self.marks: set[str] = set()
+        self.columns = self._typed(sheet, self.marks, like={})
+        X = {name: column.values for name, column in self.columns.items()}
+        y = X.pop(self.target)
         if (classes := len(set(y.tolist()))) > MAX_CLASSES:
             raise ValueError(
                 f"{path}: the target `{self.target}` has {classes:,} classes, and the limit is "
@@ -63,20 +74,10 @@ class Source:
             )
         data = Dataset.of(X, y, self.categorical & X.keys())
         self.data = replace(data, target=replace(data.target, name=self.target))
-        self.account, self.marks = _account(sheet), sheet.marks
-        self.account["notes"] += self._lone_classes(sheet)
+        self.account = _account(sheet)
+        self.account["notes"] += lone_classes(self.data, sheet.numbers)
         self.account["notes"] += [f"`{name}` is left out, as asked" for name in sorted(ignored)]
-        self.account["notes"] += self._warnings()
-
-    def _lone_classes(self, sheet: Sheet) -> Iterator[str]:
-        """A first or last row with a class of its own may be a title or a total."""
-        data, counts = self.data, np.bincount(self.data.labels)
-        for row in {0, len(data) - 1} if len(data) > len(counts) + 1 else ():
-            if counts[label := data.labels[row]] == 1:
-                yield (
-                    f"only line {sheet.numbers[row]} has the class `{data.target.spelt(label)}`; "
-                    f"if that is no example, {LINES}"
-                )
+        self.account["notes"] += doubtful_columns(self.data)
 
     def _listed(self, words: Sequence[str]) -> list[str]:
         return [
@@ -84,75 +85,100 @@ class Source:
         ]
 
     def _column(self, word: str) -> str:
-        """By name, by number from 1, or `first` or `last`."""
-        by_place = {"first": self.names[0], "last": self.names[-1]}
-        by_place |= {str(i): name for i, name in enumerate(self.names, start=1)}
-        if word not in self.names and word not in by_place:
-            raise ValueError(f"there is no column `{word}`. {suggestion(word, self.names)}")
-        return word if word in self.names and word not in ("first", "last") else by_place[word]
+        """The name of the column given by name, by number from 1, or as `first` or `last`."""
+        ends = {"first": self.names[0], "last": self.names[-1]}
+        numbered = {str(i): name for i, name in enumerate(self.names, start=1)}
+        if name := ends.get(word) or _namesake(word, self.names) or numbered.get(word):
+            return name
+        raise ValueError(f"there is no column `{word}`. {suggestion(word, self.names)}")
 
-    def _typed(self, sheet: Sheet, like: dict[str, Array] | None) -> dict[str, Array]:
+    def _typed(self, sheet: Sheet, marks: set[str], like: dict[str, Column]) -> dict[str, Column]:
         sheet.columns = {name: sheet.columns[name] for name in self.used}
-        classes = dict.fromkeys(sheet.columns[self.target])
-        words = [cell for cell in classes if not is_number(cell)]
-        is_numeric = len(words) < len(classes) and all(w.lower() in NOT_AVAILABLE for w in words)
-        for cell in words if is_numeric else filter(is_missing, words):
-            cause = f"the target `{self.target}` has no value"
-            is_outermost = sheet.columns[self.target].index(cell) in (0, len(sheet.numbers) - 1)
-            raise sheet.error(self.target, cell, cause + f"; {LINES}" * is_outermost)
-        return typed(sheet, self.categorical, self.reading.decimal, like)
+        self._require_classes(sheet)
+        reading = self.reading
+        return Typist(sheet, self.categorical, reading.missing, reading.decimal, marks).columns(
+            like
+        )
 
-    def _warnings(self) -> list[str]:
-        data, notes = self.data, []
-        for attribute in (*data.attributes, data.target):
-            if not attribute.is_numeric and len(attribute.values) > max(10, 0.9 * len(data)):
-                advice = (
-                    "is --target right?" if attribute is data.target else "--ignore leaves it out"
-                )
-                notes.append(
-                    f"`{attribute.name}` differs in nearly every row, like an identifier; {advice}"
-                )
-        few = [a for a in data.attributes if a.is_numeric and 2 < len(a.values) <= 10]
-        if codes := [a.name for a in few if not np.any(a.values % 1)]:
-            names = ", ".join(f"`{name}`" for name in codes[:3]) + ", …" * (len(codes) > 3)
-            notes.append(f"if the whole numbers in {names} are only codes, give --categorical")
-        return notes
+    def _require_classes(self, sheet: Sheet) -> None:
+        cells = sheet.columns[self.target]
+        classes = dict.fromkeys(cells)
+        words = [cell for cell in classes if not is_number(cell)]
+        is_numeric = len(words) < len(classes) and all(map(is_placeholder, words))
+        for cell in classes:
+            is_gap = cell in (*BLANKS, *self.reading.missing) or (is_numeric and cell in words)
+            if is_gap or failure(cell):
+                cause = f"the target `{self.target}` has {failure(cell) or 'no value'}"
+                is_outermost = cells.index(cell) in (0, len(cells) - 1)
+                raise sheet.error(self.target, cell, f"{cause}; {LINES}" if is_outermost else cause)
 
     def tests(self, path: Path) -> tuple[Tests, dict[str, Any]]:
         """A file with the same columns: by name if both have a header, and otherwise by place."""
-        grid = read_grid(path, self.reading.separator, self.reading.sheet)
-        known = self.names if self.has_header else []
-        is_named = any(set(known).intersection(cells) for _, cells in grid.lines[:20])
-        is_bare = not is_named and (len(grid.lines) < 20 or self.reading.header is False)
-        sheet = lay_out(path, grid, False if is_bare else None, known)
-        sheet.marks.update(self.marks if grid.separator == self.separator else ())
-        if not (self.has_header and sheet.has_header):
-            if len(sheet.columns) != len(self.names):
-                raise ValueError(
-                    f"{path} has {len(sheet.columns)} columns, and not {len(self.names)}"
-                )
-            sheet.columns = dict(zip(self.names, sheet.columns.values(), strict=True))
-        if lacking := [name for name in self.used if name not in sheet.columns]:
-            raise ValueError(f"{path} has no column `{lacking[0]}`")
-        columns, data = self._typed(sheet, self.columns), self.data
-        numbers = [attribute.numbers(columns[attribute.name]) for attribute in data.attributes]
-        labels = data.target.codes(columns[self.target])
+        expected = Expected(self.names if self.has_header else [], self._is_example)
+        sheet = _sheet(path, replace(self.reading, header=None, lines=None), expected)
+        sheet.columns = self._matched(sheet)
+        marks = set(self.marks if sheet.grid.separator == self.separator else ())
+        columns, data = self._typed(sheet, marks, self.columns), self.data
+        numbers = [x.numbers(columns[x.name].values) for x in data.attributes]
+        labels = data.target.codes(columns[self.target].values)
         pairs = [*zip(data.attributes, numbers, strict=True), (data.target, labels)]
         for attribute, codes in pairs:
             if not attribute.is_numeric and (new := np.flatnonzero(codes < 0)).size:
                 cell, line = sheet.columns[attribute.name][new[0]], sheet.numbers[new[0]]
-                sheet.notes.append(
+                sheet.note(
                     f"`{attribute.name}` has values that the training file lacks, in {len(new):,} "
                     f"of its rows; the first is `{cell}` on line {line}"
                 )
         return Tests(np.array(numbers).reshape(len(numbers), len(labels)), labels), _account(sheet)
 
+    def _is_example(self, cells: Sequence[str]) -> bool:
+        """Whether a line has a category of the training file, or as many numbers as its rows."""
+        categories = (x for x in (*self.data.attributes, self.data.target) if not x.is_numeric)
+        if any(not set(cells).isdisjoint(map(spelt, x.values)) for x in categories):
+            return True
+        numeric = sum(not column.is_text for column in self.columns.values())
+        return 0 < numeric <= sum(bool(amount(cell)) or is_gap(cell) for cell in cells)
+
+    def _matched(self, sheet: Sheet) -> dict[str, Sequence[str]]:
+        """A test file's columns under the names of the training file."""
+        path, columns = sheet.grid.path, sheet.columns
+        if self.has_header and sheet.has_header:
+            own = {name: _namesake(name, columns) for name in self.used}
+            if lacking := [name for name in self.used if not own[name]]:
+                raise ValueError(f"{path} has no column `{lacking[0]}`")
+            return {name: columns[own[name]] for name in self.used}
+        if len(columns) != len(self.names):
+            raise ValueError(f"{path} has {len(columns)} columns, and not {len(self.names)}")
+        return dict(zip(self.names, columns.values(), strict=True))
+
+
+def _namesake(name: str, names: Collection[str]) -> str:
+    """This name, or the only one that differs just in capitals and gaps; or else empty."""
+    alike = [name] if name in names else [x for x in names if folded(x) == folded(name)]
+    return alike[0] if len(alike) == 1 else ""
+
+
+def _sheet(path: Path, reading: Reading, expected: Expected) -> Sheet:
+    try:
+        grid = read_grid(
+            path,
+            MAX_BYTES,
+            encoding=reading.encoding,
+            separator=reading.separator,
+            sheet=reading.sheet,
+            only=reading.lines,
+        )
+        return Sheet.of(grid, lay_out(grid, expected, reading.header))
+    except Unclear as problem:
+        raise ValueError(f"{problem}; {problem.remedy}") from None
+
 
 def _account(sheet: Sheet) -> dict[str, Any]:
     return {
-        "file": str(sheet.path),
+        "file": str(sheet.grid.path),
         "form": sheet.grid.form,
+        "encoding": sheet.grid.encoding,
         "header": sheet.has_header,
         "rows": len(sheet.numbers),
-        "notes": sheet.notes,
+        "notes": sheet.grid.notes,
     }

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from learners.sheets.files import UTF_8
 from learners.trees.tree import Tree
 from verify.reports.blocks import Table
 from verify.reports.text import lay_out
@@ -34,6 +35,8 @@ def _account(read: Mapping[str, Any]) -> Iterator[str]:
     header = "a header" if read["header"] else "no header"
     rows = counted(read["rows"], "row")
     yield f"Read {read['file']} as {read['form']}, with {header} and {rows}."
+    if read["encoding"] not in (None, UTF_8):
+        yield f"Its encoding is taken to be {read['encoding']}; --encoding names another."
     yield from (f"Note: {note}." if note[-1] != "?" else f"Note: {note}" for note in read["notes"])
 
 
