@@ -4,21 +4,14 @@ import codecs
 import os
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+import chardet
 
 MAX_BYTES = 50_000_000
 UTF_8 = "utf-8"
 
-_RARITY = {
-    **dict.fromkeys(["utf_8", "utf_16", "utf_32"], 0),
-    "cp1252": 1,
-    **dict.fromkeys(["cp1251", "cp932", "gb18030"], 4),
-    **dict.fromkeys(["cp949", "cp950"], 6),
-    **dict.fromkeys(["utf_16_le", "utf_16_be"], 10),
-}
-"""The encodings that are recognised, and how many times less garbled than Windows-1252 a text
-must look in each. A short file is valid in several, and unweighted the library takes `não` for
-Japanese. ASCII must not be listed: with it, the library stops at the first plausible match."""
+_UNICODE = [UTF_8, "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+_RECOGNISED = [*_UNICODE, "cp1252", "cp1251", "cp932", "gb18030", "cp949", "big5"]
+"""A short file is valid in many encodings, so each one added here is mistaken for another."""
 
 
 class Unclear(ValueError):
@@ -51,7 +44,10 @@ def read_text(path: Path, limit: int | None = MAX_BYTES) -> str:
 def text_and_encoding(path: Path, limit: int | None, given: str | None = None) -> tuple[str, str]:
     """The file's text, with plain line ends, and the name of its encoding. Raises ValueError."""
     data = read_bytes(path, limit)
-    encoding = given or _likeliest_encoding(data)
+    found = chardet.detect(
+        data, max_bytes=len(data) + 1, include_encodings=_RECOGNISED, no_match_encoding=None
+    )
+    encoding = given or found["encoding"] or UTF_8
     try:
         text, encoding = data.decode(encoding), codecs.lookup(encoding).name
     except LookupError:
@@ -61,11 +57,5 @@ def text_and_encoding(path: Path, limit: int | None, given: str | None = None) -
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise ValueError(f"{path} is not a text file: line {line} holds a NUL character")
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"), encoding
-
-
-def _likeliest_encoding(data: bytes) -> str:
-    # This threshold admits any text, however full of symbols, but not UTF-16 taken byte by byte.
-    matches = from_bytes(data, threshold=3, cp_isolation=[*_RARITY], preemptive_behaviour=False)
-    doubts = {e: (m.chaos + 0.1) * _RARITY[e] for m in matches for e in m.could_be_from_charset}
-    return min(doubts, key=doubts.__getitem__, default=UTF_8)
+    name = UTF_8 if text.encode(errors="replace") == data else encoding  # plain ASCII is in all
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"), name

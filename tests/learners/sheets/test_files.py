@@ -31,6 +31,7 @@ def saved(tmp_path):
         (RUSSIAN, "utf-16"),
         (RUSSIAN, "utf-32"),
         ("", "utf-8"),
+        ("a,b\n1,2\n", "utf-8"),
         ("# coding: cp1251\né,è\n", "utf-8"),
     ],
 )
