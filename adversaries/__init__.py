@@ -3,16 +3,16 @@
 Claim files know every name exported here.
 """
 
-from adversaries.chance.setting import IndependentBits
-from adversaries.games.advice import Advice
-from adversaries.games.experts import Experts, ShiftingExperts
-from adversaries.games.online import Online
-from adversaries.games.oracle import StatisticalOracle
-from adversaries.games.regression import Regression
-from adversaries.games.sample import Sample
-from adversaries.games.separable import Separable
-from adversaries.games.separable_bits import SeparableBits
-from adversaries.games.teacher import Teacher
+from adversaries.failure.setting import IndependentBits
+from adversaries.games.labels.experts import Experts, ShiftingExperts
+from adversaries.games.labels.online import Online
+from adversaries.games.labels.separable import Separable
+from adversaries.games.labels.separable_bits import SeparableBits
+from adversaries.games.losses.advice import Advice
+from adversaries.games.losses.regression import Regression
+from adversaries.games.queries.teacher import Teacher
+from adversaries.games.samples.oracle import StatisticalOracle
+from adversaries.games.samples.sample import Sample
 
 __all__ = [
     "Advice",

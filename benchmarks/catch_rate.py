@@ -13,8 +13,8 @@ import zoo
 from tabulate import tabulate
 
 from verify import Claim, check
-from verify.points import points_of
-from verify.setup import Setup
+from verify.claims.points import points_of
+from verify.claims.problem import Setup
 
 RIVALS = (rivals.with_hypothesis, rivals.random_testing)
 

@@ -5,10 +5,10 @@ from random import Random
 
 from tabulate import tabulate
 
-from adversaries.moves import IllegalMove
+from adversaries.core.moves import IllegalMove
 from verify import Claim, check
-from verify.points import points_of
-from verify.setup import Setup
+from verify.claims.points import points_of
+from verify.claims.problem import Setup
 
 SECONDS = 10
 ROWS = [

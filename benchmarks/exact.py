@@ -16,9 +16,9 @@ from functools import cache
 from tabulate import tabulate
 
 from adversaries import Experts, Online
-from adversaries.search.graph import CountedGraph
-from adversaries.search.histograms import by_histograms
-from adversaries.task import Budget, Objective
+from adversaries.core.objective import Budget, Objective
+from adversaries.search.exact.graph import CountedGraph
+from adversaries.search.exact.histograms import by_histograms
 from learners import Disjunctions, Intervals, WeightedMajority, Winnow, ldim, vc
 
 PATIENCE = 20

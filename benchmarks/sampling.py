@@ -14,8 +14,8 @@ import numpy as np
 from tabulate import tabulate
 
 from adversaries import Sample
-from adversaries.chance.setting import Masses, Setting
-from adversaries.task import Budget
+from adversaries.core.objective import Budget
+from adversaries.failure.setting import Masses, Setting
 from learners import FewestDisagreements, Monomials
 
 C, EPS, NOISE = Monomials(5), 0.1, 0.2

@@ -12,7 +12,7 @@ from statistics import median
 from tabulate import tabulate
 
 from verify import load
-from verify.plan import Plan
+from verify.running.plan import Plan
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 SMALL = """[small]

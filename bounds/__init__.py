@@ -1,6 +1,6 @@
 """What theory promises: the named theorems, the formula language and exact comparison."""
 
-from bounds.theorem import Theorem
 from bounds.theorems import THEOREMS
+from bounds.theorems.theorem import Theorem
 
 __all__ = ["THEOREMS", "Theorem"]

@@ -10,7 +10,7 @@ import learners
 import verify
 from verify import strategies
 from verify.catalog import catalog_claims
-from verify.exports import EXPORTS, usage
+from verify.claims.registry import EXPORTS, usage
 
 HERE = Path(__file__).parent
 NOTICE = "<!-- Written by docs/generate.py. -->"

@@ -9,7 +9,6 @@ from learners.adapters.river_experts import RiverExperts
 from learners.batch.boolean import FirstJunta, GreedyDecisionList
 from learners.batch.fewest_disagreements import FewestDisagreements
 from learners.batch.geometric import GreedyBoxes, GreedyHalfspaces, TightestBox
-from learners.batch.simulation import Simulated
 from learners.batch.statistical import SQMonomials, SQParities
 from learners.concepts.automata import Automaton, DFAs
 from learners.concepts.boolean import Disjunctions, IndependentRivals, Monomials, Parities
@@ -34,7 +33,6 @@ from learners.data.information import (
 from learners.data.small import Data, EveryData, EveryFunction, TruthTable
 from learners.online.advice import AggregatingAlgorithm, FollowTheLeader, Hedge, WeightedAverage
 from learners.online.boundaries import CandidateElimination, CurrentBest
-from learners.online.committee import WeightedMajorityOver
 from learners.online.find_s import FindS
 from learners.online.parity import GaussianElimination
 from learners.online.perceptron import Perceptron
@@ -53,7 +51,6 @@ from learners.queries.formulas import CDNFLearner, HornLearner, MonotoneDNFLearn
 from learners.queries.membership import EvenestSplit
 from learners.queries.read_once import ReadOnceLearner
 from learners.queries.read_twice import ReadTwiceLearner
-from learners.queries.reductions import ByEquivalence, ByPrediction, BySampling
 from learners.trees.id3 import ID3
 from learners.trees.measures import (
     count_trees,
@@ -65,6 +62,9 @@ from learners.trees.measures import (
 )
 from learners.trees.smallest import SmallestTree
 from learners.voting import WeightedVote
+from learners.wrappers.committee import WeightedMajorityOver
+from learners.wrappers.reductions import ByEquivalence, ByPrediction, BySampling
+from learners.wrappers.simulation import Simulated
 
 __all__ = [
     "ID3",

@@ -7,15 +7,15 @@ from random import Random
 
 import pytest
 
-from adversaries.referee import referee
+from adversaries.core.objective import Limits, Objective
+from adversaries.core.referee import referee
 from adversaries.search import find_worst
-from adversaries.task import Limits, Objective
-from bounds.evaluation import Scope
-from bounds.parser import parse
+from bounds.formulas.evaluation import Scope
+from bounds.formulas.parser import parse
 from learners.concepts.domains import Bits
 from learners.protocols import Predictor
 from verify import Claim, check
-from verify.plan import Plan
+from verify.running.plan import Plan
 
 
 def value_of(text, **values):

@@ -4,7 +4,7 @@ import re
 import shutil
 from pathlib import Path
 
-from verify.siblings import PACKAGES
+from verify.usercode.own_packages import PACKAGES
 
 ROOT = Path(__file__).parents[1]
 PAGE = (ROOT / "docs" / "extending.md").read_text(encoding="utf-8")

@@ -10,8 +10,8 @@ import traceback
 from collections.abc import Sequence
 from pathlib import Path
 
-from verify.options import read_arguments
-from verify.siblings import HOME, import_siblings
+from verify.cli.arguments import read_arguments
+from verify.usercode.own_packages import HOME, import_siblings
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -23,7 +23,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     sys.path.sort(key=lambda place: Path(place).resolve() == Path.cwd() != HOME)
     try:
         import_siblings()
-        from verify.commands import run
+        from verify.cli.commands import run
 
         status = run(arguments)
         sys.stdout.flush()

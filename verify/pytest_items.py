@@ -9,14 +9,14 @@ from typing import Any
 
 import pytest
 
-from verify.claim import BadInput
-from verify.claim_files import load
-from verify.freshness import one_check
-from verify.plan import Plan
-from verify.reports import render
-from verify.results import Result, Verdict
-from verify.wording import point_text
-from verify.workers import run_tasks
+from verify.claims.toml_file import load
+from verify.errors import BadInput
+from verify.formatting import point_text
+from verify.reports.formats import render
+from verify.results.result import Result, Verdict
+from verify.running.plan import Plan
+from verify.running.pool import run_tasks
+from verify.usercode.freshness import one_check
 
 
 class ClaimFile(pytest.File):

@@ -17,7 +17,7 @@ def pytest_load_initial_conftests() -> None:
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
     if not file_path.name.endswith(".claims.toml"):
         return None
-    from verify.siblings import import_siblings
+    from verify.usercode.own_packages import import_siblings
 
     import_siblings()
     from verify.pytest_items import ClaimFile

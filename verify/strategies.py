@@ -10,19 +10,19 @@ from typing import Any
 from hypothesis import strategies as st
 
 from adversaries import Sample, StatisticalOracle
-from adversaries.chance.setting import Masses
-from adversaries.games.online import Commit, Targets
-from adversaries.games.own import as_game
-from adversaries.games.prediction import PredictionGame
-from adversaries.games.round_moves import RoundMoves
-from adversaries.moves import ListedMoves, Moves
+from adversaries.core.moves import ListedMoves, Moves
+from adversaries.failure.setting import Masses
+from adversaries.games.labels.online import Commit, Targets
+from adversaries.games.labels.user_game import as_game
+from adversaries.rounds.finite_moves import RoundMoves
+from adversaries.rounds.game import PredictionGame
 from learners import Table
 from learners.concepts.base import Concept, ConceptClass
 from learners.concepts.domains import Bits, Domain
 from learners.concepts.families import some_tables
 from learners.concepts.own import as_class
-from learners.guard import checked_tolerance
 from learners.protocols import Query
+from learners.safety.guard import checked_tolerance
 
 __all__ = ["concept_classes", "distributions", "oracles", "runs", "targets"]
 

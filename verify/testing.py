@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from verify.claim import Claim
+from verify.claims.claim import Claim
 from verify.reports.report import Report
-from verify.running import check
+from verify.running.schedule import check
 
 
 def assert_holds(claims: Claim | Iterable[Claim], **options: Any) -> Report:

@@ -7,15 +7,15 @@ from dataclasses import replace
 from random import Random
 from typing import Any
 
-from adversaries.protocols import Match
-from adversaries.search.bent_answers import bent_answers
-from adversaries.search.dialogues import dialogues
-from adversaries.search.exhaustive import exhaustive
-from adversaries.search.graded import graded
-from adversaries.search.hard_samples import hard_samples
-from adversaries.search.portfolio import portfolio
-from adversaries.task import Finding, Limits, Objective
-from learners.faults import Misled
+from adversaries.core.match import Match
+from adversaries.core.objective import Finding, Limits, Objective
+from adversaries.search.exact.exhaustive import exhaustive
+from adversaries.search.heuristic.losses import graded
+from adversaries.search.heuristic.mistakes import portfolio
+from adversaries.search.one_move.bent_answers import bent_answers
+from adversaries.search.one_move.dialogues import dialogues
+from adversaries.search.one_move.hard_samples import hard_samples
+from learners.safety.faults import Misled
 
 Search = Callable[[Match[Any], Objective, Limits, Random], Finding | None]
 SEARCHES: tuple[Search, ...] = (

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from itertools import chain, cycle, islice
 from typing import Any
 
-from adversaries.moves import IllegalMove, Move, Run
-from adversaries.protocols import Duel, Match
-from adversaries.task import Budget, Finding, Objective, Score
+from adversaries.core.match import Duel, Match
+from adversaries.core.moves import IllegalMove, Move, Run
+from adversaries.core.objective import Budget, Finding, Objective, Score
 
 STEPS = 100_000
 MAX_MOVES = 5_000

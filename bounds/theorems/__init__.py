@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from importlib import import_module
 
-from bounds.theorem import Theorem
+from bounds.theorems.theorem import Theorem
 
 MODULES = (
     "realisable", "winnow", "experts", "pac", "linear", "advice", "queries", "classes",

@@ -2,9 +2,9 @@
 
 from sympy import Eq, Rational, exp, sqrt, symbols
 
-from bounds.symbols import best_loss, beta, ln, loss, n, regret
-from bounds.theorem import Theorem
 from bounds.theorems.experts import EQUAL_WEIGHTS
+from bounds.theorems.symbols import best_loss, beta, ln, loss, n, regret
+from bounds.theorems.theorem import Theorem
 
 T, segments, loss_power = symbols("T segments loss_power")
 

@@ -2,9 +2,9 @@
 
 from sympy import Expr, Max, Sum, binomial, floor, symbols
 
-from bounds.symbols import delta, eps, k, ln, log2, mistakes, n, samples
-from bounds.theorem import Theorem
 from bounds.theorems.pac import CLEAN
+from bounds.theorems.symbols import delta, eps, k, ln, log2, mistakes, n, samples
+from bounds.theorems.theorem import Theorem
 
 i, d, rules = symbols("i d rules")
 

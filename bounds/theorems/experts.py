@@ -2,8 +2,8 @@
 
 from sympy import Eq, Or, Rational, sqrt, symbols
 
-from bounds.symbols import best_loss, beta, ln, log2, m, mistakes, n
-from bounds.theorem import Theorem
+from bounds.theorems.symbols import best_loss, beta, ln, log2, m, mistakes, n
+from bounds.theorems.theorem import Theorem
 
 W_init, W_fin, gamma, segments = symbols("W_init W_fin gamma segments")
 

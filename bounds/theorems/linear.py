@@ -2,8 +2,8 @@
 
 from sympy import Eq, sqrt, symbols
 
-from bounds.symbols import best_loss, k, ln, loss, mistakes, n
-from bounds.theorem import Theorem
+from bounds.theorems.symbols import best_loss, k, ln, loss, mistakes, n
+from bounds.theorems.theorem import Theorem
 
 radius, margin = symbols("radius margin")
 U, X, a, c, best, u_norm, x_norm = symbols("U X a c best u_norm x_norm")

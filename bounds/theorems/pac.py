@@ -2,8 +2,8 @@
 
 from sympy import Max, Rational
 
-from bounds.symbols import C, delta, eps, eta, ln, log2, samples, size, vc
-from bounds.theorem import Theorem
+from bounds.theorems.symbols import C, delta, eps, eta, ln, log2, samples, size, vc
+from bounds.theorems.theorem import Theorem
 
 PAC = (eps > 0, eps < 1, delta > 0, delta < 1)
 NOISE = (eta >= 0, eta < Rational(1, 2))

@@ -2,9 +2,9 @@
 
 from sympy import Eq, Expr, ceiling, floor, symbols
 
-from bounds.symbols import C, delta, eps, ldim, ln, log2, n, samples, size, worst
-from bounds.theorem import Theorem
 from bounds.theorems.pac import CLEAN
+from bounds.theorems.symbols import C, delta, eps, ldim, ln, log2, n, samples, size, worst
+from bounds.theorems.theorem import Theorem
 
 equivalence_queries, membership_queries = symbols("equivalence_queries membership_queries")
 letters, longest, terms, clauses, leaves, Q = symbols("letters longest terms clauses leaves Q")

@@ -2,8 +2,8 @@
 
 from sympy import And, floor
 
-from bounds.symbols import C, ldim, log2, mistakes, n, size, vc, worst
-from bounds.theorem import Theorem
+from bounds.theorems.symbols import C, ldim, log2, mistakes, n, size, vc, worst
+from bounds.theorems.theorem import Theorem
 
 FIND_S = Theorem(
     name="find-s",

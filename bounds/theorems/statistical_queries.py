@@ -7,9 +7,22 @@ may ask, and d is their VC dimension.
 
 from sympy import Eq, Max, Min, Rational, ceiling, symbols
 
-from bounds.symbols import O, delta, eps, error, eta, ln, mu, n, queries, samples, theta, worst
-from bounds.theorem import Theorem
 from bounds.theorems.pac import NOISE, PAC
+from bounds.theorems.symbols import (
+    O,
+    delta,
+    eps,
+    error,
+    eta,
+    ln,
+    mu,
+    n,
+    queries,
+    samples,
+    theta,
+    worst,
+)
+from bounds.theorems.theorem import Theorem
 
 Q, d, r, tau = symbols("Q d r tau")
 

@@ -2,8 +2,8 @@
 
 from sympy import Eq, symbols
 
-from bounds.symbols import alpha, k, ln, log2, mistakes, n, theta
-from bounds.theorem import Theorem
+from bounds.theorems.symbols import alpha, k, ln, log2, mistakes, n, theta
+from bounds.theorems.theorem import Theorem
 
 margin, U = symbols("margin U")
 

@@ -15,7 +15,6 @@ from learners.adapters.online import Foreign, Subject
 from learners.adapters.recipe import Recipe, Recreated
 from learners.adapters.trial import tried_out
 from learners.arguments import Declared, kind_of, one_of, require_unaltered, spell
-from learners.faults import LearnerFault, fault
 from learners.protocols import (
     MAX_ORDERED_SIZE,
     Asker,
@@ -25,6 +24,7 @@ from learners.protocols import (
     Predictor,
     QueryLearner,
 )
+from learners.safety.faults import LearnerFault, fault
 
 T = TypeVar("T")
 

@@ -15,8 +15,8 @@ from learners.adapters.surroundings import Surroundings
 from learners.arguments import Declared, whole
 from learners.concepts.automata import Automaton, Word
 from learners.concepts.domains import Words
-from learners.guard import guarded
 from learners.protocols import Asker, Equivalent, Examples, Member
+from learners.safety.guard import guarded
 
 _ASSUMPTION = "assumes that the learner's queries depend on nothing but the answers it gets"
 

@@ -11,12 +11,12 @@ import numpy as np
 
 from learners.adapters.dialects import Dialect, Method, call, fit_and_predict
 from learners.adapters.recipe import Recipe, Recreated
-from learners.batch.simulation import Simulated
 from learners.concepts.base import Concept
 from learners.concepts.domains import to_json
-from learners.faults import Crash, LearnerFault
-from learners.guard import guarded
 from learners.protocols import Array, Examples, Fitter, Oracle, QueryLearner
+from learners.safety.faults import Crash, LearnerFault
+from learners.safety.guard import guarded
+from learners.wrappers.simulation import Simulated
 
 
 class ForeignFitter(Recreated, Fitter):

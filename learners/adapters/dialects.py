@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from learners.faults import Crash, LearnerFault
-from learners.guard import read_number
 from learners.protocols import Mixture, Output
+from learners.safety.faults import Crash, LearnerFault
+from learners.safety.guard import read_number
 
 Method = str | Callable[..., Any]
 

@@ -11,10 +11,10 @@ from typing import Any, TypeVar
 from learners.adapters.dialects import Dialect
 from learners.adapters.recipe import Recipe
 from learners.adapters.surroundings import Surroundings
-from learners.faults import Crash, Hang, LearnerFault, Misled, fault, oldest_first
-from learners.guard import WATCH, guarded, probed, read_number
 from learners.protocols import Branching, Past, Predictor, ShortCuts
-from learners.snapshots import Content, freeze, thaw
+from learners.safety.faults import Crash, Hang, LearnerFault, Misled, fault, oldest_first
+from learners.safety.guard import WATCH, guarded, probed, read_number
+from learners.safety.snapshots import Content, freeze, thaw
 from learners.voting import WeightedVote
 
 T = TypeVar("T")

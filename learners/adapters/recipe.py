@@ -9,9 +9,9 @@ from functools import partial
 from typing import Any
 
 from learners.concepts.own import iterable
-from learners.guard import guarded
-from learners.originals import stand_in_for
 from learners.protocols import Learner
+from learners.safety.guard import guarded
+from learners.safety.originals import stand_in_for
 
 
 @dataclass(frozen=True)

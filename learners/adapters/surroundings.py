@@ -8,8 +8,8 @@ from contextlib import suppress
 from types import CodeType
 from typing import Any
 
-from learners.guard import probed
-from learners.snapshots import freeze, is_inner_function, is_users_code
+from learners.safety.guard import probed
+from learners.safety.snapshots import freeze, is_inner_function, is_users_code
 
 
 class Surroundings:

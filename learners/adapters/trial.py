@@ -17,12 +17,12 @@ import numpy as np
 from learners.adapters.dialects import call, updated
 from learners.adapters.online import UNREPEATABLE, Foreign, State, Subject
 from learners.adapters.surroundings import Surroundings
-from learners.faults import Hang, LearnerFault, fault, oldest_first
-from learners.guard import guarded, probed
-from learners.originals import hold_to_originals
 from learners.protocols import Branching, Examples, Past
-from learners.randomness import note_chance
-from learners.snapshots import freeze
+from learners.safety.faults import Hang, LearnerFault, fault, oldest_first
+from learners.safety.guard import guarded, probed
+from learners.safety.originals import hold_to_originals
+from learners.safety.randomness import note_chance
+from learners.safety.snapshots import freeze
 from learners.voting import WeightedVote
 
 

@@ -11,11 +11,11 @@ from typing import Any
 import numpy as np
 
 from learners.arguments import Declared, Ratio, whole, within
-from learners.batch.simulation import Simulated
 from learners.concepts.base import Concept
 from learners.concepts.boolean import Conjunction, Parities
 from learners.concepts.domains import MAX_BITS, Bits
 from learners.protocols import Array, Fitter, Oracle, Query, QueryLearner
+from learners.wrappers.simulation import Simulated
 
 
 class _WithTolerance(Declared, QueryLearner):

@@ -32,9 +32,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from learners.concepts.expressions import And, Expression, Instance, Literal, Or
-from learners.faults import LearnerFault
 from learners.protocols import Equivalent, Member
 from learners.queries.formulas import BitAsker
+from learners.safety.faults import LearnerFault
 
 
 class ReadOnceLearner(BitAsker):

@@ -49,9 +49,9 @@ from dataclasses import dataclass
 
 from learners.concepts.domains import flipped
 from learners.concepts.expressions import And, Expression, Instance, Literal, Or
-from learners.faults import LearnerFault
 from learners.protocols import Equivalent, Member
 from learners.queries.formulas import BitAsker
+from learners.safety.faults import LearnerFault
 
 
 @dataclass

@@ -11,12 +11,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from adversaries import IndependentBits, Sample
-from adversaries.chance.experiment import estimated
-from adversaries.chance.ordered import Fitting
-from adversaries.chance.setting import Masses, Setting
-from adversaries.referee import referee
+from adversaries.core.objective import Budget, Limits, Objective
+from adversaries.core.referee import referee
+from adversaries.failure.by_order import Fitting
+from adversaries.failure.experiment import estimated
+from adversaries.failure.setting import Masses, Setting
 from adversaries.search import find_worst
-from adversaries.task import Budget, Limits, Objective
 from learners import (
     AllFunctions,
     FewestDisagreements,

@@ -12,12 +12,12 @@ from hypothesis import strategies as st
 from scipy.optimize import minimize
 
 from adversaries import Advice, Regression, Separable, SeparableBits, ShiftingExperts
-from adversaries.games import least_squares
-from adversaries.games.regression import Weights
-from adversaries.games.rules import Round
-from adversaries.games.segments import empty_table, extended
-from adversaries.games.separable import Hyperplane
-from adversaries.moves import IllegalMove
+from adversaries.comparators import least_squares
+from adversaries.comparators.segments import empty_table, extended
+from adversaries.core.moves import IllegalMove
+from adversaries.games.labels.separable import Hyperplane
+from adversaries.games.losses.regression import Weights
+from adversaries.rounds.rules import Round
 
 seeds = st.integers(0, 10**6)
 

@@ -6,12 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from adversaries import Experts, Online
-from adversaries.games.prediction import PredictionGame
-from adversaries.games.rules import Round, Rules
-from adversaries.moves import ListedMoves
-from adversaries.search import memory
-from adversaries.search.graph import CountedGraph, ScoredGraph
-from adversaries.task import Budget, Objective
+from adversaries.core import memory
+from adversaries.core.moves import ListedMoves
+from adversaries.core.objective import Budget, Objective
+from adversaries.rounds.game import PredictionGame
+from adversaries.rounds.rules import Round, Rules
+from adversaries.search.exact.graph import CountedGraph, ScoredGraph
 from learners import (
     SOA,
     Consistent,

@@ -8,11 +8,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from adversaries import Experts, Online
-from adversaries.referee import referee
-from adversaries.search import histograms, memory
-from adversaries.search.exhaustive import by_graph
-from adversaries.search.histograms import by_histograms
-from adversaries.task import Budget, Objective
+from adversaries.core import memory
+from adversaries.core.objective import Budget, Objective
+from adversaries.core.referee import referee
+from adversaries.search.exact import histograms
+from adversaries.search.exact.exhaustive import by_graph
+from adversaries.search.exact.histograms import by_histograms
 from learners import (
     Disjunctions,
     Monomials,

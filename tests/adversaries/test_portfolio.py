@@ -5,7 +5,7 @@ import math
 import pytest
 
 from adversaries import Experts, Online
-from adversaries.search.portfolio import portfolio
+from adversaries.search.heuristic.mistakes import portfolio
 from benchmarks import zoo
 from learners import (
     Adapter,

@@ -6,12 +6,12 @@ import sympy
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from bounds.comparison import compare
-from bounds.evaluation import Scope
-from bounds.parser import parse
-from bounds.printing import exact_text, to_text
-from bounds.reals import to_float
-from bounds.syntax import FormulaError
+from bounds.exact.comparison import compare
+from bounds.exact.reals import to_float
+from bounds.formulas.evaluation import Scope
+from bounds.formulas.parser import parse
+from bounds.formulas.printing import exact_text, to_text
+from bounds.formulas.syntax import FormulaError
 from tests.helpers import value_of
 
 VALUES = {"n": 8, "k": 2, "T": 9, "eps": "1/10", "delta": "1/20", "alpha": 2, "theta": 4}

@@ -3,9 +3,9 @@ from fractions import Fraction
 
 import pytest
 
-from bounds.evaluation import Scope
-from bounds.parser import parse
-from bounds.relations import is_met, links
+from bounds.formulas.evaluation import Scope
+from bounds.formulas.parser import parse
+from bounds.formulas.relations import is_met, links
 
 
 @pytest.mark.parametrize(

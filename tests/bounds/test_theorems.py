@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bounds import THEOREMS
-from bounds.comparison import compare
-from bounds.parser import parse
-from bounds.relations import is_met
+from bounds.exact.comparison import compare
+from bounds.formulas.parser import parse
+from bounds.formulas.relations import is_met
 from learners import (
     SOA,
     Consistent,
@@ -22,10 +22,10 @@ from learners import (
     Winnow2,
 )
 from tests.helpers import brute_force_online, value_of
-from verify.exports import CALLABLES
-from verify.scope import ClaimScope
+from verify.claims.conversions import to_node
+from verify.claims.namespace import ClaimScope
+from verify.claims.registry import CALLABLES
 from verify.strategies import concept_classes
-from verify.values import to_node
 
 
 def holds(name, text=None, **values):

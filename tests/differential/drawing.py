@@ -6,7 +6,7 @@ from inspect import isclass, signature
 
 import adversaries
 import learners
-from adversaries.protocols import Game
+from adversaries.core.match import Game
 from learners.concepts.base import ConceptClass
 from learners.protocols import Learner
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 import pytest
 
 from adversaries import Experts, Online, Sample, ShiftingExperts, Teacher
-from learners.faults import LearnerFault
+from learners.safety.faults import LearnerFault
 from tests.differential import brute_force
 from tests.differential.drawing import LEARNERS, Drawing
 from tests.helpers import judged_here, require_the_verdicts_of

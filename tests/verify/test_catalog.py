@@ -32,7 +32,7 @@ def test_every_theorem_is_checked():
 
 def test_the_overview_has_a_line_for_each_claim(cli, monkeypatch):
     few = catalog_claims(["find-s-has", "false-ceiling"])
-    monkeypatch.setattr("verify.commands.checking.catalog_claims", lambda names, full: few)
+    monkeypatch.setattr("verify.cli.check.catalog_claims", lambda names, full: few)
     _, _, *lines = cli()[1].partition("\n\n")[0].splitlines()
     assert [line.split()[:3] for line in lines] == [
         ["find-s-has-no-false-positives", "verified", "1"],

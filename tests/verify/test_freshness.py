@@ -11,7 +11,8 @@ from types import ModuleType
 
 import pytest
 
-from verify import BadInput, Claim, check, freshness
+from verify import BadInput, Claim, check
+from verify.usercode import freshness
 
 LEARNER = """
 class Mine:

@@ -15,7 +15,8 @@ import pytest
 from learners import Adapter, FindS, Monomials
 from tests import own_code
 from tests.helpers import result_of
-from verify import BadInput, Claim, assert_holds, check, workers
+from verify import BadInput, Claim, assert_holds, check
+from verify.running import pool
 
 OWN = f"'{Path(own_code.__file__).as_posix()}'"
 GAME = "Online(Disjunctions(4, 2))"  # Winnow's worst case is 5
@@ -181,7 +182,7 @@ def test_a_time_out_gives_the_best_run_so_far():
     assert result.verdict == "unrefuted" and result.worst > 0 and "timed out" in result.stopped
 
 
-@pytest.mark.parametrize("start_method", ["spawn", workers.START_METHOD])
+@pytest.mark.parametrize("start_method", ["spawn", pool.START_METHOD])
 def test_a_class_defined_in_a_test_reaches_the_workers(monkeypatch, start_method):
     class Local:
         def __init__(self):
@@ -193,7 +194,7 @@ def test_a_class_defined_in_a_test_reaches_the_workers(monkeypatch, start_method
         def update(self, x, y):
             pass
 
-    monkeypatch.setattr(workers, "START_METHOD", start_method)
+    monkeypatch.setattr(pool, "START_METHOD", start_method)
     with pytest.raises(AssertionError, match=r"round +x +prediction"):
         assert_holds(Claim("mistakes <= 1", learner=Local, against="Online(Singletons(2))"))
 

@@ -14,10 +14,10 @@ from xml.etree import ElementTree
 import pytest
 
 from bounds import THEOREMS
-from bounds.parser import parse
-from bounds.typesetting import typeset
+from bounds.formulas.parser import parse
+from bounds.formulas.typesetting import typeset
 from verify import Claim, check, load
-from verify.options import FORMATS
+from verify.cli.arguments import FORMATS
 
 HOSTILE = '=1+<script>alert("x")</script> \\input{x} $a_b^{ & %#~ [1] -- é 漢 😀 \x1b[31m ]]>'
 LEARNER = f"""

@@ -3,7 +3,7 @@ import pytest
 from learners import Simulated
 from tests.helpers import result_of
 from verify import BadInput, Claim, check
-from verify.growth import Observation, growth
+from verify.results.growth import Observation, growth
 
 TWO = {"let": {"C": 'Table(["00", "01"])'}, "learner": "FewestDisagreements(C)", "effort": 0.05}
 ONE = {**TWO, "let": {"C": 'Table(["0", "1"])'}}

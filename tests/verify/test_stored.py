@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from verify.options import FORMATS
+from verify.cli.arguments import FORMATS
 
 STORED = Path(__file__).parents[1] / "stored"
 

@@ -159,7 +159,7 @@ def test_an_import_inside_a_function_finds_its_own_neighbour(write, shell):
 def test_a_cluster_with_another_version_is_refused(cli, monkeypatch):
     from distributed import LocalCluster
 
-    monkeypatch.setattr("verify.cluster.own_source", lambda: "another")
+    monkeypatch.setattr("verify.running.cluster.own_source", lambda: "another")
     layout = {"n_workers": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
     with LocalCluster(**layout, silence_logs=50) as cluster:
         address = cluster.scheduler_address

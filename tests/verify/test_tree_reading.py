@@ -7,7 +7,7 @@ import json
 import pytest
 from openpyxl import Workbook
 
-from verify.study.reading import Reading, Source
+from verify.tree_study.reading import Reading, Source
 
 
 @pytest.fixture

@@ -16,8 +16,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from adversaries.chance.rivals import one_rival
-from adversaries.task import Budget
+from adversaries.core.objective import Budget
+from adversaries.failure.rivals import one_rival
 from learners import Adapter, WeightedVote, Winnow
 from tests import own_code
 from tests.helpers import judged_here, result_of
@@ -414,7 +414,7 @@ def test_aalpys_options(algorithm):
 def test_no_folder_for_numbas_cache(monkeypatch):
     import numba.core.caching
 
-    from adversaries.search.kernel import compiled
+    from adversaries.search.exact.kernel import compiled
 
     def double(x):
         return 2 * x
@@ -443,6 +443,6 @@ def test_an_interval_is_searched_inside_another_hypothesis_test(n):
 
 
 def test_a_dialogue_too_long_to_hold_is_cut_off(monkeypatch):
-    monkeypatch.setattr("adversaries.games.dialogue.MAX_LETTERS", 10_000)
+    monkeypatch.setattr("adversaries.games.queries.dialogue.MAX_LETTERS", 10_000)
     result = judged_here("queries <= 10^9", learner="LStar()", against="Teacher(DFAs(200))")
     assert result.verdict == "unrefuted" and result.witness["at_least"]

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from pathlib import Path
 
-from bounds.syntax import suggestion
-from verify.claim import BadInput, Claim
-from verify.claim_files import load
+from bounds.formulas.syntax import suggestion
+from verify.claims.claim import Claim
+from verify.claims.toml_file import load
+from verify.errors import BadInput
 
 _FOLDER = Path(__file__).parent
 

@@ -7,9 +7,9 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from verify.formatting import numbers_apart, point_text, points
 from verify.reports.blocks import Block, Table
-from verify.results import Result, Section, fixed_params
-from verify.wording import numbers_apart, point_text, points
+from verify.results.result import Result, Section, fixed_params
 
 Saved = tuple[Sequence[Section], Mapping[str, Any]]
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from bounds import THEOREMS
-from bounds.parser import parse
-from bounds.printing import to_text
-from bounds.tokens import canonical
-from bounds.typesetting import typeset
-from verify.exports import CALLABLES
-from verify.results import Section
+from bounds.formulas.parser import parse
+from bounds.formulas.printing import to_text
+from bounds.formulas.tokens import canonical
+from bounds.formulas.typesetting import typeset
+from verify.claims.registry import CALLABLES
+from verify.results.result import Section
 
 MAX_LENGTH = 400
 

@@ -6,7 +6,7 @@ import io
 import warnings
 from typing import Any
 
-from verify.wording import printable
+from verify.formatting import printable
 
 ENDINGS = (".svg", ".png", ".pdf")
 # Okabe and Ito's, which readers with any colour vision can tell apart.

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from verify.reports import render
-from verify.reports.page import fragment
-from verify.results import Result, Section, exit_status
+from verify.reports.formats import render
+from verify.reports.formats.html import fragment
+from verify.results.result import Result, Section, exit_status
 
 
 class Report:

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from verify.formatting import counted, points
 from verify.reports.blocks import Table
 from verify.reports.tightness import ratio_text, tightest
-from verify.results import Section, Verdict
-from verify.wording import counted, points
+from verify.results.result import Section, Verdict
 
 
 def provenance(settings: Mapping[str, Any]) -> str:

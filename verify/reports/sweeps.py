@@ -10,10 +10,10 @@ from dataclasses import replace
 from itertools import count, product
 from typing import Any
 
+from verify.formatting import as_number, point_text, points
 from verify.reports.plots import COLOURS, new_figure, picture, shortened, styled
 from verify.reports.tightness import played_links
-from verify.results import Result, Section, Verdict, fixed_params
-from verify.wording import as_number, point_text, points
+from verify.results.result import Result, Section, Verdict, fixed_params
 
 MAX_NAMED_VALUES = 30
 MAX_MARKS = 300

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import replace
 
-from verify.results import Result, Section, Verdict
+from verify.results.result import Result, Section, Verdict
 
 
 def played_links(result: Result) -> list[Result]:

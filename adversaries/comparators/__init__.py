@@ -1,0 +1,1 @@
+"""The best loss in hindsight, against which regret is measured."""

@@ -1,0 +1,94 @@
+"""Playing a run again on a fresh learner, apart from any search. Reports show these numbers."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import partial
+from itertools import accumulate
+from typing import Any
+
+from adversaries.core.match import Duel, Match
+from adversaries.core.moves import IllegalMove, Run
+from adversaries.core.quantities import Enclosure, Value
+from learners.protocols import Branching
+from learners.safety.faults import LearnerFault, Misled
+from learners.safety.originals import hold_to_originals
+
+REPLAYS = 8
+"""How many more fresh learners must repeat a run of users' code."""
+UNROLLED_STEPS = 20_000, 2_000_000
+"""The least and the most work spent on going round a loop."""
+
+
+@dataclass(frozen=True)
+class Transcript:
+    values: dict[str, Value]
+    """At the end of the run; infinite for a count that rises on its loop."""
+    witness: dict[str, Any]
+
+    @property
+    def measured(self) -> dict[str, Enclosure]:
+        return {quantity: Enclosure.of(value) for quantity, value in self.values.items()}
+
+
+def referee(match: Match[Any], run: Run, reads: Collection[str], passes: int = 3) -> Transcript:
+    """Play the run on learners that are never copied. A loop is played up to `passes` times.
+
+    Raises IllegalMove; or LearnerFault, if two fresh learners play it differently.
+    """
+    plain = match.branched(Branching.PLAIN)
+    match = plain if run.repeat_from is None else match.branched(Branching.REPLAYED)
+    positions = positions_of(match, run)
+    measured = {q: match.measure(positions[-1], q) for q in reads}
+    witness = match.record(run, positions, reads)
+    if match.is_foreign and match.repeats_exactly:
+        for _ in range(REPLAYS):
+            _require_same(witness, witness_of(plain, run, reads))
+        hold_to_originals(partial(witness_of, plain, run, reads))
+    if run.repeat_from is not None:
+        is_endless = match.horizon is None and 0 <= run.repeat_from < len(run.moves)
+        if not (isinstance(match, Duel) and is_endless):
+            raise IllegalMove("this run cannot go on for ever")
+        entry = positions[run.repeat_from]
+        if match.key(entry, ()) != match.key(positions[-1], ()):
+            raise IllegalMove("the loop does not lead back to where it began")
+        if match.is_foreign:
+            _go_round(plain, run, passes)
+        for q in reads:
+            if match.quantities[q].counts and measured[q] != match.measure(entry, q):
+                measured[q] = math.inf
+    return Transcript(measured, witness)
+
+
+def positions_of(match: Match[Any], run: Run) -> list[Any]:
+    return list(accumulate([match.start(), *run.moves], match.play))
+
+
+def witness_of(match: Match[Any], run: Run, reads: Collection[str]) -> dict[str, Any]:
+    return match.record(run, positions_of(match, run), reads)
+
+
+def _go_round(match: Match[Any], run: Run, passes: int) -> None:
+    """Equal fingerprints only suggest that a learner will go on alike, so see that it does."""
+    length = len(run.moves[run.repeat_from :])
+    fewest, most = (int(steps / match.cost / length) for steps in UNROLLED_STEPS)
+    passes = max(3, min(max(passes, fewest), most))
+    rounds = witness_of(match, run.unrolled(passes), ())["rounds"][-passes * length :]
+    if rounds[length:] != rounds[:-length]:
+        raise Misled("the learner left a loop that its states seemed to go round")
+
+
+def _require_same(expected: dict[str, Any], played: dict[str, Any]) -> None:
+    if played == expected:
+        return
+    if "rounds" not in played:
+        raise LearnerFault("the learner is not deterministic: a run went otherwise", witness=played)
+    pairs = zip(expected.get("rounds", ()), played.get("rounds", ()), strict=True)
+    first = next((i for i, (a, b) in enumerate(pairs) if a != b), -1)
+    raise LearnerFault(
+        "the learner is not deterministic, or keeps state outside its object: "
+        "played again on a fresh learner, a run went otherwise in the last round shown",
+        rounds=played.get("rounds", [])[: first + 1],
+    )

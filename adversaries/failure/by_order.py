@@ -1,0 +1,160 @@
+"""Learners that may care about the order of their examples."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from adversaries.core.objective import Budget
+from adversaries.core.quantities import Enclosure
+from adversaries.failure.experiment import MAX_EXACT_BITS, ListedExperiment, rounded
+from adversaries.failure.setting import Setting
+from learners.protocols import Array, Fitter, Predictor
+from learners.safety.randomness import seed_global_generators
+
+MAX_STATES = 100_000
+
+
+class Fitting(ListedExperiment):
+    """The plain way: draw each sample, and fit it."""
+
+    def __init__(self, learner: Fitter, setting: Setting, eps: Fraction, meter: Budget) -> None:
+        super().__init__(setting, eps, meter)
+        self.learner = learner
+
+    def trial_cost(self, size: int) -> float:
+        return self.learner.trial_cost(len(self.xs)) + size / 10
+
+    def failures(self, size: int, trials: int, rng: np.random.Generator) -> int:
+        self.meter.spent += trials * self.trial_cost(size)
+        seed_global_generators(rng)  # a randomised learner is welcome here
+        examples, failures = list(map(self.example, range(2 * len(self.xs)))), 0
+        for _ in range(trials):
+            sample = [examples[c] for c in rng.choice(len(examples), size, p=self.cell_floats)]
+            failures += bool(self.is_bad(self.learner.fit(sample, self.xs, self.noise)).any())
+        return failures
+
+
+class Replaying(ListedExperiment):
+    """An online learner that is never copied: a fresh one is shown each sample."""
+
+    def __init__(
+        self, learner: Predictor[Any], setting: Setting, eps: Fraction, meter: Budget
+    ) -> None:
+        super().__init__(setting, eps, meter)
+        self.learner = learner
+
+    def trial_cost(self, size: int) -> float:
+        return (1 + size + len(self.xs)) * self.learner.cost / 2
+
+    def failures(self, size: int, trials: int, rng: np.random.Generator) -> int:
+        self.meter.spent += trials * self.trial_cost(size)
+        learner, failures = self.learner, 0
+        examples = list(map(self.example, range(2 * len(self.xs))))
+        for _ in range(trials):
+            state = learner.start()
+            for cell in rng.choice(len(examples), size, p=self.cell_floats):
+                state = learner.update(state, *examples[cell])
+            failures += bool(self.is_bad(np.array(learner.conclusions(state, self.xs))))
+        return failures
+
+
+class Streaming(ListedExperiment):
+    """An online learner, shown the sample once. Its steps are remembered as a table."""
+
+    def __init__(
+        self, learner: Predictor[Any], setting: Setting, eps: Fraction, meter: Budget
+    ) -> None:
+        super().__init__(setting, eps, meter)
+        self.learner = learner
+        self._forget()
+        self.lookups = self.misses = 1
+
+    def _forget(self) -> None:
+        self.states = [self.learner.start()]
+        self.numbers = {self.states[0]: 0}
+        self.table = np.full((16, len(self.possible)), -1, np.int32)
+        self.verdicts: dict[int, bool] = {}
+
+    def _step(self, state: int, choice: int) -> None:
+        after = self.learner.update(self.states[state], *self.example(int(self.possible[choice])))
+        self.meter.spent += self.learner.cost
+        self.table[state, choice] = self.numbers.setdefault(after, len(self.states))
+        if len(self.numbers) > len(self.states):
+            self.states.append(after)
+            if len(self.states) > len(self.table):
+                self.table = np.vstack([self.table, np.full_like(self.table, -1)])
+
+    def _is_bad_state(self, state: int) -> bool:
+        if state not in self.verdicts:
+            self.meter.spent += 1 + len(self.xs) * self.learner.cost / 2
+            labels = np.array(self.learner.conclusions(self.states[state], self.xs))
+            self.verdicts[state] = bool(self.is_bad(labels))
+        return self.verdicts[state]
+
+    def trial_cost(self, size: int) -> float:
+        if self._chain is not None:
+            return size / 150 + 0.1
+        new = self.misses / self.lookups
+        return size * (0.05 + new * self.learner.cost) + len(self.xs) * self.learner.cost / 2
+
+    def failures(self, size: int, trials: int, rng: np.random.Generator) -> int:
+        room = min(MAX_STATES, 20_000_000 // len(self.possible))
+        batch = 5000 if self._chain is not None else max(1, min(5000, room // max(size, 1)))
+        failures, chances = 0, self.cell_floats[self.possible]
+        for done in range(0, trials, batch):
+            if len(self.states) > room:
+                self._forget()
+            states = np.zeros(min(batch, trials - done), np.int32)
+            for _ in range(size):
+                choices = rng.choice(len(chances), len(states), p=chances)
+                unknown = self.table[states, choices] < 0
+                for step in (new := set(zip(states[unknown], choices[unknown], strict=True))):
+                    self._step(*step)
+                states = self.table[states, choices]
+                self.lookups, self.misses = self.lookups + len(states), self.misses + len(new)
+            self.meter.spent += size * (3 + len(states) / 200)
+            failures += sum(n for s, n in Counter(states.tolist()).items() if self._is_bad_state(s))
+        return failures
+
+    @cached_property
+    def _chain(self) -> tuple[Array, Array] | None:
+        return self._whole_table(500)
+
+    def _whole_table(self, steps: float) -> tuple[Array, Array] | None:
+        """The table and the bad states, if the learner has few states in this setting."""
+        state, affordable = 0, min(500, steps / self.learner.cost / len(self.possible))
+        while state < len(self.states):
+            if len(self.states) > affordable:
+                return None
+            for choice in np.flatnonzero(self.table[state] < 0):
+                self._step(state, int(choice))
+            state += 1
+        return self.table[:state], np.array(list(map(self._is_bad_state, range(state))))
+
+    def calculate(self, size: int, *, thorough: bool) -> Enclosure | None:
+        """The learner is a Markov chain. Other people's may hide state, and are only sampled."""
+        if self.learner.is_foreign or size > 10**6:
+            return None
+        if (chain := self._chain or (self._whole_table(50_000) if thorough else None)) is None:
+            return None
+        table, bad = chain
+        chances = [self.cell_chances[cell] for cell in self.possible]
+        scale = math.lcm(*(chance.denominator for chance in chances))
+        if thorough and size * scale.bit_length() <= MAX_EXACT_BITS and size * table.size < 10**6:
+            ways = np.array([1] + [0] * (len(table) - 1), object)
+            weights = np.array([int(chance * scale) for chance in chances], object)
+            for _ in range(size):
+                ways, before = np.zeros(len(table), object), ways
+                np.add.at(ways, table, np.outer(before, weights))
+            return Enclosure.of(Fraction(sum(ways[bad]), scale**size))
+        matrix = np.zeros((len(table), len(table)))
+        np.add.at(matrix, (np.arange(len(table))[:, None], table), self.cell_floats[self.possible])
+        self.meter.spent += 6 + size.bit_length() * (1 + len(table) ** 3 / 100_000)
+        chance = np.linalg.matrix_power(matrix, size)[0] @ bad
+        return rounded(chance, 1e-290, size * len(table))

@@ -1,0 +1,85 @@
+"""One learner in one setting, and the ways to learn how often it fails."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from adversaries.core.objective import Budget
+from adversaries.core.quantities import Enclosure
+from adversaries.failure.setting import Masses, Setting
+from learners.protocols import Array
+
+RELATIVE_ERROR = Fraction(1, 10**9)
+"""Allowed for sums of probabilities in floats; a thousand times their worst error and more."""
+ERROR_OF_A_FACTOR = Fraction(1, 2**50)
+"""Four units in the last place. A power such as (1 - p)^m has m times the error of 1 - p."""
+MAX_EXACT_BITS = 60_000
+MAX_BATCH_CELLS = 2_000_000
+
+
+def rounded(value: float, absolute_error: float = 1e-300, roundings: float = 0) -> Enclosure:
+    """A chance that was calculated in floats, from so many rounded factors."""
+    number = Fraction(min(max(float(value), 0.0), 1.0))
+    slack = number * (RELATIVE_ERROR + Fraction(roundings) * ERROR_OF_A_FACTOR) + Fraction(
+        absolute_error
+    )
+    return Enclosure(max(number - slack, Fraction(0)), number, min(number + slack, Fraction(1)))
+
+
+def estimated(failures: int, trials: int, false_alarm: float) -> Enclosure:
+    """Clopper-Pearson limits, each of which is wrong with at most this chance."""
+    from scipy.special import betainccinv, betaincinv  # slow to import
+
+    low = betaincinv(failures, trials - failures + 1, false_alarm) if failures else 0
+    high = betainccinv(failures + 1, trials - failures, false_alarm) if failures < trials else 1
+    limits = Fraction(float(low)), Fraction(failures, trials), Fraction(float(high))
+    return Enclosure(*limits, sampled=True)
+
+
+class Experiment(ABC):
+    """It charges its work to `meter`, which it never reads."""
+
+    falls_steadily = False
+    """The chance is calculated at every size, and never rises with the size."""
+
+    def __init__(self, meter: Budget) -> None:
+        self.meter = meter
+
+    def calculate(self, size: int, *, thorough: bool) -> Enclosure | None:
+        """The chance, if it can be calculated: at once, or with `thorough` in a second or two."""
+        return None
+
+    @abstractmethod
+    def trial_cost(self, size: int) -> float: ...
+
+    @abstractmethod
+    def failures(self, size: int, trials: int, rng: np.random.Generator) -> int: ...
+
+
+class ListedExperiment(Experiment):
+    """The distribution is listed. An example is a cell: 2 (index of instance) + label."""
+
+    def __init__(self, setting: Setting, eps: Fraction, meter: Budget) -> None:
+        super().__init__(meter)
+        assert isinstance(setting.distribution, Masses)
+        self.masses, self.noise, self.eps = setting.distribution, setting.noise, eps
+        self.xs = self.masses.xs
+        self.truth = np.array(list(map(setting.target, self.xs)), bool)
+        self.cell_chances = [
+            mass * (1 - self.noise if y == label else self.noise)
+            for mass, label in zip(self.masses.fractions.values(), self.truth, strict=True)
+            for y in (0, 1)
+        ]
+        self.cell_floats = np.array(self.cell_chances, float)
+        self.possible = np.flatnonzero([bool(chance) for chance in self.cell_chances])
+        meter.spent += 15 + 1.5 * len(self.xs)
+
+    def is_bad(self, labels: Array) -> Array:
+        return self.masses.exceeds(labels != self.truth, self.eps)
+
+    def example(self, cell: int) -> tuple[Any, int]:
+        return self.xs[cell // 2], cell % 2

@@ -1,0 +1,139 @@
+"""What the adversary fixes before any example is drawn."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, NoReturn
+
+import numpy as np
+
+from adversaries.core.moves import IllegalMove
+from learners.arguments import Declared, Ratio, brief, within
+from learners.concepts.base import Concept
+from learners.concepts.domains import Bits, Domain, to_json
+from learners.protocols import Array
+
+MAX_SUPPORT = 4096
+
+
+@dataclass(frozen=True)
+class Masses:
+    """A distribution as whole weights on the instances that have any, so that sums are exact."""
+
+    xs: tuple[Any, ...]
+    weights: tuple[int, ...]
+
+    @classmethod
+    def of(cls, masses: Iterable[tuple[Any, int | Fraction]]) -> Masses:
+        """In proportion to the given masses."""
+        positive = {x: mass for x, mass in masses if mass}
+        scale = math.lcm(*(mass.denominator for mass in positive.values()))
+        return cls(tuple(positive), tuple(int(mass * scale) for mass in positive.values()))
+
+    @cached_property
+    def total(self) -> int:
+        return sum(self.weights)
+
+    @cached_property
+    def array(self) -> Array:
+        return np.array(self.weights, np.int64 if self.total < 2**62 else object)
+
+    @cached_property
+    def fractions(self) -> dict[Any, Fraction]:
+        return {x: Fraction(w, self.total) for x, w in zip(self.xs, self.weights, strict=True)}
+
+    def exceeds(self, chosen: Array, eps: Fraction) -> Array:
+        """For each row of flags, whether the instances flagged have a mass above eps."""
+        return np.asarray(chosen @ self.array > math.floor(eps * self.total), bool)
+
+
+class IndependentBits(Declared):
+    """The distribution in which each bit is 1 with chance p, independently."""
+
+    def __init__(self, p: Ratio) -> None:
+        self.p = within("p", p, "[0, 1]")
+        super().__init__(p=self.p)
+
+    def listed(self, domain: Bits) -> Masses:
+        return Masses.of(
+            (x, self.p ** sum(x) * (1 - self.p) ** (domain.n - sum(x))) for x in domain
+        )
+
+
+Distribution = Masses | IndependentBits
+
+
+@dataclass(frozen=True)
+class Setting:
+    target: Concept
+    distribution: Distribution
+    noise: Fraction = Fraction(0)
+
+
+def read_distribution(given: object, domain: Domain) -> Distribution:
+    """A user's distribution: "uniform", masses in the domain's order or by instance, or bits."""
+    if isinstance(given, str) and given == "uniform":
+        if domain.size <= MAX_SUPPORT:
+            return Masses.of((x, 1) for x in domain)
+        given = IndependentBits(Fraction(1, 2)) if isinstance(domain, Bits) else too_wide(domain)
+    if isinstance(given, IndependentBits):
+        if not isinstance(domain, Bits):
+            raise ValueError(f"distribution={given!r} needs bit vectors, not {domain}")
+        return given.listed(domain) if domain.size <= MAX_SUPPORT else given
+    if isinstance(given, Sequence | np.ndarray) and not isinstance(given, str):
+        if len(given) != domain.size:
+            raise ValueError(
+                f"the distribution has {len(given)} masses, "
+                f"but there are {brief(domain.size)} instances"
+            )
+        given = dict(zip(domain, given, strict=True))
+    if not isinstance(given, Mapping):
+        raise ValueError(f'distribution={given!r} must be a list of masses, or "uniform"')
+    if strangers := [x for x in given if x not in domain]:
+        raise ValueError(f"the distribution has {strangers[0]!r}, which is not in {domain}")
+    masses = {x: within("a mass", mass, "[0, 1]") for x, mass in given.items()}
+    if (total := sum(masses.values())) != 1:
+        raise ValueError(f"the distribution sums to {brief(total)}, not 1")
+    if sum(map(bool, masses.values())) > MAX_SUPPORT:
+        too_wide(domain)
+    return Masses.of(masses.items())
+
+
+def too_wide(domain: Domain) -> NoReturn:
+    raise ValueError(
+        f"a distribution is limited to {MAX_SUPPORT:,} instances, and this one is on {domain}"
+    )
+
+
+def same_distribution(a: Distribution, b: Distribution) -> bool:
+    return a.fractions == b.fractions if isinstance(a, Masses) and isinstance(b, Masses) else a == b
+
+
+def describe(setting: Setting) -> dict[str, Any]:
+    """Target and distribution as a report holds them. Masses are exact, so they are text."""
+    target, distribution = setting.target, setting.distribution
+    if isinstance(distribution, IndependentBits):
+        return {"target": str(target), "independent_bits": _exactly(distribution.p)}
+    masses = distribution.fractions.items()
+    rows = [{"x": to_json(x), "y": target(x), "mass": _exactly(mass)} for x, mass in masses]
+    return {"target": str(target), "distribution": rows}
+
+
+def _exactly(x: Fraction) -> str:
+    return str(float(x)) if Fraction(str(float(x))) == x else str(x)
+
+
+def restore_distribution(witness: Mapping[str, Any], domain: Domain) -> Distribution:
+    try:
+        if "independent_bits" in witness:
+            return read_distribution(IndependentBits(Fraction(witness["independent_bits"])), domain)
+        rows = witness["distribution"]
+        return read_distribution(
+            {domain.restore(r["x"]): Fraction(r["mass"]) for r in rows}, domain
+        )
+    except ValueError as problem:
+        raise IllegalMove(str(problem)) from None

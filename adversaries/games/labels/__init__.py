@@ -1,0 +1,1 @@
+"""Games in which the learner predicts a label, 0 or 1."""

@@ -1,0 +1,142 @@
+"""Prediction from expert advice."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Mapping, Sequence
+from random import Random
+
+from adversaries.comparators.segments import (
+    Table,
+    checked_segments,
+    empty_table,
+    entering,
+    extended,
+)
+from adversaries.core.moves import IllegalMove, Move, Moves
+from adversaries.core.quantities import Quantity
+from adversaries.rounds.finite_moves import round_moves
+from adversaries.rounds.game import MAX_ROUNDS, PredictionGame
+from adversaries.rounds.rules import Round, Rules
+from learners.arguments import whole
+from learners.concepts.domains import MAX_BITS, Bits
+
+Errors = tuple[int, ...]
+
+
+class Experts(PredictionGame):
+    """Any advice from n experts and any labels, if some expert errs at most `best` times."""
+
+    def __init__(self, n: int, best: int | None = None, rounds: int | None = None) -> None:
+        self.n = whole("n", n, 1, MAX_BITS)
+        if best is None and rounds is None:
+            raise ValueError(
+                "give `best`, the most errors of the best expert, or `rounds`, or both"
+            )
+        self.best = None if best is None else whole("best", best, 0, MAX_ROUNDS)
+        super().__init__(rounds, n=self.n, best=self.best)
+        self.allowance = self.rounds or 0 if self.best is None else self.best
+
+    def rules(self) -> Rules:
+        return ExpertRules(self.n, self.allowance)
+
+
+class ShiftingExperts(Experts):
+    """`Experts`, but the comparator follows one expert in each of at most `segments` stretches."""
+
+    def __init__(
+        self, n: int, segments: int, best: int | None = None, rounds: int | None = None
+    ) -> None:
+        super().__init__(n, best, rounds)
+        self.segments = checked_segments(segments, self.n)
+        self.arguments = {"n": self.n, "segments": self.segments, **self.arguments}
+
+    def rules(self) -> Rules:
+        return ShiftingRules(self.n, self.segments, self.allowance)
+
+
+class ExpertRules(Rules):
+    """The promise is each expert's errors. Past the allowance, one more or less is all the same."""
+
+    quantities = {"best_loss": Quantity("errors of the best expert so far", counts=True)}  # noqa: RUF012
+    symmetric = advises = only_narrows = True
+    domain: Bits
+
+    def __init__(self, n: int, allowance: int) -> None:
+        self.domain, self.allowance, self.cost = Bits(n), allowance, 0.5 + n / 60
+
+    def start(self) -> Errors:
+        return (0,) * self.domain.n
+
+    def moves(self, errors: Errors) -> Moves:
+        return round_moves(self, errors)
+
+    def labels(self, errors: Errors, advice: tuple[int, ...]) -> Sequence[int]:
+        if min(errors) < self.allowance:
+            return (0, 1)
+        return sorted({vote for vote, e in zip(advice, errors, strict=True) if e == self.allowance})
+
+    def after(self, errors: Errors, move: Move) -> Errors:
+        if type(move) is not Round or move.x not in self.domain or move.y not in (0, 1):
+            raise IllegalMove(f"{move} is not advice from {self.domain.n} experts and a label")
+        (advice, y), most = move, self.allowance
+        errors = tuple([e + (v != y and e <= most) for e, v in zip(errors, advice, strict=True)])
+        if min(errors) > most:
+            raise IllegalMove(f"every expert would have erred more than {most} times")
+        return errors
+
+    def measure(self, errors: Errors, quantity: str) -> int:
+        return min(errors)
+
+    def roles(self, errors: Errors) -> tuple[Sequence[Hashable], Hashable]:
+        return errors, None
+
+    def role_after(self, errors: int, vote: int, y: int) -> int:
+        return min(errors + (vote != y), self.allowance + 1)
+
+    def mark(self, errors: int, vote: int, y: int) -> int:
+        return int(errors + (vote != y) <= self.allowance)
+
+    def allows_marks(self, errors: Errors, y: int, within_allowance: int) -> bool:
+        return within_allowance > 0
+
+    def frame(self, errors: Errors, label: int, rng: Random) -> Mapping[int, int]:
+        fewest = min(errors)
+        if fewest < self.allowance and rng.random() < 0.8:
+            return {}
+        return {rng.choice([i for i, e in enumerate(errors) if e == fewest]): label}
+
+    def room(self, errors: Errors) -> float:
+        return sum(0.5**e for e in errors if e <= self.allowance)
+
+    def blames(self, label: int) -> int:
+        return 1 - label
+
+
+class ShiftingRules(Rules):
+    """The promise is the table of least errors. A round is legal as it is for its last row."""
+
+    quantities = {"best_loss": Quantity("errors of the best segmentation so far", counts=True)}  # noqa: RUF012
+    advises = only_narrows = True
+    domain: Bits
+
+    def __init__(self, n: int, segments: int, allowance: int) -> None:
+        self.last_row, self.segments = ExpertRules(n, allowance), segments
+        self.domain, self.cost = Bits(n), (1 + segments) * self.last_row.cost
+
+    def start(self) -> Table:
+        return empty_table(self.segments, self.domain.n)
+
+    def moves(self, table: Table) -> Moves:
+        return self.last_row.moves(entering(table)[-1])
+
+    def after(self, table: Table, move: Move) -> Table:
+        self.last_row.after(entering(table)[-1], move)
+        table = extended(table, [vote != move.y for vote in move.x])
+        out = self.last_row.allowance + 1
+        return tuple([tuple([min(errors, out) for errors in row]) for row in table])
+
+    def measure(self, table: Table, quantity: str) -> int:
+        return int(min(table[-1]))
+
+    def room(self, table: Table) -> float:
+        return sum(map(self.last_row.room, table))

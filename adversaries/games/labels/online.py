@@ -1,0 +1,164 @@
+"""The mistake-bound model: every label comes from one concept of a class."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from random import Random
+from typing import Any
+
+from adversaries.core.moves import IllegalMove, Move, Moves, Run
+from adversaries.rounds.finite_moves import round_moves
+from adversaries.rounds.game import PredictionGame
+from adversaries.rounds.rules import Round, Rules
+from learners.concepts.base import Concept, ConceptClass, VersionSpace
+from learners.concepts.boolean import Formula, Formulas
+from learners.concepts.domains import Domain
+from learners.concepts.own import as_class
+
+
+class Online(PredictionGame):
+    """The adversary picks a concept of C and the instances, for ever unless `rounds` is given."""
+
+    def __init__(self, C: ConceptClass, rounds: int | None = None) -> None:
+        self.C = as_class(C)
+        super().__init__(rounds, C=self.C)
+
+    def rules(self) -> Rules:
+        return TargetFirst(self.C)
+
+    def other_rules(self) -> Sequence[Rules]:
+        return [TargetLast(self.C)] if self.C.split_cost <= 5 else []
+
+
+@dataclass(frozen=True)
+class Commit:
+    target: Concept
+
+
+class Targets(Moves):
+    def __init__(self, C: ConceptClass, listing: Callable[[], Iterable[Concept]], count: float):
+        self.C, self.listing, self.count = C, listing, count
+
+    def all(self) -> Iterator[Commit]:
+        return map(Commit, self.listing())
+
+    def draw(self, rng: Random) -> Commit:
+        return Commit(self.C.draw(rng))
+
+    def corners(self, rng: Random) -> Sequence[Commit]:
+        return list(map(Commit, self.C.extremes(rng)))
+
+
+class TargetFirst(Rules):
+    """The plain rules: the opening move names the target."""
+
+    openings, only_narrows = 1, True
+    domain: Domain
+
+    def __init__(self, C: ConceptClass) -> None:
+        self.C, self.domain, self.symmetric = C, C.domain, isinstance(C, Formulas)
+
+    def moves(self, target: Concept | None) -> Moves:
+        if target is None:
+            return Targets(self.C, self.C.specimens, self.C.most)
+        return round_moves(self, target)
+
+    def labels(self, target: Concept, x: Any) -> Sequence[int]:
+        return (target(x),)
+
+    def after(self, target: Concept | None, move: Move) -> Concept:
+        if target is None:
+            if not isinstance(move, Commit) or move.target not in self.C:
+                raise IllegalMove(f"the target must be a concept of {self.C!r}")
+            return move.target
+        if type(move) is not Round or move.x not in self.domain or target(move.x) != move.y:
+            raise IllegalMove(f"{move} does not fit the target {target} on {self.domain}")
+        return target
+
+    def listing(self) -> tuple[int, list[tuple[int, Move]], list[int]] | None:
+        if self.C.most > 1024 or self.domain.size > 4096:
+            return None
+        rounds = [(i, Round(x, y)) for i, x in enumerate(self.domain) for y in (0, 1)]
+        allowing = [self.C.saying(*move) for _, move in rounds]
+        return self.C.size, rounds, allowing
+
+    def describe(self, opening: Commit) -> dict[str, Any]:
+        return {"target": str(opening.target)}
+
+    def restore_opening(self, witness: Mapping[str, Any]) -> Commit:
+        return Commit(self.C.find(witness["target"]))
+
+    def distinct_openings(self, groups: Sequence[Sequence[int]]) -> Iterable[Move]:
+        assert isinstance(self.C, Formulas)
+        return map(Commit, self.C.representatives(groups))
+
+    def permuted(self, move: Any, order: Sequence[int]) -> Move:
+        if not isinstance(move, Commit):
+            return super().permuted(move, order)
+        assert isinstance(move.target, Formula)
+        return Commit(move.target.permuted(order))
+
+    def roles(self, target: Formula | None) -> tuple[Sequence[Hashable], Hashable] | None:
+        assert isinstance(self.C, Formulas)
+        return None if target is None else (_roles(target, self.C.n), type(target))
+
+    def mark(self, role: int | None, bit: int, y: int) -> int:
+        return int(role == bit)
+
+    def allows_marks(self, target: Formula, y: int, true_literals: int) -> bool:
+        return target.label(true_literals) == y
+
+    def round_cost(self, target: Concept | None) -> float:
+        return 0 if target is None else self.C.label_cost(target)
+
+    def frame(self, target: Concept, label: int, rng: Random) -> Mapping[int, int] | None:
+        return self.C.frame(target, label, rng)
+
+    def landmarks(self, target: Concept) -> Sequence[Any]:
+        ends = self.domain[0], self.domain[self.domain.size - 1]
+        return sorted({*ends, *self.C.edges(target)}, key=self.domain.index)
+
+
+@lru_cache(maxsize=256)
+def _roles(target: Formula, n: int) -> list[int | None]:
+    return list(map(dict(target.literals).get, range(n)))
+
+
+class TargetLast(Rules):
+    """Against a deterministic learner it is the same game if the target is named at the end."""
+
+    reduction, only_narrows = "spaces", True
+    domain: Domain
+
+    def __init__(self, C: ConceptClass) -> None:
+        self.C, self.domain, self.cost = C, C.domain, C.split_cost
+
+    def start(self) -> VersionSpace:
+        return self.C.everything()
+
+    def moves(self, space: VersionSpace) -> Moves:
+        return round_moves(self, space)
+
+    def labels(self, space: VersionSpace, x: Any) -> Sequence[int]:
+        negative, positive = self.C.split(space, x)
+        return (0, 1) if negative and positive else (1,) if positive else (0,)
+
+    def after(self, space: VersionSpace, move: Round) -> VersionSpace:
+        if not (remaining := self.C.split(space, move.x)[move.y]):
+            raise IllegalMove(f"no remaining concept fits {move}")
+        return remaining
+
+    def to_plain(self, run: Run) -> Run:
+        space = self.start()
+        for move in run.moves:
+            space = self.after(space, move)
+        loop = None if run.repeat_from is None else run.repeat_from + 1
+        return Run((Commit(self.C.first(space)), *run.moves), loop)
+
+    def landmarks(self, space: VersionSpace) -> Sequence[Any]:
+        return self.C.disputed(space) or ()
+
+    def room(self, space: VersionSpace) -> float:
+        return self.C.count(space)

@@ -1,0 +1,136 @@
+"""Bit vectors that non-negative weights separate with a gap: the setting of Winnow2."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from random import Random
+from typing import Any
+
+from adversaries.core.moves import EndlessMoves, IllegalMove, Move, Moves
+from adversaries.rounds.finite_moves import BitMoves
+from adversaries.rounds.game import PredictionGame
+from adversaries.rounds.rules import Round, Rules
+from learners.arguments import Ratio, whole, within
+from learners.concepts.domains import MAX_BITS, Bits
+
+
+class SeparableBits(PredictionGame):
+    """Some u >= 0 of total at most U has u·x >= 1 on positives and <= 1 - margin on negatives."""
+
+    def __init__(self, n: int, U: Ratio, margin: Ratio, rounds: int | None = None) -> None:
+        self.n, self.U = whole("n", n, 1, MAX_BITS), within("U", U, "[0, inf)")
+        self.margin = within("margin", margin, "(0, 1]")
+        super().__init__(rounds, n=self.n, U=self.U, margin=self.margin)
+
+    def rules(self) -> Rules:
+        return GapRules(self)
+
+
+@dataclass(frozen=True)
+class Weighting:
+    """The opening: each coordinate that has a weight, and its weight."""
+
+    weights: tuple[tuple[int, Fraction], ...]
+
+    @cached_property
+    def unit(self) -> int:
+        return math.lcm(*(weight.denominator for _, weight in self.weights))
+
+    @cached_property
+    def units(self) -> list[tuple[int, int]]:
+        return [(i, int(weight * self.unit)) for i, weight in self.weights]
+
+
+class GapRules(Rules):
+    openings, only_narrows = 1, True
+    domain: Bits
+
+    def __init__(self, game: SeparableBits) -> None:
+        self.domain, self.U, self.margin = Bits(game.n), game.U, game.margin
+        self.negative = (1 - game.margin).as_integer_ratio()
+
+    def moves(self, u: Weighting | None) -> Moves:
+        return Weightings(self) if u is None else GapMoves(self, u, self.domain)
+
+    def _is_negative(self, u: Weighting, units: int) -> bool:
+        return units * self.negative[1] <= self.negative[0] * u.unit
+
+    def labels(self, u: Weighting, x: Any) -> Sequence[int]:
+        units = sum([weight for i, weight in u.units if x[i]])
+        return (1,) if units >= u.unit else (0,) if self._is_negative(u, units) else ()
+
+    def after(self, u: Weighting | None, move: Move) -> Weighting:
+        if u is None:
+            weights = dict(move.weights) if type(move) is Weighting else {-1: Fraction(0)}
+            is_sound = all(0 <= i < self.domain.n and weight >= 0 for i, weight in weights.items())
+            if not is_sound or len(weights) != len(move.weights) or sum(weights.values()) > self.U:
+                raise IllegalMove(f"the opening must be weights of total at most {self.U}")
+            return Weighting(move.weights)
+        if (
+            type(move) is not Round
+            or move.x not in self.domain
+            or move.y not in self.labels(u, move.x)
+        ):
+            raise IllegalMove(f"{move} is on the wrong side of the weights, or within the margin")
+        return u
+
+    def round_cost(self, u: Weighting | None) -> float:
+        return len(u.weights) / 15 if u else 0
+
+    def frame(self, u: Weighting, label: int, rng: Random) -> Mapping[int, int] | None:
+        """Weighted bits come on in random order, until the label is only just kept or won."""
+        bits, total = {}, 0
+        for i, weight in rng.sample(u.units, len(u.units)):
+            bits[i] = int(total < u.unit if label else self._is_negative(u, total + weight))
+            total += weight * bits[i]
+        return None if label and total < u.unit else bits
+
+    def describe(self, opening: Weighting) -> dict[str, Any]:
+        terms = [f"{weight} x{i + 1}" for i, weight in opening.weights]
+        weights = [[i, str(weight)] for i, weight in opening.weights]
+        return {"target": f"{' + '.join(terms) or 0} >= 1", "weights": weights}
+
+    def restore_opening(self, witness: Mapping[str, Any]) -> Weighting:
+        return Weighting(tuple((i, Fraction(weight)) for i, weight in witness["weights"]))
+
+
+class GapMoves(BitMoves):
+    def at(self, x: Any, preferred: int) -> Round:
+        """An instance within the gap loses weighted bits until it is negative."""
+        bits = bytearray(x)
+        for i, _ in self.promise.weights:
+            if self.rules.labels(self.promise, bits):
+                break
+            bits[i] = 0
+        return super().at(tuple(bits), preferred)
+
+
+class Weightings(EndlessMoves):
+    def __init__(self, rules: GapRules) -> None:
+        self.n, self.U, self.finest = rules.domain.n, rules.U, math.floor(1 / rules.margin)
+
+    def _votes(self, needed: int, coordinates: Iterable[int], votes: Iterable[int]) -> Weighting:
+        """Coordinates get their votes while the total allows; `needed` votes make a positive."""
+        weights, left = [], self.U
+        for i, count in zip(coordinates, votes, strict=False):
+            if (weight := min(Fraction(count, needed), left)) > 0:
+                weights.append((i, weight))
+                left -= weight
+        return Weighting(tuple(sorted(weights)))
+
+    def corners(self, rng: Random) -> Sequence[Weighting]:
+        """A count of the finest votes that the margin allows, and a disjunction."""
+        finest = max(1, min(self.finest, math.floor(self.n / max(self.U, Fraction(1)))))
+        return [self._votes(needed, range(self.n), [1] * self.n) for needed in (finest, 1)]
+
+    def draw(self, rng: Random) -> Weighting:
+        needed = rng.choice(
+            [self.finest, rng.randint(1, self.finest), rng.randint(1, 2 * self.finest)]
+        )
+        most = rng.choice([1, 1, 2, needed])
+        votes = (rng.randint(1, most) for _ in range(self.n))
+        return self._votes(needed, rng.sample(range(self.n), self.n), votes)

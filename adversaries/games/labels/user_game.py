@@ -1,0 +1,163 @@
+"""A user's own prediction game."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any
+
+from adversaries.core.match import Game
+from adversaries.core.moves import IllegalMove, ListedMoves, Move
+from adversaries.core.quantities import Quantity, Value
+from adversaries.rounds.game import PredictionGame
+from adversaries.rounds.rules import Round, Rules
+from learners.arguments import require_unaltered
+from learners.concepts.domains import to_json
+from learners.concepts.own import frozen
+from learners.protocols import Branching, Past
+from learners.safety.faults import LearnerFault, oldest_first
+from learners.safety.guard import probed, read_number
+from learners.safety.snapshots import freeze, thaw
+
+MAX_MOVES = 1_000_000
+_METHODS = ("start", "moves", "play")
+
+
+def as_game(game: object) -> Game:
+    """The game itself, or the one that its methods `start`, `moves` and `play` describe."""
+    if isinstance(game, Game):
+        require_unaltered(game)
+        return game
+    if not all(callable(getattr(game, method, None)) for method in _METHODS):
+        raise ValueError(
+            f"{game!r} is not a game: write one such as Online(C), or give an object with the "
+            "methods start(), moves(position) and play(position, x, y)"
+        )
+    return OwnGame(game)
+
+
+class OwnGame(PredictionGame):
+    is_foreign = True
+
+    def __init__(self, theirs: Any) -> None:
+        self.theirs = theirs
+        public = getattr(theirs, "__dict__", {})
+        named = {k: v for k, v in public.items() if not k.startswith("_") and k != "rounds"}
+        super().__init__(getattr(theirs, "rounds", None))
+        self.arguments.update(named)
+
+    def __repr__(self) -> str:
+        return f"<{type(self.theirs).__name__} object>"
+
+    def rules(self) -> Rules:
+        return OwnRules(self.theirs)
+
+
+@dataclass(slots=True, unsafe_hash=True)
+class Reached:
+    """A position of a user's game, and the rounds that led to it."""
+
+    identity: Hashable
+    """Its snapshot; or, where nothing is merged, an object that equals no other."""
+    past: Past | None = field(compare=False)
+    moves: ListedMoves | None = field(default=None, compare=False)
+
+
+class OwnRules(Rules):
+    """The game may change a position in place, so each call gets a copy, or a position replayed."""
+
+    cost, is_foreign = 2, True
+
+    def __init__(self, theirs: Any, how: Branching = Branching.COPIED) -> None:
+        self.theirs, self.how = theirs, how
+        self.branches_by_replay = how in (Branching.REPLAYED, Branching.PLAIN)
+        measured = Quantity("measured by the game", least=-math.inf)
+        self.quantities = dict.fromkeys(getattr(theirs, "quantities", ()), measured)
+        self._moves_of_copies = lru_cache(maxsize=1024)(self._moves)
+        self._live: tuple[Reached, Any] | None = None
+        self._pristine = _content(theirs)
+        self._plays = 0
+
+    def branched(self, how: Branching) -> OwnRules:
+        return OwnRules(self.theirs, self.how if self.how is Branching.PLAIN else how)
+
+    def fingerprint(self, reached: Reached) -> object:
+        return frozenset(self.moves(reached).listed)
+
+    def start(self) -> Reached:
+        return self._reached(probed("the game's start", None, self.theirs.start), None)
+
+    def moves(self, reached: Reached) -> ListedMoves:
+        if not self.branches_by_replay:
+            return self._moves_of_copies(reached)
+        reached.moves = reached.moves or self._moves(reached)
+        return reached.moves
+
+    def _moves(self, reached: Reached) -> ListedMoves:
+        return ListedMoves(probed("the game's moves", None, self._rounds, self._position(reached)))
+
+    def _rounds(self, position: Any) -> list[Round]:
+        rounds = []
+        for x, y in () if (moves := self.theirs.moves(position)) is None else moves:
+            if y not in (0, 1):
+                raise LearnerFault(f"the game gave the label {y!r}; labels are 0 and 1")
+            rounds.append(Round(frozen(x), int(y)))
+            if len(rounds) > MAX_MOVES:
+                raise LearnerFault(f"the game has more than {MAX_MOVES:,} moves in one position")
+        return rounds
+
+    def after(self, reached: Reached, move: Move) -> Reached:
+        if self.moves(reached).like(move) is None:
+            raise IllegalMove(f"the game does not allow {move} here")
+        before = self._position(reached)
+        after = self._played(before, move)
+        if after is None and before is not None:
+            raise LearnerFault("the game's play returned None; it must return the next position")
+        self._plays += 1
+        if self._plays.bit_count() == 1 and _content(self.theirs) != self._pristine:
+            raise LearnerFault("the game changed its own attributes; keep state in the position")
+        return self._reached(after, Past(reached.past, move.x, None, move.y))
+
+    def measure(self, reached: Reached, quantity: str) -> Value:
+        value = probed(quantity, None, getattr(self.theirs, quantity), self._position(reached))
+        return probed(quantity, None, read_number, quantity, value)
+
+    def _reached(self, position: Any, past: Past | None) -> Reached:
+        is_merged = self.how is not Branching.PLAIN
+        identity = probed("copying a position", None, freeze, position) if is_merged else object()
+        self._live = Reached(identity, past), position
+        return self._live[0]
+
+    def _position(self, reached: Reached) -> Any:
+        if not self.branches_by_replay:
+            assert isinstance(reached.identity, bytes)
+            return probed("copying a position", None, thaw, reached.identity)
+        (at, position), past = self._live or (None, None), reached.past
+        if at is not reached:
+            if not (is_next := at and past and past.earlier is at.past):
+                position = probed("the game's start", None, self.theirs.start)
+            for played in [past] if past and is_next else oldest_first(past):
+                position = self._played(position, Round(played.x, played.y))
+            self._live = reached, position
+        return position
+
+    def _played(self, position: Any, move: Round) -> Any:
+        return probed("the game's play", None, self.theirs.play, position, *move)
+
+    def restore_rounds(self, rounds: Sequence[Mapping[str, Any]]) -> list[Move]:
+        promise, moves = self.start(), []
+        for saved in rounds:
+            wanted = saved["x"], saved["y"]
+            legal = (m for m in self.moves(promise).all() if (to_json(m.x), m.y) == wanted)
+            moves.append(next(legal, Round(*wanted)))
+            promise = self.after(promise, moves[-1])
+        return moves
+
+
+def _content(game: Any) -> bytes | None:
+    try:
+        return freeze(vars(game))
+    except Exception:  # then changes cannot be seen
+        return None

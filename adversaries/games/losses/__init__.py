@@ -1,0 +1,1 @@
+"""Games in which the learner predicts a number and pays a loss."""

@@ -1,0 +1,250 @@
+"""Online linear regression under square loss."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from random import Random
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from adversaries.comparators.least_squares import Fit, best_fit
+from adversaries.core.moves import IllegalMove, Move
+from adversaries.core.quantities import Enclosure, Quantity
+from adversaries.rounds.game import LossGame
+from adversaries.rounds.rules import Round, Rules
+from adversaries.rounds.vector_moves import (
+    LEEWAY,
+    RealMoves,
+    axis,
+    clipped,
+    direction,
+    dot,
+    into_ball,
+    is_real_round,
+    norm,
+    scaled,
+    size,
+)
+from learners.arguments import Ratio, real, whole
+from learners.concepts.domains import MAX_DIMENSION, Vector, Vectors
+
+FARTHEST = 1e4
+"""How far from the comparator's prediction the search puts an outcome, in units of U X."""
+
+
+class Regression(LossGame):
+    """Instances of norm at most X and any outcomes, against the best weights of norm at most U.
+
+    `u_norm` is 2 or 1. `x_norm` is 1, 2 or inf, and by default the dual one. With `Y`, outcomes lie
+    in [-Y, Y]; with `best`, the best weights must lose at most that much.
+    """
+
+    def __init__(
+        self,
+        n: int,
+        U: Ratio,
+        X: Ratio,
+        u_norm: int = 2,
+        x_norm: float | None = None,
+        Y: Ratio | None = None,
+        best: Ratio | None = None,
+        rounds: int | None = None,
+    ) -> None:
+        if u_norm not in (1, 2):
+            raise ValueError(f"u_norm={u_norm} must be 1 or 2")
+        if x_norm not in (None, 1, 2, math.inf):
+            raise ValueError(f"x_norm={x_norm} must be 1, 2 or inf")
+        super().__init__(
+            rounds,
+            n=whole("n", n, 1, MAX_DIMENSION),
+            U=real("U", U),
+            X=real("X", X),
+            u_norm=u_norm,
+            x_norm=x_norm or (math.inf if u_norm == 1 else 2),
+            Y=None if Y is None else real("Y", Y),
+            best=None if best is None else real("best", best, "[0, 1e30]"),
+        )
+
+    def rules(self) -> Rules:
+        return RegressionRules(self.arguments)
+
+
+class Weights(NamedTuple):
+    """The opening: weights that show the run to be legal, and stand in for the best in a search."""
+
+    u: Vector
+
+
+@dataclass(frozen=True, eq=False)
+class Stream:
+    rules: RegressionRules
+    u: Vector
+    loss: float = 0
+    """That of u."""
+    earlier: Stream | None = None
+    last: Round | None = None
+
+    @cached_property
+    def fit(self) -> Fit:
+        rounds, stream = [], self
+        while stream.earlier:
+            rounds.append(stream.last)
+            stream = stream.earlier
+        if not rounds:
+            return Fit(np.array(self.u), 0, 0, 0)
+        xs, ys = (np.array(column, float) for column in zip(*rounds, strict=True))
+        return best_fit(xs, ys, self.rules.U, self.rules.u_norm, np.array(self.u))
+
+
+class RegressionRules(Rules):
+    quantities = {"best_loss": Quantity("the loss of the best weights within the norm")}  # noqa: RUF012
+    openings, power = 1, 2
+    domain: Vectors
+
+    def __init__(self, limits: Mapping[str, Any]) -> None:
+        self.n, self.u_norm, self.x_norm = limits["n"], limits["u_norm"], limits["x_norm"]
+        self.U, self.X, self.Y, self.allowance = (
+            math.inf if limits[name] is None else float(limits[name])
+            for name in ("U", "X", "Y", "best")
+        )
+        self.domain, self.cost = Vectors(self.n), 2 + self.n / 25
+
+    def moves(self, stream: Stream | None) -> RealMoves:
+        return Openings(self) if stream is None else Trials(self, stream)
+
+    def after(self, stream: Stream | None, move: Move) -> Stream:
+        if stream is None:
+            if not Openings(self).allows(move):
+                raise IllegalMove(f"the weights must be {self.domain}, of norm at most {self.U:g}")
+            return Stream(self, move.u)
+        if (loss := self.loss_after(stream, move)) is None:
+            raise IllegalMove(f"{move} breaks the limit on x, on y or on the comparator's loss")
+        return Stream(self, stream.u, loss, stream, move)
+
+    def loss_after(self, stream: Stream, move: Move) -> float | None:
+        """None if the round is illegal."""
+        if not is_real_round(move, self.domain):
+            return None
+        loss = stream.loss + (dot(stream.u, move.x) - move.y) ** 2
+        is_within = norm(move.x, self.x_norm) <= self.X * LEEWAY and abs(move.y) <= self.Y
+        return loss if is_within and loss <= self.allowance * LEEWAY else None
+
+    def estimate(self, stream: Stream | None, quantity: str) -> float:
+        return stream.loss if stream else 0
+
+    def measure(self, stream: Stream | None, quantity: str) -> Enclosure:
+        _, low, loss, high = stream.fit if stream else (None, 0, 0, 0)
+        return Enclosure(
+            max(Enclosure.of(low).low, Fraction(0)),
+            Fraction(loss),
+            Enclosure.of(high).high,
+            rounded=high - low <= 1e-6 * (loss + (self.U * self.X) ** 2),
+            computed=True,
+        )
+
+    def outcome(self, stream: Stream | None) -> dict[str, Any]:
+        return {"best_weights": stream.fit.weights.tolist()} if stream else {}
+
+    def describe(self, opening: Weights) -> dict[str, Any]:
+        return {"named_weights": list(opening.u)}
+
+    def restore_opening(self, witness: Mapping[str, Any]) -> Weights:
+        return Weights(tuple(witness["named_weights"]))
+
+
+class Openings(RealMoves):
+    def __init__(self, rules: RegressionRules) -> None:
+        self.rules = rules
+
+    def numbers(self, move: Any) -> Vector | None:
+        return scaled(move.u, 1 / self.rules.U) if type(move) is Weights else None
+
+    def allows(self, move: Any) -> bool:
+        rules = self.rules
+        is_vector = type(move) is Weights and move.u in rules.domain
+        return is_vector and norm(move.u, rules.u_norm) <= rules.U * LEEWAY
+
+    def nearest(self, numbers: Sequence[float]) -> Weights:
+        return Weights(scaled(into_ball(numbers, self.rules.u_norm), self.rules.U))
+
+    def corners(self, rng: Random) -> Sequence[Weights]:
+        n = self.rules.n
+        corners = axis(n, 0), axis(n, n - 1, -1.0), (1.0,) * n, (0.0,) * n
+        return list(map(self.nearest, corners))
+
+    def draw(self, rng: Random) -> Weights:
+        return self.nearest(scaled(direction(self.rules.n, self.rules.u_norm, rng), size(rng)))
+
+
+class Trials(RealMoves):
+    """A round's numbers are x, and then how far y is from what the named weights predict."""
+
+    def __init__(self, rules: RegressionRules, stream: Stream) -> None:
+        self.rules, self.stream, self.unit = rules, stream, rules.U * rules.X
+        left = math.sqrt(max(0, rules.allowance - stream.loss)) / self.unit
+        self.reach = left if left < math.inf else max(FARTHEST, _finite(rules.Y) / self.unit + 1)
+
+    def numbers(self, move: Any) -> Vector | None:
+        if type(move) is not Round:
+            return None
+        residual = move.y - dot(self.stream.u, move.x)
+        return *scaled(move.x, 1 / self.rules.X), residual / self.unit
+
+    def allows(self, move: Any) -> bool:
+        return self.rules.loss_after(self.stream, move) is not None
+
+    def nearest(self, numbers: Sequence[float]) -> Round:
+        rules, u = self.rules, self.stream.u
+        x = scaled(into_ball(numbers[:-1], rules.x_norm), rules.X)
+        if rules.allowance < math.inf and (excess := abs(dot(u, x)) * LEEWAY / rules.Y) > 1:
+            x = scaled(x, 1 / excess)
+        centre, residual = dot(u, x), clipped(numbers[-1], -self.reach, self.reach) * self.unit
+        for share in (1, 1 - 1e-9, 0):  # rounding may spoil the first
+            move = Round(x, clipped(centre + share * residual, -rules.Y, rules.Y))
+            if rules.allowance == math.inf or self.allows(move):
+                return move
+        return Round((0.0,) * rules.n, 0.0)
+
+    def opposite(self, move: Any) -> Round | None:
+        if type(move) is not Round:
+            return None
+        return Round(move.x, 2 * dot(self.stream.u, move.x) - move.y)
+
+    def _aligned(self) -> Vector:
+        """The instance on which the named weights predict most."""
+        u, order = self.stream.u, self.rules.x_norm
+        if order == math.inf:
+            return tuple([math.copysign(1, u_i) for u_i in u])
+        heaviest = max(range(len(u)), key=lambda i: abs(u[i]))
+        if order == 1 or not u[heaviest]:
+            return axis(len(u), heaviest, math.copysign(1, u[heaviest]))
+        return scaled(u, 1 / norm(u))
+
+    def corners(self, rng: Random) -> Sequence[Round]:
+        residuals = {0, 1, -1, *[self.reach] * (self.rules.allowance < math.inf)}
+        moves = [self.nearest([*self._aligned(), residual]) for residual in sorted(residuals)]
+        if self.rules.x_norm == math.inf:  # every unused attribute contradicts the used ones
+            moves.append(self.nearest([*(math.copysign(1, u_i or -1) for u_i in self.stream.u), 0]))
+        return moves
+
+    def extreme(self, rng: Random) -> Round:
+        residual = rng.choice((-1, 1)) * rng.choice([0, 0, 0, 1, 1, 2, self.reach])
+        return self.nearest([*self._instance(rng), residual])
+
+    def draw(self, rng: Random) -> Round:
+        residual = rng.choice([0, rng.gauss(0, 1), rng.gauss(0, 10 ** rng.uniform(-2, 2))])
+        return self.nearest([*scaled(self._instance(rng), size(rng)), residual])
+
+    def _instance(self, rng: Random) -> Vector:
+        if rng.random() < 0.2:
+            return self._aligned()
+        return direction(self.rules.n, self.rules.x_norm, rng)
+
+
+def _finite(limit: float) -> float:
+    return limit if limit < math.inf else 0

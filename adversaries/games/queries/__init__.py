@@ -1,0 +1,1 @@
+"""Games in which the learner asks a teacher."""

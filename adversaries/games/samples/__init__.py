@@ -1,0 +1,1 @@
+"""Games in which the adversary picks a target and a distribution."""

@@ -1,0 +1,144 @@
+"""Learning from statistical queries, whose answers the adversary may bend."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from adversaries.core.match import OneMoveMatch
+from adversaries.core.moves import IllegalMove, Run
+from adversaries.core.quantities import Quantity, Value
+from adversaries.failure.setting import Masses, Setting, describe, too_wide
+from adversaries.games.samples.base import DistributionGame
+from learners.arguments import Ratio
+from learners.concepts.base import ConceptClass
+from learners.protocols import Array, Learner, Query, QueryLearner
+from learners.safety.guard import checked_tolerance, is_true
+
+Answer = float | None
+
+
+class StatisticalOracle(DistributionGame):
+    """The adversary picks the target, the distribution and every answer within tolerance.
+
+    Measures `error` and `queries`.
+    """
+
+    def __init__(
+        self, C: ConceptClass, target: str | None = None, distribution: Any = None
+    ) -> None:
+        super().__init__(C, target, distribution)
+        if not isinstance(self.distribution, Masses | None):
+            too_wide(self.C.domain)
+
+    def quantities(self, learner: Learner) -> Mapping[str, Quantity]:
+        learner.statistical().require_domain(self.C.domain, self.C)
+        return {
+            "error": Quantity("the chance that the final hypothesis is wrong"),
+            "queries": Quantity("statistical queries asked"),
+        }
+
+    def seat(self, learner: Learner) -> OracleMatch:
+        return OracleMatch(self, learner.statistical())
+
+
+class Question(NamedTuple):
+    holds: Array
+    """Whether the query is true, by instance and label."""
+    chance: Fraction
+    mu: Fraction
+    theta: Fraction
+
+    def allows(self, answer: Answer) -> bool:
+        if answer is None:
+            return self.chance < self.theta
+        return abs(Fraction(answer) - self.chance) <= self.mu * self.chance
+
+
+def scripted(answers: Sequence[Answer]) -> Callable[[int, Question], Answer]:
+    """These answers where they are legal, and the truth elsewhere."""
+    return lambda i, q: answers[i] if i < len(answers) and q.allows(answers[i]) else float(q.chance)
+
+
+@dataclass(frozen=True)
+class Answered:
+    setting: Setting
+    answers: tuple[Answer, ...]
+
+
+@dataclass(frozen=True)
+class Interview:
+    """What a learner asked and was told, and where its hypothesis is wrong."""
+
+    questions: list[Question]
+    answers: list[Answer]
+    wrong: Array
+    error: Fraction
+
+
+class OracleMatch(OneMoveMatch):
+    learner: QueryLearner
+
+    def __init__(self, game: StatisticalOracle, learner: QueryLearner) -> None:
+        self.game, self.learner, self.quantities = game, learner, game.quantities(learner)
+
+    def converse(
+        self, setting: Setting, answer: Callable[[int, Question], Answer], extra: Sequence[Any] = ()
+    ) -> Interview:
+        """Run the learner. Queries and hypothesis are tabulated on the support, then on `extra`."""
+        masses = setting.distribution
+        assert isinstance(masses, Masses)
+        xs, support = [*masses.xs, *extra], len(masses.xs)
+        truth = np.array(list(map(setting.target, xs)))
+        questions: list[Question] = []
+        answers: list[Answer] = []
+
+        def mass(flags: Array) -> Fraction:
+            return Fraction(int(flags[:support] @ masses.array), masses.total)
+
+        def oracle(query: Query, mu: Ratio, theta: Ratio) -> Answer:
+            holds = np.array([(is_true(query(x, 0)), is_true(query(x, 1))) for x in xs])
+            chance = mass(holds[np.arange(len(xs)), truth])
+            questions.append(Question(holds, chance, *checked_tolerance(mu, theta, len(answers))))
+            answers.append(answer(len(answers), questions[-1]))
+            return answers[-1]
+
+        wrong = np.array(list(map(self.learner.learn(oracle), xs))) != truth
+        return Interview(questions, answers, wrong, mass(wrong))
+
+    def play(self, position: None, move: Answered) -> Interview:
+        self.game.require_legal(move.setting)
+
+        # An exception would pass through the learner's code, so illegal answers are noted after.
+        interview = self.converse(move.setting, scripted(move.answers))
+        if tuple(interview.answers) != move.answers:
+            raise IllegalMove("the answers do not fit the learner's queries and their tolerances")
+        return interview
+
+    def measure(self, position: Interview, quantity: str) -> Value:
+        return position.error if quantity == "error" else len(position.answers)
+
+    def record(self, run: Run, positions: Sequence[Any], reads: Collection[str]) -> dict[str, Any]:
+        interview: Interview = positions[-1]
+        witness = describe(run.moves[0].setting)
+        for row, is_wrong in zip(witness["distribution"], interview.wrong, strict=True):
+            row["prediction"] = row["y"] ^ int(is_wrong)
+        pairs = zip(interview.questions, interview.answers, strict=True)
+        witness["queries"] = [
+            {
+                "chance": float(q.chance),
+                "mu": float(q.mu),
+                "theta": float(q.theta),
+                "answer": answer,
+            }
+            for q, answer in pairs
+        ]
+        return witness
+
+    def restore(self, witness: Mapping[str, Any]) -> Run:
+        answers = tuple(query["answer"] for query in witness["queries"])
+        return Run((Answered(self.game.restore_setting(witness), answers),))

@@ -1,0 +1,210 @@
+"""PAC learning, with or without classification noise."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from fractions import Fraction
+from functools import lru_cache, partial
+from random import Random
+from typing import Any, Self
+
+import numpy as np
+
+from adversaries.core.match import OneMoveMatch
+from adversaries.core.moves import IllegalMove, Run
+from adversaries.core.objective import Budget
+from adversaries.core.quantities import Quantity, Value
+from adversaries.failure.by_counts import CountingFitter
+from adversaries.failure.by_order import Fitting, Replaying, Streaming
+from adversaries.failure.confirmation import Outcome, Test
+from adversaries.failure.experiment import Experiment
+from adversaries.failure.minimisers import Minimising
+from adversaries.failure.rivals import Rivals
+from adversaries.failure.setting import IndependentBits, Setting, describe, too_wide
+from adversaries.failure.sizes import MAX_SIZE
+from adversaries.games.samples.base import DistributionGame
+from learners.arguments import Ratio, brief, flag, whole, within
+from learners.concepts.base import Concept, ConceptClass
+from learners.concepts.boolean import FALSE, Disjunctions
+from learners.protocols import Branching, Examples, Fitter, Learner, Predictor
+from learners.safety.faults import LearnerFault
+from learners.safety.originals import hold_to_originals
+from learners.safety.randomness import seed_global_generators
+
+
+class Sample(DistributionGame):
+    """Random examples, each label flipped with chance `noise`. To fail is to err above eps.
+
+    The adversary picks the target and the distribution unless they are given, the noise rate if it
+    is an interval, and how ties break. With `size` it measures `failure`; with `delta`, `samples`.
+    With `membership`, the learner may also ask for the true label of any instance.
+    """
+
+    def __init__(
+        self,
+        C: ConceptClass,
+        eps: Ratio,
+        delta: Ratio | None = None,
+        noise: Ratio | Sequence[Ratio] | str = 0,
+        size: int | None = None,
+        target: str | None = None,
+        distribution: Any = None,
+        membership: bool = False,
+    ) -> None:
+        self.membership = flag("membership", membership)
+        self.eps = within("eps", eps, "(0, 1)")
+        within("eps", eps, "[1e-12, 1)")
+        self.delta = None if delta is None else within("delta", delta, "(0, 1)")
+        self.size = None if size is None else whole("size", size, 0, MAX_SIZE)
+        if delta is None and size is None:
+            raise ValueError("give `size` to measure `failure`, or `delta` to measure `samples`")
+        self.noise = low, high = _noise_rates(noise)
+        shown = {"delta": self.delta, "noise": self.noise if low < high else low, "size": self.size}
+        super().__init__(C, target, distribution, eps=self.eps, **shown)
+        self.arguments["membership"] = self.membership or None
+
+    @property
+    def symbols(self) -> dict[str, Any]:
+        return {**self.arguments, "eta": self.noise[1]}
+
+    def quantities(self, learner: Learner) -> Mapping[str, Quantity]:
+        learner.check_batch()
+        learner.require_domain(self.C.domain, self.C)
+        if isinstance(self.distribution, IndependentBits) and not self.has_rivals(learner):
+            too_wide(self.C.domain)
+        whole("size", self.size or 0, 0, learner.largest_sample)
+        failure = Quantity("the chance of an error above eps")
+        samples = Quantity("the size from which failure is at most delta", is_a_size=True)
+        return {
+            **({} if self.size is None else {"failure": failure}),
+            **({} if self.delta is None else {"samples": samples}),
+        }
+
+    def has_rivals(self, learner: Learner) -> bool:
+        """Whether "false" can be a target whose rivals are single bits, and so independent."""
+        H = learner.minimises_over if isinstance(learner, Fitter) else None
+        is_allowed = self.target == FALSE or (self.target is None and FALSE in self.C)
+        return isinstance(H, Disjunctions) and H.longest == 1 and is_allowed
+
+    def seat(self, learner: Learner) -> SampleMatch:
+        rng, sizes = Random(0), (9, 40) * learner.is_foreign
+        targets = {size: self.target or self.C.draw(rng) for size in sizes}
+        samples = [self._examples(target, size, rng) for size, target in targets.items()]
+        seated = learner.on_samples().tried_on(samples)
+        if isinstance(seated, Predictor) and seated.output != "label":
+            raise LearnerFault("a hypothesis must give labels, and this gives a distribution")
+        for sample, target in zip(samples, targets.values(), strict=True):
+            hold_to_originals(partial(_hypothesis, seated, sample, target))
+        return SampleMatch(self, seated)
+
+    def _examples(self, target: Concept, count: int, rng: Random) -> Examples:
+        listed = getattr(self.distribution, "xs", ())
+        xs = [rng.choice(listed) if listed else self.C.domain.draw(rng) for _ in range(count)]
+        return [(x, target(x)) for x in xs]
+
+
+def _hypothesis(learner: Fitter | Predictor[Any], sample: Examples, target: Concept) -> list[Any]:
+    """What one learner says of the instances of a sample that it learns from."""
+    seed_global_generators(np.random.default_rng(0))
+    xs = list(dict.fromkeys(x for x, _ in sample))
+    if isinstance(learner, Fitter):
+        return list(learner.with_membership(target).fit(sample, xs, Fraction(0)).flat)
+    learner = learner.branched(Branching.PLAIN)
+    state, predictions = learner.start(), []
+    for x, y in sample:
+        predictions.append(learner.predict(state, x))
+        state = learner.update(state, x, y)
+    return predictions
+
+
+def _noise_rates(noise: Any) -> tuple[Fraction, Fraction]:
+    if isinstance(noise, str) and (ends := re.fullmatch(r"\s*\[(.*),(.*)\]\s*", noise)):
+        noise = [Fraction(end.strip()) for end in ends.groups()]
+    is_closed_pair = isinstance(noise, tuple | list) and getattr(noise, "brackets", "[]") == "[]"
+    if isinstance(noise, Sequence) and not (is_closed_pair and len(noise) == 2):
+        raise ValueError(f"noise={noise!r} must be a rate, or a closed interval such as [0, 0.2]")
+    low, high = (within("noise", x, "[0, 1/2)") for x in (noise if is_closed_pair else [noise] * 2))
+    if low > high:
+        raise ValueError(f"noise=[{brief(low)}, {brief(high)}] has its ends the wrong way round")
+    return low, high
+
+
+@dataclass(frozen=True)
+class Choice:
+    setting: Setting
+    test: Test
+
+
+class SampleMatch(OneMoveMatch):
+    learner: Fitter | Predictor[Any]
+    repeats_exactly = False
+
+    def __init__(self, game: Sample, learner: Fitter | Predictor[Any]) -> None:
+        self.game, self.learner, self.quantities = game, learner, game.quantities(learner)
+        self._outcome = lru_cache(maxsize=8)(self._measured)
+
+    def branched(self, how: Branching) -> Self:
+        return type(self)(self.game, self.learner.branched(how)) if self.is_foreign else self
+
+    def _measured(self, choice: Choice) -> Outcome:
+        game, setting = self.game, choice.setting
+        return Outcome(lambda: self.experiment(setting, Budget(0)), choice.test, game.delta)
+
+    def experiment(self, setting: Setting, meter: Budget) -> Experiment:
+        learner, eps, distribution = self.learner, self.game.eps, setting.distribution
+        if isinstance(learner, Predictor):
+            feeding = Replaying if learner.branches_by_replay else Streaming
+            return feeding(learner, setting, eps, meter)
+        if (H := learner.minimises_over) is None:
+            learner = learner.with_membership(setting.target) if self.game.membership else learner
+            kind = CountingFitter if learner.reads_counts else Fitting
+            return kind(learner, setting, eps, meter)
+        if isinstance(distribution, IndependentBits):
+            bad_rivals = (H.size - 1) * (distribution.p > eps)
+            return Rivals(bad_rivals, distribution.p, setting.noise, meter)
+        return Minimising(H, setting, eps, meter)
+
+    def play(self, position: None, choice: Choice) -> Outcome:
+        setting, (low, high) = choice.setting, self.game.noise
+        self.game.require_legal(setting)
+        if not low <= setting.noise <= high:
+            raise IllegalMove(f"the noise rate cannot be {setting.noise}")
+        are_rivals = setting.target == FALSE and self.game.has_rivals(self.learner)
+        if isinstance(setting.distribution, IndependentBits) and not are_rivals:
+            raise IllegalMove("independent bits are too many to list here")
+        if choice.test.trials < 1 or not 0 < choice.test.false_alarm < 1:
+            raise IllegalMove("a test needs trials, and a chance of a false alarm")
+        return self._outcome(choice)
+
+    def measure(self, position: Outcome, quantity: str) -> Value:
+        if quantity == "failure" and position.test.size != self.game.size:
+            raise IllegalMove(f"the game's sample size is {self.game.size}")
+        return position.failure if quantity == "failure" else position.samples
+
+    def record(self, run: Run, positions: Sequence[Any], reads: Collection[str]) -> dict[str, Any]:
+        outcome: Outcome = positions[-1]
+        low, value, high = map(float, outcome.failure[:3])
+        noise, size = run.moves[0].setting.noise, outcome.test.size
+        at = f" at noise {brief(noise)}" * bool(noise)
+        summary = f"with {size:,} example{'s' * (size != 1)}{at} {outcome.summary}"
+        is_endless = "samples" in reads and outcome.outlasts_the_budget
+        return {
+            **describe(run.moves[0].setting),
+            "noise": str(noise),
+            "test": asdict(outcome.test),
+            "failure": {
+                "low": low,
+                "value": value,
+                "high": high,
+                "exact": bool(outcome.calculated),
+            },
+            "summary": summary + "; no size that could be tried was enough" * is_endless,
+            "at_least": is_endless,
+            "error_bar": outcome.error_bar(min(reads, default="failure")),
+        }
+
+    def restore(self, witness: Mapping[str, Any]) -> Run:
+        setting = self.game.restore_setting(witness, noise=Fraction(witness["noise"]))
+        return Run((Choice(setting, Test(**witness["test"])),))

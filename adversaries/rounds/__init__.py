@@ -1,0 +1,1 @@
+"""The engine for games of rounds. A game supplies only its rules."""

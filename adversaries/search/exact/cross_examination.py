@@ -1,0 +1,176 @@
+"""Holding what an exhaustive search assumed to the learner itself, played from the first round."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import chain, count, cycle
+from random import Random
+from typing import Any
+
+from adversaries.core.moves import IllegalMove, Move
+from adversaries.core.objective import Budget
+from adversaries.rounds.match import Position, RoundMatch
+from adversaries.rounds.rules import Round
+from learners.protocols import Branching, Past
+from learners.safety.faults import Misled, oldest_first
+from learners.safety.originals import RUNS_ON_ORIGINALS, hold_to_originals
+
+TAIL = 4
+"""Rounds played on after a merge, to show whether the two histories go on alike."""
+
+Line = list[tuple[Move, Position]]
+"""A run of the model: each move, with the position that it leads to."""
+
+
+class CrossExamination:
+    """Plays runs on a model, which is what a search explored, and on fresh learners beside it.
+
+    Every method raises Misled at the first round in which they differ.
+    """
+
+    def __init__(
+        self,
+        model: RoundMatch,
+        real: RoundMatch,
+        reads: Collection[str],
+        rng: Random,
+        *,
+        compares_states: bool,
+    ) -> None:
+        self.model, self.reads, self.rng = model, reads, rng
+        self.real = real.branched(Branching.REPLAYED)
+        self.compared = slice(None) if compares_states else slice(-1)
+        self.cost = 1 + model.cost / 2 + self.real.cost
+        self.runs = self.longest = 0
+
+    # The runs.
+
+    def every_short_run(self, budget: Budget) -> int | None:
+        """Play every run up to an affordable length, and give that; None if no run is longer."""
+        model, depth, ended = self.model, 0, list[Line]()
+        lines: list[Line] = [[]]
+        while lines and depth != model.horizon:
+            most = budget.left / ((depth + 2) * self.cost) - len(ended)
+            if (longer := self._one_move_longer(lines, most, ended)) is None:
+                break
+            lines, depth = longer, depth + 1
+        self._compare_all([*ended, *lines], budget)
+        return depth - model.openings if lines and depth != model.horizon else None
+
+    def _one_move_longer(self, lines: list[Line], most: float, ended: list[Line]) -> Any:
+        """None if they would be more than `most`. Lines that cannot go on are added to `ended`."""
+        longer, stuck = list[Line](), list[Line]()
+        for line in lines:
+            before, position = len(longer), self._end(line)
+            if (moves := self.model.moves(position)).count > most:
+                return None
+            longer += ([*line, (move, self.model.play(position, move))] for move in moves.all())
+            stuck += [line] if len(longer) == before else []
+            if len(longer) + len(stuck) > most:
+                return None
+        ended += stuck
+        return longer
+
+    def through(
+        self, steps: dict[Hashable, Past], budget: Budget, *, shuffled: bool = False
+    ) -> None:
+        """Play the steps that are not struck out, each a little further; by default last first."""
+        order = self.rng.sample(list(steps), len(steps)) if shuffled else list(steps)[::-1]
+        lines = (self._line_of(steps[step]) for step in order if step in steps)
+        continued = (self._continued(line, TAIL, self._any_move) for line in lines)
+        self._compare_all(continued, budget, while_affordable=True)
+
+    def long_runs(self, budget: Budget) -> None:
+        """Runs that wander, or repeat a few moves, each length having a like share of the work."""
+        longest = max(1, int(min(budget.left / self.cost / 3, self.model.horizon or 10**9)))
+        lengths = [longest >> shift for shift in range(0, longest.bit_length(), 2)]
+        spent = dict.fromkeys(lengths, 0.0)
+
+        def lines() -> Iterator[Line]:
+            for turn in count():
+                length = min(spent, key=spent.__getitem__)
+                spent[length] += length * (3 if length == longest else 1)
+                yield self._long_line(length, repeats=turn % 3 == 2)
+
+        self._compare_all(lines(), budget, while_affordable=True)
+
+    def _long_line(self, length: int, *, repeats: bool) -> Line:
+        if not repeats:
+            return self._continued([], length, self._any_move)
+        line = self._continued([], self.rng.randint(1, 8), self._any_move)
+        block = cycle([move for move, _ in line[-self.rng.choice((1, 1, 2, 3)) :]])
+
+        def repeated(position: Position) -> Move | None:
+            return self.model.moves(position).like(next(block, None)) or self._any_move(position)
+
+        line = self._continued(line, length - len(line) - 2 * TAIL, repeated)
+        return self._continued(line, 2 * TAIL, self._any_move)
+
+    def _any_move(self, position: Position) -> Move | None:
+        """Often a mistake, since that is when most learners change."""
+        moves = self.model.moves(position)
+        for _ in range(self.rng.choice((1, 1, 3))):
+            move = moves.draw(self.rng)
+            if move is None or self.model.hurts(position, move):
+                break
+        return move
+
+    def _continued(self, line: Line, moves: int, choose: Callable[[Position], Move | None]) -> Line:
+        for _ in range(moves):
+            position = self._end(line)
+            if len(line) == self.model.horizon or (move := choose(position)) is None:
+                break
+            line.append((move, self.model.play(position, move)))
+        return line
+
+    def _line_of(self, past: Past) -> Line:
+        """These rounds, after an opening that allows them if the game has openings."""
+        model, rounds = self.model, [Round(r.x, r.y) for r in oldest_first(past)]
+        for opening in zip(model.moves(model.start()).all()) if model.openings else [()]:
+            planned = chain(opening, rounds)
+            try:
+                return self._continued([], len(opening) + len(rounds), partial(_next, planned))
+            except IllegalMove:
+                continue
+        raise Misled("the search played a run that the game does not allow")
+
+    def _end(self, line: Line) -> Position:
+        return line[-1][1] if line else self.model.start()
+
+    # The comparison.
+
+    def _compare_all(
+        self, lines: Iterable[Line], budget: Budget, *, while_affordable: bool = False
+    ) -> None:
+        lines = iter(lines)
+        for number in count():
+            if budget.timed_out or (while_affordable and not budget.left):
+                break
+            if (line := next(lines, None)) is None:
+                break
+            moves = [move for move, _ in line]
+            if self._real_play(moves) != [self._seen(self.model, after) for _, after in line]:
+                raise Misled("a fresh learner did not play as the search had found")
+            if number < RUNS_ON_ORIGINALS:
+                hold_to_originals(partial(self._real_play, moves))
+            budget.spent += (len(line) + 1) * self.cost
+            self.runs += 1
+            self.longest = max(self.longest, len(line) - self.model.openings)
+
+    def _real_play(self, moves: Sequence[Move]) -> list[Any]:
+        position, seen = self.real.start(), []
+        for move in moves:
+            try:
+                position = self.real.play(position, move)
+            except IllegalMove:
+                raise Misled("a copy of the game's position allowed other moves") from None
+            seen.append(self._seen(self.real, position))
+        return seen
+
+    def _seen(self, match: RoundMatch, position: Position) -> tuple[Any, ...]:
+        return match.observed(position, self.reads)[self.compared]
+
+
+def _next(planned: Iterator[Move], position: Position) -> Move | None:
+    return next(planned, None)

@@ -1,0 +1,108 @@
+"""The exact worst case, by visiting every position."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+from random import Random
+from typing import Any
+
+from adversaries.core.match import Duel, Match
+from adversaries.core.memory import REASON, Memory
+from adversaries.core.objective import SPENT, TIMED_OUT, Budget, Finding, Limits, Objective
+from adversaries.rounds.match import RoundMatch
+from adversaries.search.exact.graph import CountedGraph, Graph, ScoredGraph
+from adversaries.search.exact.shared_steps import FactoredGraph
+from adversaries.search.exact.testimony import (
+    held_to_the_learner,
+    held_to_the_vote,
+    seems_to_vote_as_declared,
+)
+from learners.protocols import Branching
+
+STEPS = 650_000
+BRIEF_STEPS = 15_000
+COMPILED_STEPS = 300_000
+
+
+def exhaustive(
+    match: Match[Any], objective: Objective, limits: Limits, rng: Random
+) -> Finding | None:
+    if not isinstance(match, Duel):
+        return None
+    budget = limits.budget(math.inf, 0.9) if limits.exhaustive else limits.budget(STEPS, 0.5)
+    if not isinstance(match, RoundMatch):
+        return by_graph(match, objective, budget)
+
+    def by_learner(budget: Budget) -> Finding:
+        tabled = match.branched(Branching.TABLED)
+        finding = by_graph(tabled, objective, budget)
+        is_on_trust = finding.exact and match.is_foreign
+        return (
+            held_to_the_learner(finding, tabled, objective, limits, rng) if is_on_trust else finding
+        )
+
+    ballots = match.ballots(objective.reads[0]) if objective.is_a_count(match) else None
+    if ballots is None or not seems_to_vote_as_declared(match):
+        return by_learner(budget)
+    # The compiled search takes a moment to load, and leaves loops to the plain one. With users'
+    # code it also plays only the declaration, so there the plain search gets its whole budget.
+    is_brief = limits.exhaustive or not match.is_foreign
+    brief = min(BRIEF_STEPS / limits.effort, STEPS) if not match.is_foreign else STEPS
+    plain = by_learner(limits.budget(brief, 0.5))
+    if plain.exact:
+        return plain
+    from adversaries.search.exact.histograms import by_histograms
+
+    share = budget if limits.exhaustive else limits.budget(COMPILED_STEPS, 0.5)
+    if (compiled := by_histograms(ballots, share)) is None:
+        return by_learner(budget) if is_brief else plain
+    if not compiled.exact:
+        return replace(plain, stopped=compiled.stopped)
+    return held_to_the_vote(compiled, match, limits, rng) if match.is_foreign else compiled
+
+
+def by_graph(match: Duel[Any], objective: Objective, budget: Budget) -> Finding:
+    """Views of the match take turns, since it is hard to tell whose graph is the smallest."""
+    graphs = _graphs(match, objective)
+    memory = Memory()
+    stopped = "too many moves" if budget.steps == math.inf else SPENT
+    while hopeful := [graph for graph in graphs if _is_hopeful(graph, budget)]:
+        graph = min(hopeful, key=lambda graph: graph.spent + _needed(graph))
+        graph.expand(budget)
+        if not graph.waiting:
+            return graph.finding("", _afterwards(budget))
+        at_checkpoint = graph.expanded >= 64 and graph.expanded.bit_count() == 1
+        if at_checkpoint and not graph.stuck and (endless := graph.endless(_afterwards(budget))):
+            return endless
+        if memory.is_over_cap(budget):
+            stopped = REASON
+            break
+    stopped = TIMED_OUT if budget.timed_out else stopped
+    findings = [graph.finding(stopped, _afterwards(budget)) for graph in graphs]
+    return max(findings, key=lambda finding: finding.score)
+
+
+def _graphs(match: Duel[Any], objective: Objective) -> list[Graph]:
+    if not objective.is_a_count(match):
+        return [ScoredGraph(view, objective) for view in match.exact_views(objective.reads)]
+    if factors := match.factors():
+        return [FactoredGraph(match, objective, factors)]
+    return [CountedGraph(view, objective) for view in match.exact_views(objective.reads)]
+
+
+def _afterwards(budget: Budget) -> Budget:
+    """Reading the answer off a graph is cheap, and worth a moment more even after a time-out."""
+    return Budget(10_000) if budget.timed_out else Budget(max(budget.steps, STEPS), budget.deadline)
+
+
+def _is_hopeful(graph: Graph, budget: Budget) -> bool:
+    """False too once the positions already waiting would take many times the steps left."""
+    if graph.stuck or not budget.left:
+        return False
+    return budget.spent < budget.steps / 10 or _needed(graph) < 2 * budget.left
+
+
+def _needed(graph: Graph) -> float:
+    """About the steps that the positions already waiting will take."""
+    return len(graph.waiting) * graph.spent / max(graph.expanded, 1)

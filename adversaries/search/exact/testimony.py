@@ -1,0 +1,108 @@
+"""What is played again before a search of users' code counts as exact, and how that is told."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from random import Random
+
+from adversaries.core.objective import Budget, Finding, Limits, Objective
+from adversaries.rounds.ballots import Voter
+from adversaries.rounds.match import RoundMatch
+from adversaries.search.exact.cross_examination import CrossExamination
+from learners.safety.faults import Misled
+
+STEPS = 25_000
+"""For each of: all short runs, long runs, steps by copies, and further merges."""
+DECLARED = 8
+"""Multiplies those if a key or a vote is declared, since it leaves state out on purpose."""
+MERGE_STEPS = 3_000_000
+TRIAL_STEPS = 300
+
+
+def held_to_the_learner(
+    finding: Finding, tabled: RoundMatch, objective: Objective, limits: Limits, rng: Random
+) -> Finding:
+    """The finding of an exhausted graph, once fresh learners agree with it. Raises Misled."""
+    if finding.run.repeat_from is not None:  # the referee's run shows all that is claimed
+        return finding
+    model = _without_openings(tabled)
+    exam = CrossExamination(model, model, objective.reads, rng, compares_states=True)
+    taken = tabled.learner.short_cuts()
+    merged, by_key = sum(len(t.merges) for t in taken), any(t.by_key for t in taken)
+    steps = STEPS * (DECLARED if by_key else 1)
+    for short_cuts in taken:
+        exam.through(short_cuts.merges, limits.budget(MERGE_STEPS / min(1, limits.effort)))
+        exam.through(short_cuts.copied, _budget(limits, steps + limits.spent))
+    unplayed = sum(len(t.copied) for t in taken)
+    if any(t.merges for t in taken):
+        return replace(finding, stopped=_budget(limits, 0).reason)
+    if (depth := exam.every_short_run(budget := _budget(limits, steps))) is not None:
+        for short_cuts in taken:
+            exam.through(short_cuts.further, _budget(limits, steps), shuffled=True)
+        exam.long_runs(budget := _budget(limits, steps))
+    if budget.timed_out:
+        return replace(finding, stopped=budget.reason)
+    if depth is None:
+        return replace(finding, compared="every run of the game was played by a fresh learner")
+    each_step = f"all but {unplayed:,} of its steps" if unplayed else "each of its steps"
+    holder = "the declared key" if by_key else "the learner's object"
+    holder = holder if tabled.learner.is_foreign else "the game's position"
+    return replace(
+        finding,
+        compared=f"the search agreed with fresh learners on {each_step}, on a second way into each "
+        f"of {merged:,} merged states, and {_runs(exam, depth)}; for other runs it assumes that "
+        f"{holder} holds all its state",
+    )
+
+
+def seems_to_vote_as_declared(match: RoundMatch) -> bool:
+    """Whether a few runs bear out the learner's weighted vote. If a user's do not, Misled."""
+    try:
+        _vote_beside_learner(match, Random(0)).long_runs(Budget(TRIAL_STEPS))
+    except Misled:
+        if match.is_foreign:
+            raise Misled("the learner does not predict as its weighted_vote declares") from None
+        return False
+    return True
+
+
+def held_to_the_vote(finding: Finding, match: RoundMatch, limits: Limits, rng: Random) -> Finding:
+    """The finding for a declared vote, once fresh learners agree with the vote. Raises Misled."""
+    exam = _vote_beside_learner(match, rng)
+    try:
+        depth = exam.every_short_run(_budget(limits, STEPS * DECLARED))
+        exam.long_runs(budget := _budget(limits, STEPS * DECLARED))
+    except Misled:
+        raise Misled("the learner does not predict as its weighted_vote declares") from None
+    if budget.timed_out:
+        return replace(finding, stopped=budget.reason)
+    return replace(
+        finding,
+        is_declared=True,
+        compared=f"the declared vote agreed with fresh learners {_runs(exam, depth or 0)}, and no "
+        "randomised search did better; for other runs it assumes that the declaration is true",
+    )
+
+
+def _vote_beside_learner(match: RoundMatch, rng: Random) -> CrossExamination:
+    real, vote = _without_openings(match), match.learner.weighted_vote()
+    assert vote
+    declared = type(real)(real.game, real.rules, Voter(vote))
+    return CrossExamination(declared, real, (), rng, compares_states=False)
+
+
+def _without_openings(match: RoundMatch) -> RoundMatch:
+    """The view with the fewest runs that differ only in their opening."""
+    view = match.roaming_views()[0]
+    assert isinstance(view, RoundMatch)
+    return view
+
+
+def _budget(limits: Limits, steps: float) -> Budget:
+    """A low effort must not make a verdict less sure."""
+    return limits.budget(steps * limits.scrutiny / min(1, limits.effort))
+
+
+def _runs(exam: CrossExamination, depth: int) -> str:
+    some = f"on {exam.runs:,} runs of up to {exam.longest:,} rounds"
+    return f"{some}, which include all of up to {depth:,}" if depth > 0 else some

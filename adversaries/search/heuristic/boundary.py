@@ -1,0 +1,137 @@
+"""Finding the mistake that teaches least: one that lies on the learner's decision boundary."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from random import Random
+
+import numpy as np
+
+from adversaries.core.moves import Move, Path
+from adversaries.search.heuristic.habits import Habits
+from adversaries.search.heuristic.playout import Trail
+
+
+@dataclass(frozen=True)
+class Style(Habits):
+    label: int | None
+    """The label to force mistakes on for as long as possible."""
+    wear: tuple[float, float] = (0, 0)
+    """For each label: whether worn coordinates change first (below 0) or last (above 0)."""
+    from_outside: tuple[bool, bool] = (False, False)
+    """For each label: whether to come to the boundary from the side without a mistake."""
+    stretch: int = 6
+    """How many changes that would end the mistake to step over, in search of further ones.
+
+    In a continuum, 0 leaves a mistake where it was found.
+    """
+    choices: int = 1
+    """How many mistakes to compare, for the one that leaves the adversary the most room."""
+    set_up: float = 0
+
+    @classmethod
+    def draw(cls, rng: Random) -> Style:
+        wear = (0, 0, 0, 0, -0.3, 0.3, -10, 10)
+        return cls(
+            label=rng.choice([0, 1, None]),
+            wear=(rng.choice(wear), rng.choice(wear)),
+            from_outside=(rng.random() < 0.3, rng.random() < 0.2),
+            stretch=rng.choice([0, 6, 6, 24]),
+            choices=rng.choice([1, 1, 1, 3, 8]),
+            set_up=rng.choice([0, 0, 0, 0, 0.1, 0.5]),
+        )
+
+    def best_move(self, trail: Trail) -> Move | None:
+        found = list(islice(_mistakes(trail, self), self.choices))
+        if len(found) <= 1:
+            return found[0] if found else None
+        trail.hunt.budget.spent += len(found) * trail.cost / 2
+        return max(found, key=lambda move: trail.view.room(trail.position, move))
+
+
+def _mistakes(trail: Trail, style: Style) -> Iterator[Move]:
+    """Moves that hurt: from the poles of each label in turn, then from blind tries."""
+    rng = trail.hunt.rng
+    first = rng.getrandbits(1) if style.label is None else style.label
+    # A label that has long offered nothing is seldom worth a thorough look first.
+    tries = 16 if trail.dry_spell < 3 or trail.dry_spell % 32 == 0 else 1
+    in_turn = [first] * tries + [1 - first] * 16 + [first] * (16 - tries)
+    for label in [first, 1 - first] * 12 if style.label is None else in_turn:
+        trail.hunt.budget.spent += trail.cost / 2
+        if (move := find_mistake(trail, label, style)) is not None:
+            trail.dry_spell = 0 if label == first else trail.dry_spell + 1
+            yield move
+    for _ in range(24):
+        if (move := trail.any_move()) is not None and trail.hurts(move):
+            yield soften(trail, move, style)
+
+
+def find_mistake(trail: Trail, label: int, style: Style) -> Move | None:
+    """A move that hurts, pushed as close as it will go to one with the same label that does not."""
+    hurting: list[Move] = []
+    harmless: list[Move] = []
+    for move in trail.moves.poles(label, trail.hunt.rng) or ():
+        (hurting if trail.hurts(move) else harmless).append(move)
+    if not hurting:
+        return None
+    return soften(trail, trail.hunt.rng.choice(hurting), style, *harmless)
+
+
+def soften(trail: Trail, move: Move, style: Style, harmless: Move | None = None) -> Move:
+    if not style.stretch and trail.moves.count == math.inf:
+        return move
+    harmless = harmless or _harmless_like(trail, move)
+    if harmless is None:
+        return move
+    outside = style.from_outside[move[1]]
+    ends = (harmless, move) if outside else (move, harmless)
+    if (path := trail.moves.between(*ends, _priority(trail, move, style))) is None:
+        return move
+    near, across = _last_crossing(path, lambda m: trail.hurts(m) != outside, style.stretch)
+    return across if outside else near
+
+
+def _harmless_like(trail: Trail, move: Move) -> Move | None:
+    """Earlier examples are the likeliest to be predicted well."""
+    earlier = map(trail.moves.like, trail.played[:-9:-1])
+    candidates = [m for m in earlier if m is not None and m[1] == move[1]][:3]
+    candidates += trail.moves.poles(move[1], trail.hunt.rng) or ()
+    return next((m for m in candidates if not trail.hurts(m)), None)
+
+
+def _priority(trail: Trail, move: Move, style: Style) -> np.typing.NDArray[np.float64] | None:
+    if (footprint := trail.moves.footprint(move)) is None:
+        return None
+    noise = trail.hunt.noise.random(len(footprint))
+    return noise if trail.wear is None else noise + style.wear[move[1]] * trail.wear
+
+
+def _last_crossing(path: Path, stays: Callable[[Move], bool], stretch: int) -> tuple[Move, Move]:
+    """The furthest move that stays on the path's first side, and the last one seen to cross.
+
+    Bisect to the boundary; then step over the changes that would cross it, and go on.
+    """
+    reach = _bisect(path, stays, 0, path.length)
+    crossing, skipped = (path, reach + 1), 1
+    for _ in range(stretch):
+        if (rest := path.skipping(reach, skipped)) is None or not rest.length:
+            break
+        path, reach, step = rest, 0, 1
+        while reach + step <= path.length and stays(path[reach + step]):
+            reach, step = reach + step, 2 * step
+        reach = _bisect(path, stays, reach, min(reach + step, path.length + 1))
+        if reach < path.length:
+            crossing = path, reach + 1
+        skipped = 1 if reach else min(2 * skipped, max(1, path.length // 4))
+    return path[reach], crossing[0][crossing[1]]
+
+
+def _bisect(path: Path, stays: Callable[[Move], bool], low: int, high: int) -> int:
+    """A path may be too long for `range`, and so for the module `bisect`."""
+    while high - low > 1:
+        middle = (low + high + 1) // 2
+        low, high = (middle, high) if stays(path[middle]) else (low, middle)
+    return low

@@ -1,0 +1,47 @@
+"""Choosing a round in a game of losses: the best of a few, judged by looking one round ahead."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from random import Random
+
+from adversaries.core.moves import Move
+from adversaries.search.heuristic.habits import Habits
+from adversaries.search.heuristic.playout import Trail
+
+
+@dataclass(frozen=True)
+class Greed(Habits):
+    choices: int = 0
+    """How many random rounds to weigh."""
+    corners: bool = True
+    """Whether to weigh the game's own corners too."""
+    patience: float = 0
+    """How much the learner's loss counts beside the score; letting the comparator lose may pay."""
+    set_up: float = 0
+    longest: int = 30
+
+    @classmethod
+    def draw(cls, rng: Random) -> Greed:
+        return cls(
+            choices=rng.choice([1, 2, 2, 6]),
+            corners=rng.random() < 0.6,
+            patience=rng.choice([0, 0, 0, 0.1, 1, 10]),
+            set_up=rng.choice([0, 0, 0, 0, 0.1]),
+            longest=rng.choice([1, 3, 10, 30, 30, 100, 100, 400, 2000]),
+        )
+
+    def best_move(self, trail: Trail) -> Move | None:
+        hunt, moves, view = trail.hunt, trail.moves, trail.view
+        candidates = [*moves.corners(hunt.rng)] if self.corners else []
+        for _ in range(self.choices or 2 * (not candidates)):
+            if (move := trail.any_move()) is not None:
+                candidates += [move, moves.like(moves.opposite(move) or move)]
+
+        def worth(position: object) -> float:
+            score: float = hunt.objective.score(view, position)
+            return score + self.patience * view.estimate(position, "loss")
+
+        weighed = [(worth(trail.foresee(m)), m) for m in dict.fromkeys(candidates) if m is not None]
+        gain, best = max(weighed, key=lambda pair: pair[0], default=(0, None))
+        return best if best is not None and gain > worth(trail.position) else None

@@ -1,0 +1,162 @@
+"""The worst statistical oracle: bend the answers, then let a linear program move the mass."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from adversaries.core.match import Match
+from adversaries.core.moves import Run
+from adversaries.core.objective import Budget, Finding, Limits, Objective, Score
+from adversaries.failure.setting import Masses, Setting
+from adversaries.games.samples.oracle import (
+    Answer,
+    Answered,
+    Interview,
+    OracleMatch,
+    Question,
+    scripted,
+)
+from adversaries.search.one_move.distributions import Proposer
+
+STEPS = 200_000
+SLACK = 1e-4
+"""The linear program keeps this share of each tolerance in hand, for rounding its solution."""
+GRAIN = 10**9
+Bend = Fraction | None
+"""From -1 to 1 across the tolerance; None to answer as if labels were coin flips."""
+
+
+def _bend(rng: Random) -> Bend:
+    anywhere = Fraction(rng.randint(-1000, 1000), 1000)
+    return rng.choice([None, Fraction(-1), Fraction(0), Fraction(1), anywhere, anywhere])
+
+
+@dataclass(frozen=True)
+class Policy:
+    """How to answer: "too small" wherever that is allowed, and otherwise with a bend."""
+
+    bend: Bend
+    hides: bool
+    exceptions: tuple[tuple[int, Bend, bool], ...] = ()
+
+    def answerer(self, masses: Masses) -> Callable[[int, Question], Answer]:
+        special = {i: (bend, hides) for i, bend, hides in self.exceptions}
+
+        def answer(i: int, question: Question) -> Answer:
+            bend, hides = special.get(i, (self.bend, self.hides))
+            if hides and question.allows(None):
+                return None
+            p, reach = question.chance, question.chance * question.mu
+            # Coin flips tell the learner nothing of the target.
+            coin = Fraction(
+                int(question.holds[: len(masses.xs)].sum(1) @ masses.array), 2 * masses.total
+            )
+            wanted = coin if bend is None else p + bend * reach
+            value = float(min(max(wanted, p - reach), p + reach))
+            return value if question.allows(value) else math.nextafter(value, float(p))
+
+        return answer
+
+    def varied(self, queries: int, rng: Random) -> Policy:
+        exception = rng.randrange(max(queries, 1)), _bend(rng), rng.random() < 0.5
+        return replace(self, exceptions=(*self.exceptions[-40:], exception))
+
+
+@dataclass(frozen=True)
+class _Attempt:
+    score: Score
+    setting: Setting
+    policy: Policy
+    answers: tuple[Answer, ...]
+    method: str
+
+
+def bent_answers(
+    match: Match[Any], objective: Objective, limits: Limits, rng: Random
+) -> Finding | None:
+    if not isinstance(match, OracleMatch):
+        return None
+    search = _Search(match, objective, limits.budget(STEPS), rng)
+    best, tried = search.fresh(), 1
+    while search.budget.left:
+        is_local = tried > len(search.targets) and rng.random() < 0.4
+        found = search.varied(best) if is_local else search.fresh()
+        best, tried = max(best, found, key=lambda attempt: attempt.score), tried + 1
+    run = Run((Answered(best.setting, best.answers),))
+    return Finding(run, best.score, best.method, tried, search.budget.reason)
+
+
+class _Search:
+    def __init__(self, match: OracleMatch, objective: Objective, budget: Budget, rng: Random):
+        self.match, self.objective, self.budget, self.rng = match, objective, budget, rng
+        self.moves_mass = match.game.distribution is None
+        _, theta = match.learner.tolerance or (None, Fraction(1, 20))
+        self.proposer = Proposer(match.game, min(theta, Fraction(1, 2)), rng)
+        # Where only the target is free, the last ones are the likeliest to outlast a learner.
+        self.targets = (
+            self.proposer.targets(32) if self.moves_mass else self.proposer.targets(256)[::-1]
+        )
+        self.sweep = self.proposer.sweep(self.targets, budget)
+
+    def fresh(self) -> _Attempt:
+        setting = next(self.sweep)
+        if self.moves_mass and self.rng.random() < 0.4:  # a single point allows the most hiding
+            point = self.proposer.point(setting.target)
+            setting = replace(setting, distribution=Masses((point,), (1,)))
+        return self._attempt(setting, Policy(_bend(self.rng), self.rng.random() < 0.8))
+
+    def varied(self, best: _Attempt) -> _Attempt:
+        setting = self.proposer.varied(best.setting) if self.rng.random() < 0.5 else best.setting
+        return self._attempt(setting, best.policy.varied(len(best.answers), self.rng))
+
+    def _attempt(self, setting: Setting, policy: Policy) -> _Attempt:
+        match, masses = self.match, setting.distribution
+        assert isinstance(masses, Masses)
+        xs = list(masses.xs)
+        if self.moves_mass:
+            around = self.proposer.neighbours(self.rng.choice(xs))
+            xs = list(dict.fromkeys([*xs, *around, *self.proposer.crowd(setting.target)]))
+        interview = match.converse(setting, policy.answerer(masses), xs[len(masses.xs) :])
+        answers, score = tuple(interview.answers), self.objective.score(match, interview)
+        self.budget.spent += 20 + (len(answers) + 1) * (6 + len(xs) / 4)
+        if self.moves_mass and "error" in self.objective.reads:
+            self.budget.spent += 200 + len(answers) * len(xs) / 10
+            if moved := _most_error(setting, interview, xs):
+                again = match.converse(moved, scripted(answers))
+                better = self.objective.score(match, again)
+                if tuple(again.answers) == answers and better > score:
+                    return _Attempt(better, moved, policy, answers, "linear program")
+        return _Attempt(score, setting, policy, answers, "bent answers")
+
+
+def _most_error(setting: Setting, interview: Interview, xs: list[Any]) -> Setting | None:
+    """The distribution on xs that keeps every answer legal and puts most mass on the errors."""
+    from scipy.optimize import linprog  # slow to import
+
+    if not interview.wrong.any():
+        return None
+    truth = list(map(setting.target, xs))
+    rows, ceilings = [np.zeros(len(xs))], [0.0]
+    for question, answer in zip(interview.questions, interview.answers, strict=True):
+        holds, mu = question.holds[np.arange(len(xs)), truth].astype(float), float(question.mu)
+        if answer is None:
+            rows += [holds / float(question.theta)]
+            ceilings += [1 - SLACK]
+        elif answer == 0:
+            rows, ceilings = [*rows, holds * GRAIN], [*ceilings, 0]
+        else:
+            rows += [holds * (1 - mu) / answer, -holds * (1 + mu) / answer]
+            ceilings += [1 - SLACK * mu, -1 - SLACK * mu]
+    solved = linprog(-interview.wrong.astype(float), rows, ceilings, [np.ones(len(xs))], [1])
+    if not solved.success:
+        return None
+    weights = np.rint(solved.x * GRAIN).clip(0).astype(np.int64)
+    weights[weights.argmax()] += GRAIN - weights.sum()
+    return replace(setting, distribution=Masses.of(zip(xs, weights.tolist(), strict=True)))

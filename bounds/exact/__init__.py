@@ -1,0 +1,1 @@
+"""Exact arithmetic on real numbers, so that rounding never decides a comparison."""

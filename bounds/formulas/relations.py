@@ -1,0 +1,155 @@
+"""Relations between formulas: their truth at a point, and over a range of points."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import pairwise, product
+
+from bounds.exact.comparison import Undecided, compare, sign
+from bounds.exact.reals import Number
+from bounds.formulas.evaluation import Scope, is_number
+from bounds.formulas.syntax import FormulaError, Node
+
+# The results of compare(left, right) that satisfy each relation.
+_SATISFYING = {"<=": {-1, 0}, "<": {-1}, ">=": {0, 1}, ">": {1}, "==": {0}, "!=": {-1, 1}}
+_INCREASING = {"add", "sqrt", "exp", "ln", "floor", "ceil", "min", "max"}
+
+
+@dataclass(frozen=True)
+class Link:
+    """One relation of a chain such as `a <= b <= c`."""
+
+    left: Node
+    relation: str
+    right: Node
+    text: str
+
+    @property
+    def names(self) -> frozenset[str]:
+        return self.left.names | self.right.names
+
+    def mirrored(self) -> Link:
+        relation = self.relation.translate(str.maketrans("<>", "><"))
+        return Link(self.right, relation, self.left, self.text)
+
+    def fold(self, scope: Scope) -> Link:
+        return Link(scope.operand(self.left), self.relation, scope.operand(self.right), self.text)
+
+    def sides(self, values: Mapping[str, Number]) -> tuple[Number, Number]:
+        scope = Scope(values)
+        return scope.number(self.left), scope.number(self.right)
+
+    def holds(self, values: Mapping[str, Number]) -> bool | None:
+        """None if the sides can be neither told apart nor proved equal."""
+        return self.holds_over({name: (value, value) for name, value in values.items()})
+
+    def holds_over(
+        self, box: Mapping[str, tuple[Number, Number]], *, monotone: bool = False
+    ) -> bool | None:
+        """True if the link holds on all of the box, False if nowhere on it, otherwise None.
+
+        The corners decide, where the link can be seen to be monotone or is said to be.
+        """
+        wide = [name for name, (low, high) in box.items() if low != high]
+        if not monotone and any(self.trend(name) is None for name in wide):
+            return None
+        corners = product(*({low, high} for low, high in box.values()))
+        try:
+            orders = [compare(*self.sides(dict(zip(box, at, strict=True)))) for at in corners]
+        except Undecided:
+            return None
+        except FormulaError as problem:
+            if isinstance(problem.__cause__, Undecided):
+                return None
+            raise
+        possible = set(range(min(orders), max(orders) + 1))
+        satisfying = _SATISFYING[self.relation]
+        return possible <= satisfying or (None if possible & satisfying else False)
+
+    def is_defined(self, values: Mapping[str, Number]) -> bool:
+        try:
+            self.sides(values)
+        except FormulaError:
+            return False
+        return True
+
+    def trend(self, name: str) -> int | None:
+        """Whether left minus right rises (1) or falls (-1) with the name; None if unknown."""
+        return _agreed([_trend(self.left, name), _times(-1, _trend(self.right, name))])
+
+    def strain(self, name: str) -> int | None:
+        """Whether raising the name moves the link towards breaking (1) or away from it (-1)."""
+        direction = {"<": 1, ">": -1}.get(self.relation[0])
+        return _times(direction, self.trend(name))
+
+
+def links(node: Node) -> list[Link]:
+    """The relations that a claim asserts."""
+    if node.kind == "and":
+        return [link for child in node.children for link in links(child)]
+    if node.kind == "or":
+        raise node.error("`or` can be used in `assume`, but not in a claim")
+    if node.kind != "chain":
+        raise node.error("expected a relation, with one of <=  <  >=  >  ==")
+    return [
+        Link(left, relation, right, left.place.to(right.place).text)
+        for relation, (left, right) in zip(node.value, pairwise(node.children), strict=True)
+    ]
+
+
+def is_met(condition: Node, scope: Scope) -> bool:
+    """Whether a condition holds. It is read from the left, and only as far as needed."""
+    if condition.kind == "or":
+        return any(is_met(child, scope) for child in condition.children)
+    try:
+        return all(_is_met(link, scope) for link in links(condition))
+    except Undecided as problem:
+        raise condition.error(f"cannot decide this condition: {problem}") from None
+
+
+def _is_met(link: Link, scope: Scope) -> bool:
+    """Two texts, or two objects of one kind, can be equal or not. All else is of numbers."""
+    if link.relation in ("==", "!="):
+        left, right = scope.value(link.left), scope.value(link.right)
+        if type(left) is type(right) and not is_number(left):
+            return bool(left == right) == (link.relation == "==")
+    return compare(scope.number(link.left), scope.number(link.right)) in _SATISFYING[link.relation]
+
+
+def _trend(node: Node, name: str) -> int | None:
+    if name not in node.names:
+        return 0
+    if node.kind == "name":
+        return 1
+    if node.kind != "apply":
+        return None
+    trends = [_trend(child, name) for child in node.children]
+    fixed = [child.value for child in node.children if child.kind == "constant"]
+    if node.value in _INCREASING:
+        return _agreed(trends)
+    if node.value == "neg":
+        return _times(-1, trends[0])
+    if len(fixed) != len(trends) - 1:
+        return None
+    first_varies = node.children[0].kind != "constant"
+    match node.value:
+        case "mul":
+            return _times(-1 if sum(sign(x) < 0 for x in fixed) % 2 else 1, _agreed(trends))
+        case "div" if first_varies:
+            return _times(sign(fixed[0]), trends[0])
+        case "log" if first_varies:
+            return _times(compare(fixed[0], Fraction(1)), trends[0])
+        case "pow" if not first_varies and sign(fixed[0]) > 0:
+            return _times(compare(fixed[0], Fraction(1)), trends[1])
+    return None
+
+
+def _times(a: int | None, b: int | None) -> int | None:
+    return None if a is None or b is None else a * b
+
+
+def _agreed(trends: list[int | None]) -> int | None:
+    moving = set(trends) - {0}
+    return 0 if not moving else moving.pop() if len(moving) == 1 else None

@@ -1,0 +1,19 @@
+"""The symbols and functions that theorems are written with."""
+
+from sympy import Abs, Function, symbols
+from sympy import log as ln
+from sympy.codegen.cfunctions import log2
+
+from bounds.theorems.theorem import FUNCTIONS
+
+__all__ = ["ln", "log2"]
+
+n, k, m = symbols("n k m")
+alpha, beta, theta = symbols("alpha beta theta")
+eps, delta, eta, mu = symbols("eps delta eta mu")
+C = symbols("C")
+size = Abs
+vc, ldim, worst, O = symbols(FUNCTIONS, cls=Function)  # noqa: E741
+
+loss, best_loss, regret = symbols("loss best_loss regret")
+mistakes, samples, error, queries = symbols("mistakes samples error queries")

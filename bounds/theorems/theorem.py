@@ -1,0 +1,81 @@
+"""A theorem as data."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from bounds.formulas.parser import parse
+from bounds.formulas.printing import to_text
+from bounds.formulas.typesetting import typeset
+
+if TYPE_CHECKING:
+    import sympy
+
+FUNCTIONS = ("vc", "ldim", "worst", "O")
+"""What a theorem may call, beside arithmetic."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Theorem:
+    """A relation, the conditions under which it holds, and whose it is."""
+
+    name: str
+    about: str
+    relation: sympy.Basic
+    """A sympy relation; a chain is an `And` of its links."""
+    conditions: tuple[sympy.Basic, ...] = ()
+    """On the symbols of the relation, and on others that the learner or the game gives."""
+    credit: str
+    games: tuple[str, ...]
+    """The names of the games that it speaks of."""
+    classes: str = ""
+    """A formula for the class that every target must be in, if that is not any class."""
+    premises: Mapping[str, str] = field(default_factory=dict)
+    """Further conditions: each in words that follow "needs", and as a formula.
+
+    A formula may read the theorem's symbols, the run's quantities and a game's `facts`. It may read
+    an argument x as `learner_x`, `game_x` or `class_x`; of the first two, only if there is one.
+    """
+    unchecked: str = ""
+    """A condition that no formula can express. Then a run past the bound refutes nothing."""
+    tunable: tuple[sympy.Symbol, ...] = ()
+    """The parameters that the learner is free to choose."""
+    same_as: Mapping[sympy.Symbol, str] = field(default_factory=dict)
+    """Arguments of a game or learner that stand for a symbol under another name."""
+    defaults: Mapping[sympy.Symbol, int] = field(default_factory=dict)
+    """Values for symbols that only some games have."""
+
+    @property
+    def symbols(self) -> frozenset[str]:
+        parts = (self.relation, *self.conditions)
+        return frozenset(symbol.name for part in parts for symbol in part.free_symbols)
+
+    @property
+    def needs(self) -> list[str]:
+        """All its conditions, in words where they are not on its symbols."""
+        return [
+            *map(to_text, self.conditions),
+            f"the game {' or '.join(self.games)}",
+            *([f"a class within {self.classes}"] if self.classes else []),
+            *self.premises,
+            *filter(None, [self.unchecked]),
+        ]
+
+    @property
+    def text(self) -> str:
+        first, *rest = self._links()
+        return " ".join([to_text(first), *(f"{r.rel_op} {to_text(r.rhs)}" for r in rest)])
+
+    @property
+    def latex(self) -> str:
+        return typeset(parse(self.text, FUNCTIONS))
+
+    def _links(self) -> list[sympy.Rel]:
+        """sympy keeps a conjunction unordered, so put each link after the one it continues."""
+        waiting = {self.relation} if self.relation.is_Relational else set(self.relation.args)
+        chain = [r for r in waiting if all(r.lhs != other.rhs for other in waiting)]
+        while len(chain) < len(waiting):
+            chain.append(next(r for r in waiting if r.lhs == chain[-1].rhs))
+        return chain

@@ -1,0 +1,1 @@
+"""Calling users' code safely: catching its faults, copying it and detecting randomness."""

@@ -1,0 +1,132 @@
+"""Calling other people's code: whatever goes wrong becomes a fault that shows how to get there."""
+
+from __future__ import annotations
+
+import math
+import os
+import traceback
+from collections.abc import Callable
+from fractions import Fraction
+from numbers import Rational, Real
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numpy as np
+
+from learners.arguments import within
+from learners.protocols import Past
+from learners.safety.faults import Crash, Hang, LearnerFault, Stop, fault
+
+T = TypeVar("T")
+_OURS = str(Path(__file__).parents[1]) + os.sep
+
+
+class Interruption(BaseException):
+    """Raised into a call that has to stop. Its message completes "predict ..."."""
+
+
+class Watch:
+    """What a watchdog can see of the calls into foreign code."""
+
+    def __init__(self) -> None:
+        self.calls: Any = [0]
+        """One counter: odd during a call. It may be swapped for memory that outlives a crash."""
+        self.fatal: tuple[int, str] | None = None
+        """The call that killed an earlier attempt, and how: this time it is reported, not made."""
+
+    @property
+    def is_in_a_call(self) -> bool:
+        return bool(self.calls[0] % 2)
+
+
+WATCH = Watch()
+
+
+def guarded(doing: str, past: Past | None, function: Callable[..., T], *arguments: Any) -> T:
+    """A call that any run makes."""
+    calls = WATCH.calls
+    if calls[0] % 2:  # foreign code that itself uses an adapter
+        return function(*arguments)
+    calls[0] += 1
+    try:
+        if WATCH.fatal and WATCH.fatal[0] == calls[0]:
+            raise fault(f"{doing} {WATCH.fatal[1]}", past)
+        return function(*arguments)
+    except LearnerFault as known:
+        raise known.after(past) from None
+    except Stop:
+        raise
+    except BaseException as problem:
+        raise _crash(doing, problem).after(past) from None
+    finally:
+        calls[0] += 1
+
+
+def probed(doing: str, past: Past | None, function: Callable[..., T], *arguments: Any) -> T:
+    """Any other call, such as to copy a learner or to ask a game. No run would show it failing."""
+    try:
+        return guarded(doing, past, function, *arguments)
+    except Crash as crash:
+        raise LearnerFault(str(crash), crash.traceback, crash.rounds) from None
+
+
+def label_of(hypothesis: Any, x: Any) -> int:
+    try:
+        label = hypothesis(x)
+        if label in (0, 1):
+            return int(label)
+    except LearnerFault:
+        raise
+    except Exception as problem:
+        raise _crash(f"on {x!r:.80} the hypothesis", problem) from None
+    raise LearnerFault(f"on {x!r:.80} the hypothesis gave {label!r:.60}, which is not 0 or 1")
+
+
+def read_number(name: str, value: object) -> Fraction | float:
+    """A NumPy float keeps its type, which says how many of its digits to trust."""
+    value = int(value) if isinstance(value, np.bool_) else value
+    if isinstance(value, Rational):
+        return Fraction(int(value.numerator), int(value.denominator))
+    if not isinstance(value, Real) or not math.isfinite(value):
+        raise Crash(f"{name} is {value!r:.80}, which is not a finite number")
+    return cast(float, value) if isinstance(value, np.floating) else float(value)
+
+
+def _crash(doing: str, problem: BaseException) -> Crash:
+    kind = Hang if isinstance(problem, Interruption) else Crash
+    return kind(f"{doing} {_what_happened(problem)}", _their_frames(problem))
+
+
+def _what_happened(problem: BaseException) -> str:
+    if isinstance(problem, Interruption):
+        return str(problem)
+    if isinstance(problem, SystemExit):
+        return f"exited with {problem.code!r}"
+    if isinstance(problem, MemoryError):
+        return "ran out of memory"
+    return "raised " + traceback.format_exception_only(problem)[-1].strip()
+
+
+def _their_frames(problem: BaseException) -> str:
+    traceback.clear_frames(problem.__traceback__)
+    frames = traceback.extract_tb(problem.__traceback__)
+    if isinstance(problem, Interruption):
+        frames.pop()  # the watchdog's own
+    theirs = [frame for frame in frames if not frame.filename.startswith(_OURS)]
+    return "".join(traceback.format_list(theirs))
+
+
+MAX_QUERIES = 100_000
+
+
+def is_true(value: Any) -> bool:
+    if value not in (0, 1):
+        raise LearnerFault(f"a query gave {value!r:.60}; it must be true or false")
+    return bool(value)
+
+
+def checked_tolerance(mu: object, theta: object, asked: int) -> tuple[Fraction, Fraction]:
+    """What an oracle makes of its arguments, having been asked so many queries before."""
+    if asked >= MAX_QUERIES:
+        raise LearnerFault(f"the learner asked more than {MAX_QUERIES:,} queries")
+    return within("mu", mu, "(0, 1)"), within("theta", theta, "(0, inf)")

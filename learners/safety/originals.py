@@ -1,0 +1,73 @@
+"""A learner that was given as an object. Runs are played by copies, which are held to it.
+
+Playing the object itself would use it up, so that is done in a fork of the process.
+"""
+
+from __future__ import annotations
+
+import os
+import pickle
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from learners.safety.faults import LearnerFault
+from learners.safety.guard import WATCH, guarded
+from learners.safety.randomness import note_chance
+from learners.safety.snapshots import freeze, thaw
+
+RUNS_ON_ORIGINALS = 60
+"""Of each kind that a search makes. A fork takes some milliseconds."""
+_REMEDY = "give its class, or a function that makes it, in its place"
+_GENERATORS = ("random", "numpy.random._pickle")
+"""The modules whose code a snapshot of a random generator points to."""
+
+ARE_AT_HAND = hasattr(os, "fork")
+"""False in a process that cannot fork, or that was itself sent only copies."""
+
+_copied: dict[int, Any] = {}
+_unplayed: dict[int, Any] = {}
+"""In a fork: the originals that have not yet been handed out."""
+
+
+def stand_in_for(original: Any) -> Any:
+    """A copy, which shares no state with the original, not even what its lambdas captured."""
+    if id(original) in _unplayed:
+        return _unplayed.pop(id(original))
+    _copied[id(original)] = original
+    try:
+        return thaw(freeze(original, _note_a_generator))
+    except Exception as problem:
+        raise LearnerFault(f"the object cannot be copied ({problem}); {_REMEDY}") from None
+
+
+def _note_a_generator(code: Any) -> None:
+    if getattr(code, "__module__", None) in _GENERATORS:
+        note_chance(f"the object holds a random generator, which may have no seed; {_REMEDY}")
+
+
+def hold_to_originals(play: Callable[[], object]) -> None:
+    """Raise LearnerFault if `play`, which makes each learner once, goes otherwise on originals."""
+    if not _copied:
+        return
+    if not ARE_AT_HAND:
+        note_chance(f"copies of the object cannot be held to it here; {_REMEDY}")
+        return
+    reading, writing = os.pipe()
+    if not (child := os.fork()):
+        with suppress(BaseException), os.fdopen(writing, "wb") as answer:
+            WATCH.calls = [0]  # the counter is shared with the parent
+            _unplayed.update(_copied)
+            pickle.dump(play(), answer)
+        os._exit(0)
+    os.close(writing)
+    with os.fdopen(reading, "rb") as answers:
+        original = guarded("the original object", None, answers.read)
+    os.waitpid(child, 0)
+    if original:
+        with suppress(LearnerFault):
+            if play() == pickle.loads(original):
+                return
+    else:
+        play()  # if it crashes as the original did, that is the fault to report
+    raise LearnerFault(f"a copy of the object does not play as the object does; {_REMEDY}")

@@ -1,0 +1,102 @@
+"""Noticing that users' code draws random numbers which no replay can repeat."""
+
+from __future__ import annotations
+
+import os
+import pickle
+import random
+import sys
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+
+from learners.safety.guard import WATCH
+from learners.safety.snapshots import thaw
+
+
+class Draws:
+    """The sources of chance that users' code has used since this object was made."""
+
+    def __init__(self) -> None:
+        self._generators = _global_generators()
+        self._noted: list[str] = []
+
+    def note(self, cause: str) -> None:
+        self._noted.append(cause)
+
+    @property
+    def cause(self) -> str | None:
+        """Why a run may go otherwise next time, as in "it draws from ..."; None if it cannot."""
+        now = _global_generators()
+        used = (name for name, state in self._generators.items() if now[name] != state)
+        return next((f"it draws from {name}" for name in used), None) or next(
+            iter(self._noted), None
+        )
+
+
+_watches: list[Draws] = []
+
+
+def note_chance(cause: str) -> None:
+    """Tell whoever is watching that runs of the code under test need not repeat."""
+    for draws in _watches:
+        draws.note(cause)
+
+
+@contextmanager
+def watching_draws() -> Iterator[Draws]:
+    """Watch the global generators, and the three ways in which Python asks the system for seeds."""
+    doors: list[tuple[Any, str]] = [(os, "urandom"), (random, "_urandom"), (random.Random, "seed")]
+    originals = [getattr(owner, name) for owner, name in doors]
+    for (owner, name), original in zip(doors, originals, strict=True):
+        setattr(owner, name, _noting(original))
+    _watches.append(Draws())
+    try:
+        yield _watches[-1]
+    finally:
+        _watches.pop()
+        for (owner, name), original in zip(doors, originals, strict=True):
+            setattr(owner, name, original)
+
+
+def _noting(original: Callable[..., Any]) -> Callable[..., Any]:
+    def door(first: Any, *rest: Any, **named: Any) -> Any:
+        is_seeded = next(iter([*rest, named.get("a")])) is not None
+        if not is_seeded and WATCH.is_in_a_call and not _is_discarded():
+            note_chance("it draws from a generator that has no seed")
+        return original(first, *rest, **named)
+
+    return door
+
+
+def _is_discarded() -> bool:
+    """Whether the caller reads entropy that plays no part in its work.
+
+    An import seeds a library's own generators. A copy of a generator, and NumPy's
+    `RandomState(seed)`, start from entropy and overwrite it at once.
+    """
+    callers = [frame.f_code for frame, _ in traceback.walk_stack(None)]
+    is_ours = (__file__, random.__file__)
+    nearest = next(code for code in callers if code.co_filename not in is_ours)
+    return "RandomState" in nearest.co_names or any(
+        code is thaw.__code__ or "importlib._bootstrap" in code.co_filename for code in callers
+    )
+
+
+def seed_global_generators(rng: np.random.Generator) -> None:
+    """Make a learner that draws from them repeat its draws."""
+    random.seed(int(rng.integers(2**32)))
+    np.random.seed(rng.integers(2**32))
+
+
+def _global_generators() -> dict[str, object]:
+    states: dict[str, object] = {
+        "the global generator of `random`": random.getstate(),
+        "the global generator of `numpy.random`": pickle.dumps(np.random.get_state(legacy=False)),
+    }
+    if torch := sys.modules.get("torch"):
+        states["the global generator of `torch`"] = bytes(torch.get_rng_state().tolist())
+    return states

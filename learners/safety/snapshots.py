@@ -1,0 +1,141 @@
+"""An object's content as bytes: a fingerprint to compare, and a copy to branch from.
+
+Neither is the object. Both only steer searches, whose findings are held to the object itself.
+"""
+
+from __future__ import annotations
+
+import io
+import pickle
+import sys
+import sysconfig
+from collections.abc import Callable
+from functools import cache, lru_cache
+from pathlib import Path
+from types import CellType, CodeType, FunctionType, ModuleType
+from typing import Any
+
+from learners.concepts.base import ConceptClass
+
+# Code and concept classes are not state. They are set aside, and the bytes only point to them,
+# which also serves for classes that were defined in a notebook. What a function made inside
+# another one has captured is state, though.
+_CODE = (type, FunctionType, CodeType, ModuleType)
+_set_aside: dict[int, Any] = {}
+_concept_classes: dict[ConceptClass, ConceptClass] = {}
+
+_LIBRARIES = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
+_OURS = str(Path(__file__).parents[1])
+
+
+def is_users_code(thing: Any) -> bool:
+    """Whether a module, class or function is from neither an installed library nor `learners`."""
+    module = thing if isinstance(thing, ModuleType) else sys.modules.get(thing.__module__)
+    if getattr(module, "__name__", "") in sys.builtin_module_names:
+        return False
+    return not (getattr(module, "__file__", None) or "").startswith((*_LIBRARIES, _OURS))
+
+
+def _fetch(identity: int) -> Any:
+    return _set_aside[identity]
+
+
+def _pointer(thing: Any) -> int:
+    _set_aside[id(thing)] = thing
+    return id(thing)
+
+
+def _function(code: CodeType, scope: int, closure: tuple[CellType, ...] | None) -> FunctionType:
+    return FunctionType(code, _fetch(scope), closure=closure)
+
+
+def _set_attributes(thing: Any, attributes: dict[str, Any]) -> None:
+    for name, value in attributes.items():
+        setattr(thing, name, value)
+
+
+def is_inner_function(thing: Any) -> bool:
+    return isinstance(thing, FunctionType) and "<" in thing.__code__.co_qualname
+
+
+@cache
+def _chooses_its_own_state(kind: type) -> bool:
+    """Whether a user's class tells pickle what to keep, and so may leave something out."""
+    hooks = (getattr(kind, name) for name in ("__getstate__", "__reduce__", "__reduce_ex__"))
+    return any(isinstance(hook, FunctionType) and is_users_code(hook) for hook in hooks)
+
+
+class _Pickler(pickle.Pickler):
+    on_code: Callable[[Any], object] | None = None
+
+    def reducer_override(self, thing: Any) -> Any:
+        if thing is _fetch:
+            return NotImplemented
+        if isinstance(thing, _CODE):
+            if self.on_code:
+                self.on_code(thing)
+            if not (isinstance(thing, FunctionType) and is_inner_function(thing)):
+                return _fetch, (_pointer(thing),)
+            parts = thing.__code__, _pointer(thing.__globals__), thing.__closure__
+            names = ("__defaults__", "__kwdefaults__", "__dict__")
+            attributes = {name: getattr(thing, name) for name in names}
+            return _function, parts, attributes, None, None, _set_attributes
+        if type(thing) is CellType:
+            content = {} if thing == CellType() else {"cell_contents": thing.cell_contents}
+            return CellType, (), content, None, None, _set_attributes
+        if ConceptClass in type(thing).__mro__:  # quicker than `isinstance` on an abstract class
+            if id(thing) not in _set_aside:
+                thing = _concept_classes.setdefault(thing, thing)
+            return _fetch, (_pointer(thing),)
+        kind: type = type(thing)
+        if _chooses_its_own_state(kind):
+            raise pickle.PicklingError(f"{kind.__name__} chooses what a copy of it keeps")
+        return NotImplemented
+
+
+def freeze(thing: Any, on_code: Callable[[Any], object] | None = None) -> bytes:
+    """The snapshot. `on_code` is called with each class, function and module that it points to."""
+    pickler = _Pickler(buffer := io.BytesIO(), protocol=4)
+    pickler.on_code = on_code
+    pickler.dump(thing)
+    return buffer.getvalue()
+
+
+def thaw(snapshot: bytes) -> Any:
+    """A copy of the object that was frozen."""
+    return pickle.loads(snapshot)
+
+
+class Content:
+    """A snapshot that equals another if their objects hold the same values.
+
+    Bytes also show the order within a set, and which equal parts are one object.
+    """
+
+    def __init__(self, snapshot: bytes) -> None:
+        self.snapshot = snapshot
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Content):
+            return False
+        return self.snapshot == other.snapshot or _values(self.snapshot) == _values(other.snapshot)
+
+
+@lru_cache(maxsize=1024)
+def _values(snapshot: bytes) -> bytes:
+    try:
+        return _ValuePickler.dumps(thaw(snapshot))
+    except Exception:  # as when the object holds itself
+        return snapshot
+
+
+class _ValuePickler(_Pickler):
+    @classmethod
+    def dumps(cls, thing: Any) -> bytes:
+        pickler = cls(buffer := io.BytesIO(), protocol=4)
+        pickler.fast = True  # writes a part anew wherever it occurs
+        pickler.dump(thing)
+        return buffer.getvalue()
+
+    def persistent_id(self, thing: Any) -> list[bytes] | None:
+        return sorted(map(self.dumps, thing)) if type(thing) in (set, frozenset) else None

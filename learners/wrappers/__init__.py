@@ -1,0 +1,1 @@
+"""Learners that are built from other learners."""

@@ -1,0 +1,76 @@
+"""Learners as the experts of Weighted Majority."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from learners.adapters.adapter import as_classifier
+from learners.arguments import Declared, Ratio
+from learners.online.weighted_majority import WeightedMajority
+from learners.online.weights import Weights
+from learners.protocols import Branching, Examples, Predictor, ShortCuts
+from learners.safety.faults import LearnerFault
+
+
+class Committee(NamedTuple):
+    weights: Weights
+    states: tuple[Any, ...]
+
+
+class WeightedMajorityOver(Declared, Predictor[Committee]):
+    """Weighted Majority whose experts are online learners of labels, each shown every round."""
+
+    def __init__(self, learners: Sequence[Any], beta: Ratio, update: str = "always") -> None:
+        if not isinstance(learners, list | tuple) or not learners:
+            raise ValueError(f"learners={learners!r} must be a list of online learners")
+        self.members = list(map(as_classifier, learners))
+        self.vote = WeightedMajority(len(learners), beta, update)
+        super().__init__(learners=tuple(learners), beta=self.vote.beta, update=update)
+        domains = [member.domain for member in self.members if member.domain]
+        shared = [a for a in domains if all(b.includes(a) for b in domains)]
+        if domains and not shared:
+            raise ValueError(f"the learners take {' and '.join(dict.fromkeys(map(str, domains)))}")
+        self.domain = shared[0] if shared else None
+        self.cost = 1 + 1.5 * sum(member.cost for member in self.members)
+        self.is_foreign = any(member.is_foreign for member in self.members)
+        self.branches_by_replay = any(getattr(m, "branches_by_replay", 0) for m in self.members)
+        self.notes = tuple(note for member in self.members for note in member.notes)
+        self.remarks = tuple(remark for member in self.members for remark in member.remarks)
+
+    def _of(self, members: Sequence[Any]) -> WeightedMajorityOver:
+        return WeightedMajorityOver(members, self.vote.beta, self.arguments["update"])
+
+    def tried_on(self, runs: Sequence[Examples], *, real: bool = False) -> WeightedMajorityOver:
+        members = [member.tried_on(runs) for member in self.members]
+        if any(member.output != "label" for member in members):
+            raise LearnerFault("an expert of Weighted Majority gives a distribution, not a label")
+        return self._of(members)
+
+    def branched(self, how: Branching) -> WeightedMajorityOver:
+        return self._of([member.branched(how) for member in self.members])
+
+    def doubt(self) -> str | None:
+        return next(filter(None, (member.doubt() for member in self.members)), None)
+
+    def fingerprint(self, committee: Committee) -> object:
+        pairs = zip(self.members, committee.states, strict=True)
+        return committee.weights, *[member.fingerprint(state) for member, state in pairs]
+
+    def short_cuts(self) -> Sequence[ShortCuts]:
+        return [taken for member in self.members for taken in member.short_cuts()]
+
+    def start(self) -> Committee:
+        return Committee(self.vote.start(), tuple(member.start() for member in self.members))
+
+    def _advice(self, committee: Committee, x: Any) -> tuple[int, ...]:
+        pairs = zip(self.members, committee.states, strict=True)
+        return tuple([member.predict(state, x) for member, state in pairs])
+
+    def predict(self, committee: Committee, x: Any) -> int:
+        return self.vote.predict(committee.weights, self._advice(committee, x))
+
+    def update(self, committee: Committee, x: Any, y: int) -> Committee:
+        weights = self.vote.update(committee.weights, self._advice(committee, x), y)
+        pairs = zip(self.members, committee.states, strict=True)
+        return Committee(weights, tuple([member.update(state, x, y) for member, state in pairs]))

@@ -1,0 +1,171 @@
+"""Mistake bounds to equivalence queries and back, and equivalence queries to random examples."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import lru_cache, partial
+from itertools import count, islice
+from typing import Any
+
+import numpy as np
+
+from learners.adapters.adapter import as_classifier, as_learner
+from learners.arguments import Declared, Ratio, within
+from learners.concepts.base import Concept
+from learners.protocols import (
+    Array,
+    Asker,
+    Branching,
+    Equivalent,
+    Examples,
+    Fitter,
+    Learner,
+    Member,
+    Predictor,
+)
+from learners.safety.faults import LearnerFault, Stop
+from learners.safety.guard import MAX_QUERIES, guarded, label_of
+
+
+class _Reduction(Declared, Learner):
+    def __init__(self, learner: Any, **others: Any) -> None:
+        super().__init__(learner=learner, **others)
+        self.inner, self.domain, self.is_foreign = learner, learner.domain, learner.is_foreign
+        self.cost, self.notes, self.remarks = learner.cost, learner.notes, learner.remarks
+
+    def doubt(self) -> str | None:
+        doubt: str | None = self.inner.doubt()
+        return doubt
+
+
+class ByEquivalence(_Reduction, Asker):
+    """An online learner that submits its predictions, and is updated on each counterexample."""
+
+    def __init__(self, learner: Any) -> None:
+        super().__init__(as_classifier(learner))
+
+    def tried_on(self, runs: Sequence[Examples], *, real: bool = False) -> ByEquivalence:
+        return ByEquivalence(self.inner.tried_on(runs))
+
+    def branched(self, how: Branching) -> ByEquivalence:
+        return ByEquivalence(self.inner.branched(how))
+
+    def learn(self, member: Member, equivalent: Equivalent) -> Concept:
+        learner, state = self.inner, self.inner.start()
+        while (x := equivalent(hypothesis := partial(learner.predict, state))) is not None:
+            state = learner.update(state, x, 1 - hypothesis(x))
+        return hypothesis
+
+
+def _label(hypothesis: Any, x: Any) -> int:
+    return guarded("the hypothesis", None, label_of, hypothesis, x)
+
+
+def _refuse(x: Any) -> int:
+    raise LearnerFault("the learner asked a membership query, and there is no one to answer it")
+
+
+def _last_hypothesis(learner: Asker, member: Member, equivalent: Equivalent) -> Any:
+    """What the learner ends with, or what it had submitted when `equivalent` raised Stop."""
+    submitted, stopped = list[Any](), list[bool]()
+
+    def watched(hypothesis: Any) -> Any:
+        if not stopped:
+            submitted.append(hypothesis)
+        if len(submitted) > MAX_QUERIES:
+            raise LearnerFault(f"the learner asked more than {MAX_QUERIES:,} queries")
+        try:
+            return equivalent(hypothesis)
+        except Stop:
+            stopped.append(True)
+            raise
+
+    try:
+        final = learner.learn(member, watched)
+    except Stop:
+        final = None
+    if (stopped or final is None) and not submitted:
+        raise LearnerFault("learn returned None, and submitted no hypothesis")
+    return submitted[-1] if stopped or final is None else final
+
+
+class ByPrediction(_Reduction, Predictor[tuple[Any, ...]]):
+    """A learner from equivalence queries that predicts with its hypothesis, until a mistake."""
+
+    def __init__(self, learner: Any) -> None:
+        super().__init__(as_learner(learner).asker())
+        self.cost = 10 * self.cost
+        self._hypothesis = lru_cache(maxsize=256)(self._replayed)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return ByPrediction, (self.inner,)
+
+    def tried_on(self, runs: Sequence[Examples], *, real: bool = False) -> ByPrediction:
+        return ByPrediction(self.inner.tried_on(runs))
+
+    def branched(self, how: Branching) -> ByPrediction:
+        return ByPrediction(self.inner.branched(how))
+
+    def _replayed(self, counterexamples: tuple[Any, ...]) -> Any:
+        replies = iter(counterexamples)
+
+        def equivalent(hypothesis: Any) -> Any:
+            for x in replies:
+                return x
+            raise Stop
+
+        return _last_hypothesis(self.inner, _refuse, equivalent)
+
+    def start(self) -> tuple[Any, ...]:
+        return ()
+
+    def predict(self, counterexamples: tuple[Any, ...], x: Any) -> int:
+        return _label(self._hypothesis(counterexamples), x)
+
+    def update(self, counterexamples: tuple[Any, ...], x: Any, y: int) -> tuple[Any, ...]:
+        return counterexamples if self.predict(counterexamples, x) == y else (*counterexamples, x)
+
+
+class BySampling(_Reduction, Fitter):
+    """A query learner whose i-th hypothesis is tested on (ln(1/delta) + i ln 2)/eps examples.
+
+    If the sample runs out, it outputs the hypothesis under test.
+    """
+
+    def __init__(self, learner: Any, eps: Ratio, delta: Ratio) -> None:
+        self.eps, self.delta = within("eps", eps, "(0, 1)"), within("delta", delta, "(0, 1)")
+        super().__init__(as_learner(learner).asker(), eps=self.eps, delta=self.delta)
+        self.member: Member = _refuse
+        self.cost = 20 * self.cost
+
+    def tried_on(self, runs: Sequence[Examples], *, real: bool = False) -> BySampling:
+        return BySampling(self.inner.tried_on(runs), self.eps, self.delta)
+
+    def branched(self, how: Branching) -> BySampling:
+        return BySampling(self.inner.branched(how), self.eps, self.delta)
+
+    def with_membership(self, target: Concept) -> BySampling:
+        fitter = BySampling(self.inner, self.eps, self.delta)
+        fitter.member = target
+        return fitter
+
+    def trial_cost(self, points: int) -> float:
+        return self.cost + points * 2
+
+    def fit(self, sample: Examples, xs: Sequence[Any], noise: Fraction) -> Array:
+        unused, asked = iter(sample), count(1)
+
+        def equivalent(hypothesis: Any) -> Any:
+            needed = math.ceil((next(asked) * math.log(2) - math.log(self.delta)) / self.eps)
+            fresh = list(islice(unused, needed))
+            for x, y in dict.fromkeys(fresh):
+                if _label(hypothesis, x) != y:
+                    return x
+            if len(fresh) < needed:
+                raise Stop
+            return None
+
+        hypothesis = _last_hypothesis(self.inner, self.member, equivalent)
+        return np.array([[_label(hypothesis, x) for x in xs]])

@@ -1,0 +1,156 @@
+"""Answering statistical queries from one sample, which may be noisy (Aslam and Decatur, 1995)."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from copy import copy
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from learners.arguments import Declared, Ratio, within
+from learners.protocols import Array, Examples, Fitter, Query, QueryLearner
+from learners.safety.guard import checked_tolerance, is_true
+
+MAX_GUESSES = 100_000
+
+
+class Simulated(Declared, Fitter):
+    """Runs a statistical-query learner on a sample. By default it is told the true noise rate.
+
+    With `noise` it takes that for the rate; 0 gives raw frequencies. With `noise_at_most` it runs
+    the learner for a grid of guesses, and the last fifth of the sample picks among the outputs.
+    """
+
+    reads_counts = True
+    usual_tolerance = Fraction(1, 2), Fraction(1, 40)
+
+    def __init__(
+        self, learner: Any, *, noise: Ratio | None = None, noise_at_most: Ratio | None = None
+    ) -> None:
+        if noise is not None and noise_at_most is not None:
+            raise ValueError("give `noise` or `noise_at_most`, not both")
+        from learners.adapters.adapter import as_learner  # adapters simulate in their turn
+
+        learner = as_learner(learner).statistical()
+        self.learner: QueryLearner = learner
+        self.domain, self.is_foreign = learner.domain, learner.is_foreign
+        self.noise = None if noise is None else within("noise", noise, "[0, 1/2)")
+        self.ceiling = None
+        if noise_at_most is not None:
+            self.ceiling = within("noise_at_most", noise_at_most, "[0, 1/2)")
+        super().__init__(learner=learner, noise=self.noise, noise_at_most=self.ceiling)
+
+    @property
+    def symbols(self) -> dict[str, Any]:
+        return {**self.arguments, "guesses": self.ceiling is not None}
+
+    def parts(self, size: int) -> Sequence[int]:
+        return [size] if self.ceiling is None else [size - size // 5, size // 5]
+
+    def tried_on(self, runs: Sequence[Examples], *, real: bool = False) -> Simulated:
+        """The number of guesses at the rate, and so the cost, depends on what the learner asks."""
+        if self.ceiling is None or self.learner.tolerance or not runs:
+            return self
+        tried = copy(self)
+        tried.usual_tolerance = self._finest_tolerance(tuple(dict.fromkeys(x for x, _ in runs[0])))
+        return tried
+
+    def trial_cost(self, points: int) -> float:
+        queries = len(self.learner.screen) or 16
+        one_run = (
+            (queries + points) / 400 + queries * points / 20_000
+            if self.learner.screen
+            else queries * (3 + points / 10)
+        )
+        tolerance = self.learner.tolerance or self.usual_tolerance
+        return one_run * (1 if self.ceiling is None else len(_guesses(self.ceiling, *tolerance)))
+
+    def fit(self, sample: Examples, xs: Sequence[Any], noise: Fraction) -> Array:
+        index, sizes = {x: i for i, x in enumerate(xs)}, self.parts(len(sample))
+        counts = np.zeros((len(sizes), 1, len(xs), 2), int)
+        for i, (x, y) in enumerate(sample):
+            counts[int(i >= sizes[0]), 0, index[x], y] += 1
+        outputs: Array = self.fit_counts(list(counts), xs, noise)[0]
+        return outputs
+
+    def fit_counts(self, parts: Sequence[Array], xs: Sequence[Any], noise: Fraction) -> Array:
+        if self.ceiling is None:
+            rate = noise if self.noise is None else self.noise
+            return self._outputs(parts[0], tuple(xs), [rate])
+        training, held_out = parts
+        tolerance = self.learner.tolerance or self._finest_tolerance(tuple(xs))
+        guesses = _guesses(self.ceiling, *tolerance)
+        outputs = self._outputs(training, tuple(xs), guesses)
+        wrong = np.where(outputs, held_out[:, None, :, 0], held_out[:, None, :, 1]).sum(axis=2)
+        best = outputs[np.arange(len(outputs)), wrong.argmin(axis=1)]
+        is_tied = wrong == wrong.min(axis=1, keepdims=True)
+        return np.where(is_tied[:, :, None], outputs, best[:, None])
+
+    def _outputs(self, counts: Array, xs: tuple[Any, ...], rates: Sequence[Fraction]) -> Array:
+        """For each trial and each assumed rate, the labels that the hypothesis gives to xs."""
+        if not (self.learner.screen and self.learner.tolerance):
+            learned = (self.learner.learn(_Oracle(c, xs, r)) for c in counts for r in rates)
+            labels = np.array([list(map(hypothesis, xs)) for hypothesis in learned], bool)
+            return labels.reshape(len(counts), len(rates), -1)
+        truth = _screen_table(self.learner, xs)
+        flat = counts.reshape(len(counts), -1).astype(float)
+        seen, mirrored = (
+            (flat @ t.reshape(len(t), -1).T)[:, None] for t in (truth, truth[:, :, ::-1])
+        )
+        (mu, theta), size = self.learner.tolerance, max(int(counts[0].sum()), 1)
+
+        def excess(seen: Any, mirrored: Any, rate: Any, cut: Any) -> Any:
+            """The oracle's test, with both sides multiplied up."""
+            return (1 - rate) * seen - rate * mirrored - cut * (1 - 2 * rate)
+
+        cut = (1 - mu) * theta * size
+        rough = excess(seen, mirrored, np.array(rates, float)[:, None], float(cut))
+        negligible = rough < 0
+        for t, r, q in np.argwhere(abs(rough) < 1e-12 * size):  # near-ties, in fractions
+            negligible[t, r, q] = (
+                excess(int(seen[t, 0, q]), int(mirrored[t, 0, q]), rates[r], cut) < 0
+            )
+        return self.learner.screened(negligible, xs)
+
+    def _finest_tolerance(self, xs: tuple[Any, ...]) -> tuple[Fraction, Fraction]:
+        """For a learner that does not state one: the finest that it asks for in a trial run."""
+        self.learner.learn(oracle := _Oracle(np.ones((len(xs), 2), int), xs, Fraction(0)))
+        return min(oracle.tolerances, key=_step, default=(Fraction(1, 2), Fraction(1)))
+
+
+class _Oracle:
+    def __init__(self, counts: Array, xs: tuple[Any, ...], rate: Fraction) -> None:
+        self.cells = [(x, y, int(c[y])) for x, c in zip(xs, counts, strict=True) for y in (0, 1)]
+        self.size, self.rate = max(int(counts.sum()), 1), rate
+        self.tolerances: list[tuple[Fraction, Fraction]] = []
+
+    def __call__(self, query: Query, mu: Ratio, theta: Ratio) -> float | None:
+        mu, theta = checked_tolerance(mu, theta, len(self.tolerances))
+        self.tolerances.append((mu, theta))
+        seen = sum(count for x, y, count in self.cells if count and is_true(query(x, y)))
+        mirrored = sum(count for x, y, count in self.cells if count and query(x, 1 - y))
+        mean = ((1 - self.rate) * seen - self.rate * mirrored) / ((1 - 2 * self.rate) * self.size)
+        return None if mean < (1 - mu) * theta else float(mean)
+
+
+@lru_cache(maxsize=8)
+def _screen_table(learner: QueryLearner, xs: tuple[Any, ...]) -> Array:
+    return np.array([[(q(x, 0), q(x, 1)) for x in xs] for q in learner.screen], float)
+
+
+def _step(tolerance: tuple[Fraction, Fraction]) -> Fraction:
+    mu, theta = tolerance
+    return mu * theta * (1 - mu) / (1 + mu)
+
+
+@lru_cache(maxsize=8)
+def _guesses(ceiling: Fraction, mu: Fraction, theta: Fraction) -> list[Fraction]:
+    """Rates from 0 to the ceiling, evenly spaced in rate/(1 - 2 rate), which scales the bias."""
+    span = ceiling / (1 - 2 * ceiling)
+    if (steps := math.ceil(span / _step((mu, theta)))) > MAX_GUESSES:
+        raise ValueError(f"this needs {steps:,} guesses at the rate; the limit is {MAX_GUESSES:,}")
+    return [(u := span * i / max(steps, 1)) / (1 + 2 * u) for i in range(steps + 1)]

@@ -1,0 +1,132 @@
+"""A claim, as its author declared it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import KW_ONLY, dataclass, field
+from decimal import Decimal
+from fractions import Fraction
+from numbers import Real
+from pathlib import Path
+from typing import Any
+
+from bounds import THEOREMS
+from bounds.formulas.printing import is_sympy, to_text
+from bounds.formulas.syntax import suggestion
+from learners.arguments import spell
+from verify.errors import BadInput
+
+KEYS = (
+    "claim", "theorem", "learner", "against", "for", "let",
+    "assume", "expect", "search", "effort", "note",
+)  # fmt: skip
+
+
+@dataclass(frozen=True, eq=False)
+class Claim:
+    """The keys of a claim file, with `for` spelt `for_`. Formulas are text or sympy.
+
+    `learner` and `against` are text, objects, or functions of the parameters.
+    References to files are relative to the folder of `file`.
+    """
+
+    claim: Any = None
+    _: KW_ONLY
+    theorem: str | None = None
+    learner: Any = None
+    against: Any = None
+    for_: Mapping[str, Any] = field(default_factory=dict)
+    let: Mapping[str, Any] = field(default_factory=dict)
+    assume: Any = ()
+    expect: str | None = None
+    search: str | None = None
+    effort: float = 1
+    note: str = ""
+    name: str = "claim"
+    file: Path | None = None
+
+    def __post_init__(self) -> None:
+        with located(self):
+            _check_shape(self)
+
+
+def folder_of(claim: Claim) -> Path:
+    return Path(claim.file).resolve().parent if claim.file else Path.cwd()
+
+
+def conditions_of(claim: Claim) -> list[Any]:
+    return list(claim.assume) if isinstance(claim.assume, list | tuple) else [claim.assume]
+
+
+@contextmanager
+def located(claim: Claim, part: str = "") -> Iterator[None]:
+    """Turn a ValueError into BadInput that says where the trouble is."""
+    try:
+        yield
+    except BadInput:
+        raise
+    except (ValueError, ArithmeticError, RecursionError) as problem:
+        place = f"{claim.file}: " * bool(claim.file) + f"[{claim.name}]" + f" {part}" * bool(part)
+        cause = "it is nested too deeply" if isinstance(problem, RecursionError) else problem
+        raise BadInput(f"{place}: {cause}") from None
+
+
+def _check_shape(claim: Claim) -> None:
+    if (claim.claim is None) == (claim.theorem is None):
+        raise ValueError("give either `claim` (a relation) or `theorem` (a name), and not both")
+    if (claim.learner is None) != (claim.against is None):
+        raise ValueError("`learner` and `against` go together: give both or neither")
+    for key, choices in [
+        ("theorem", THEOREMS),
+        ("expect", ("verified", "refuted")),
+        ("search", ("exhaustive",)),
+    ]:
+        value = getattr(claim, key)
+        if value is not None and not (isinstance(value, str) and value in choices):
+            raise ValueError(f"{key} = {value!r} is not known. {suggestion(str(value), choices)}")
+    for key, table in [("for", claim.for_), ("let", claim.let)]:
+        if not isinstance(table, Mapping):
+            raise ValueError(f"`{key}` must be a table, such as {key} = {{ n = 8 }}")
+    if not isinstance(claim.note, str):
+        raise ValueError("`note` must be text")
+    positive("effort", claim.effort)
+
+
+def positive(name: str, value: object) -> float:
+    if isinstance(value, bool) or not isinstance(value, Real | Decimal):
+        raise ValueError(f"{name} = {value!r} must be a number")
+    if not 0 < float(value) < math.inf:
+        raise ValueError(f"{name} = {value} must be above 0 and finite")
+    return float(value)
+
+
+def declaration(claim: Claim) -> dict[str, Any]:
+    """The claim as a claim file's table, in plain data."""
+    table = {key: getattr(claim, key + "_" * (key == "for")) for key in KEYS}
+    table.update(assume=conditions_of(claim), effort=float(claim.effort))
+    return {key: _plain(value) for key, value in table.items() if value not in (None, "", {}, [])}
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return {str(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, Sequence) and not isinstance(value, str):
+        return [_plain(item) for item in value]
+    if is_sympy(value):
+        return to_text(value)
+    if isinstance(value, str | int) or (isinstance(value, float) and math.isfinite(value)):
+        return value
+    if isinstance(value, Decimal | Fraction | Real):
+        return str(value)
+    return name_of(value)
+
+
+def name_of(thing: object) -> str:
+    """An object as reports show it: its declaration if it has one, else its name in <>."""
+    if type(thing).__module__.partition(".")[0] in ("learners", "adversaries", "builtins") and (
+        not callable(thing)
+    ):
+        return spell(thing)
+    return f"<{getattr(thing, '__name__', type(thing).__name__).strip('<>')}>"

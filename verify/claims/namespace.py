@@ -1,0 +1,168 @@
+"""What the names in a claim mean at one point."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from adversaries.core.quantities import Quantity
+from bounds.formulas.evaluation import Scope, constant
+from bounds.formulas.syntax import FormulaError, Node, Place
+from learners.adapters.recipe import Recipe
+from learners.concepts.own import as_class, describes_a_class
+from learners.sheets.files import UTF_8
+from verify.claims.conversions import for_built_in, for_foreign, from_python
+from verify.claims.registry import CALLABLES, EXPORTS, bind_call, signature_of, usage
+from verify.usercode.loader import mirrored, resolve
+
+_WORDS = {"True": True, "False": False, "None": None, "true": True, "false": False}
+MAX_CHAIN = 50
+
+
+class ClaimScope(Scope):
+    """Names are worked out on first use, so `for` and `let` may refer to each other."""
+
+    def __init__(self, definitions: Mapping[str, Node], folder: Path) -> None:
+        super().__init__({})
+        self.definitions, self.folder = definitions, folder
+        self.quantities: Mapping[str, Quantity] = {}
+        self.suprema: dict[str, str] = {}
+        """For each `worst(q)` met, the name that stands for it, and q."""
+        self.files: set[Path] = set()
+        self.notes: list[str] = []
+        self.postpone_dimensions = False
+        """Leave slow functions such as ldim unevaluated, having checked that they can run."""
+        self._pending: list[str] = []
+        self._made: dict[int, tuple[Recipe, Any]] = {}
+
+    def known_names(self) -> set[str]:
+        return {*super().known_names(), *CALLABLES}
+
+    def parameters(self) -> set[str]:
+        return {*self.values, *self.definitions, *self.quantities}
+
+    def name(self, node: Node) -> Node:
+        name = node.value
+        if name in self.definitions and name not in self.values:
+            if name in self._pending:
+                raise node.error(f"`{node.text}` is defined in terms of itself")
+            if len(self._pending) > MAX_CHAIN:
+                raise node.error(f"names are limited to {MAX_CHAIN} levels of definition")
+            self._pending.append(name)
+            try:
+                folded = self.fold(self.definitions[name])
+            finally:
+                self._pending.pop()
+            self.values[name] = folded.value if folded.kind == "constant" else folded
+        if name not in self.values:
+            if name in self.quantities:
+                return node
+            if name in _WORDS:
+                return constant(_WORDS[name], node)
+            if name in CALLABLES:
+                raise node.error(f"`{name}` needs its arguments, as in {usage(name)}")
+        return super().name(node)
+
+    def named(self, name: str) -> Node:
+        return self.name(Node("name", name, (), Place(name, 0, len(name))))
+
+    def size(self, node: Node) -> Fraction:
+        try:
+            return Fraction(as_class(self.made(node.value)).size)
+        except ValueError as problem:
+            raise node.error(str(problem)) from None
+
+    def call(self, node: Node) -> Node:
+        if node.value == "worst":
+            return self._worst(node)
+        if node.value == "O":
+            raise node.error("O(...) must be the whole of the larger side, as in mistakes <= O(n)")
+        if node.kind == "call" and node.value not in EXPORTS:
+            return super().call(node)
+        try:
+            return self._built_in(node) if node.kind == "call" else self._foreign(node)
+        except FormulaError:
+            raise
+        except ValueError as problem:
+            raise node.error(str(problem)) from None
+        except (TypeError, ArithmeticError) as problem:
+            raise node.error(f"these arguments do not fit: {problem}") from None
+
+    def _worst(self, node: Node) -> Node:
+        inner = self.fold(node.children[0]) if len(node.children) == 1 else node
+        if inner.kind != "name" or inner.value not in self.quantities:
+            raise node.error("`worst` takes one quantity of the game, as in worst(mistakes)")
+        self.suprema[f"worst({inner.value})"] = inner.value
+        return replace(node, kind="name", value=f"worst({inner.value})", children=())
+
+    def _arguments(
+        self, node: Node, convert: Callable[[Node], Any]
+    ) -> tuple[tuple[Any, ...], dict[str, Any]]:
+        positional, named = [], {}
+        for child in node.children:
+            if child.kind == "keyword" and child.value in named:
+                raise child.error(f"`{child.value}` is given twice")
+            if child.kind == "keyword":
+                named[child.value] = convert(child.children[0])
+            elif named:
+                raise child.error("arguments without a name go before the named ones")
+            else:
+                positional.append(convert(child))
+        return tuple(positional), named
+
+    def _built_in(self, node: Node) -> Node:
+        function = EXPORTS[node.value]
+        takes_a_learner = "learner" in signature_of(function).parameters
+
+        def convert(argument: Node) -> Any:
+            value = self.value(argument)
+            return for_built_in(value if takes_a_learner else self.made(value))
+
+        bound = bind_call(function, node, *self._arguments(node, convert))
+        for name, value in bound.arguments.items():
+            if isinstance(value, str) and "PathLike" in str(
+                bound.signature.parameters[name].annotation
+            ):
+                bound.arguments[name] = mirrored(self.folder / value)
+                self.files.add(bound.arguments[name])
+        if inspect.isfunction(function) and "C" in bound.arguments:  # a dimension, which is slow
+            bound.arguments["C"] = as_class(bound.arguments["C"])
+            bound.arguments["C"].require_listable(with_labels=True)
+            if self.postpone_dimensions:
+                return replace(node, kind="name", value=node.text, children=())
+        made = from_python(function(*bound.args, **bound.kwargs))
+        for file in (value for value in bound.args if isinstance(value, Path)):
+            name = file.name + ("" if made.encoding in (None, UTF_8) else f", in {made.encoding},")
+            self.notes.append(f"{name} was read as {made.size:,} concepts on {made.domain}")
+        return constant(made, node)
+
+    def _foreign(self, node: Node) -> Node:
+        found, file = resolve(node.value, self.folder)
+        self.files.update([file] if file else [])
+        if node.kind == "mention":
+            return constant(from_python(found), node)
+        if not callable(found):
+            raise ValueError(f"{node.value} cannot be called")
+        positional, named = self._arguments(node, lambda x: for_foreign(self.value(x), x.text))
+        bind_call(found, node, positional, named)
+        return constant(Recipe(found, positional, named, node.text), node)
+
+    def made(self, value: Any) -> Any:
+        """A user's class or game, made once. Learners stay recipes, for the workers to make."""
+        if isinstance(value, Recipe):
+            if id(value) not in self._made:
+                self._made[id(value)] = value, _make(value)
+            return self._made[id(value)][1]
+        return value
+
+
+def _make(recipe: Recipe) -> Any:
+    try:
+        made = recipe()
+        return as_class(made) if describes_a_class(made) else made
+    except (Exception, SystemExit) as problem:
+        raise ValueError(f"{recipe!r} raised {problem!r}") from None

@@ -1,0 +1,184 @@
+"""From a claim's `for` to its points."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from itertools import islice
+from typing import Any
+
+from bounds.exact.comparison import compare, floor, settle
+from bounds.exact.reals import Number, Real
+from bounds.formulas.evaluation import is_number
+from bounds.formulas.syntax import FormulaError, Node
+from bounds.formulas.tokens import canonical, is_function
+from learners.concepts.families import Family
+from verify.claims.claim import Claim, folder_of, located
+from verify.claims.conversions import constant_node, show, to_node
+from verify.claims.namespace import ClaimScope
+from verify.claims.registry import CALLABLES, EXPORTS
+
+MAX_POINTS = 100_000
+MAX_NAMES = 200
+
+
+@dataclass(frozen=True)
+class Interval:
+    low: Fraction | float
+    high: Fraction | float
+    brackets: str
+
+    def __contains__(self, x: Fraction) -> bool:
+        ends = {self.low: self.brackets[0] == "[", self.high: self.brackets[1] == "]"}
+        return ends.get(x, self.low < x < self.high)
+
+    def at(self, share: Fraction) -> Fraction:
+        """A member for each share in (0, 1), rising with it."""
+        odds = share / (1 - share)
+        if isinstance(self.low, float):
+            return (odds if isinstance(self.high, float) else self.high) - 1 / odds
+        return self.low + (odds if isinstance(self.high, float) else share * (self.high - self.low))
+
+    def samples(self) -> list[Fraction]:
+        """Members at and near both ends, which show whether the whole interval is allowed."""
+        ends = [end for end in (self.low, self.high) if isinstance(end, Fraction) and end in self]
+        return [
+            self.at(Fraction(1, 2)),
+            *ends,
+            *(self.at(Fraction(k, 10**6)) for k in (1, 999_999)),
+        ]
+
+
+Space = Interval | Family
+
+
+@dataclass(frozen=True)
+class Point:
+    claim: Claim
+    settings: Mapping[str, Node]
+    """Each name of `for`, as the user spelt it, with its value or the space that it ranges over."""
+    spaces: Mapping[str, Space]
+
+    def scope(self) -> ClaimScope:
+        definitions = {}
+        for name, value in self.claim.let.items():
+            with located(self.claim, f"let {name}"):
+                definitions[canonical(str(name))] = self.read(value)
+        for name, node in self.settings.items():
+            if name not in self.spaces:
+                definitions[canonical(name)] = node
+        return ClaimScope(definitions, folder_of(self.claim))
+
+    def read(self, value: Any, quantities: Collection[str] = ()) -> Node:
+        """A parameter's name is never a function's, so new functions break no claim."""
+        taken = {canonical(str(name)) for name in (*self.claim.for_, *self.claim.let)}
+        return to_node(value, CALLABLES - taken - set(quantities), taken)
+
+    def at(self, members: Mapping[str, Any]) -> Point:
+        """The point with one member of each space in its place."""
+        chosen = {name: constant_node(member) for name, member in members.items()}
+        return replace(self, settings={**self.settings, **chosen}, spaces={})
+
+    def params(self) -> dict[str, int | str]:
+        scope = self.scope()
+        scope.postpone_dimensions = True
+        return {name: self._shown(name, node, scope) for name, node in self.settings.items()}
+
+    def _shown(self, name: str, node: Node, scope: ClaimScope) -> int | str:
+        is_object = node.kind in ("reference", "mention") or (
+            node.kind == "call" and isinstance(EXPORTS.get(node.value), type)
+        )
+        if name in self.spaces or is_object:
+            return node.text
+        try:
+            value = scope.value(node)
+        except FormulaError:  # at a point that `assume` will skip
+            return node.text
+        return show(value) if is_number(value) or node.kind != "name" else node.text
+
+
+def points_of(claim: Claim) -> list[Point]:
+    with located(claim):
+        _check_names(claim)
+    points = [Point(claim, {}, {})]
+    for key, given in claim.for_.items():
+        with located(claim, f"for {key}"):
+            if isinstance(given, list | tuple | range) and not given:
+                raise ValueError("the list is empty")
+            extended = (new for point in points for new in _extended(point, str(key), given))
+            points = list(islice(extended, MAX_POINTS + 1))
+            _limit(len(points))
+            if not points:
+                raise ValueError(f"the range {given!r} is empty")
+    return points
+
+
+def _check_names(claim: Claim) -> None:
+    seen: dict[str, str] = {}
+    for name in map(str, (*claim.for_, *claim.let)):
+        plain = canonical(name)
+        if not re.fullmatch(r"[A-Za-z_]\w*", plain, re.ASCII) or plain in ("and", "or"):
+            raise ValueError(f"`{name}` cannot be a name: use letters, digits and _")
+        if is_function(plain):
+            raise ValueError(f"`{name}` is a function, so it cannot name a parameter")
+        if plain in seen:
+            raise ValueError(f"`{name}` is defined twice (also as `{seen[plain]}`)")
+        seen[plain] = name
+    if len(seen) > MAX_NAMES:
+        raise ValueError(f"a claim is limited to {MAX_NAMES} names")
+
+
+def _limit(count: int) -> None:
+    if count > MAX_POINTS:
+        raise ValueError(f"a claim is limited to {MAX_POINTS:,} points")
+
+
+def _extended(point: Point, name: str, given: Any) -> Iterator[Point]:
+    for choice in given if isinstance(given, list | tuple | range) else [given]:
+        node = point.read(choice)
+        if node.kind == "range":
+            nodes = map(constant_node, _whole_numbers(node, _scope_for(node, point)))
+            yield from (replace(point, settings={**point.settings, name: x}) for x in nodes)
+            continue
+        space = _space(node, point, written=isinstance(choice, str))
+        spaces = {**point.spaces, name: space} if space else point.spaces
+        yield Point(point.claim, {**point.settings, name: node}, spaces)
+
+
+def _scope_for(node: Node, point: Point) -> ClaimScope:
+    if searched := node.names & set(map(canonical, point.spaces)):
+        raise node.error(f"this cannot depend on `{min(searched)}`, which is searched over")
+    return point.scope()
+
+
+def _whole_numbers(node: Node, scope: ClaimScope) -> Iterator[Fraction]:
+    low, high = (scope.number(end) for end in node.children)
+    if isinstance(low, float) or isinstance(high, float):
+        raise node.error("a range needs finite ends")
+    if compare(low, Fraction(floor(low))):
+        raise node.error('a range starts at a whole number; "[a, b]" searches an interval')
+    _limit(floor(high) - floor(low) + 1)
+    return map(Fraction, range(floor(low), floor(high) + 1))
+
+
+def _space(node: Node, point: Point, *, written: bool) -> Space | None:
+    called = EXPORTS.get(node.value) if node.kind == "call" else type(node.value)
+    if isinstance(called, type) and issubclass(called, Family):
+        family: Family = _scope_for(node, point).value(node)
+        return family
+    if node.kind != "list" or not written:
+        return None
+    if len(node.children) != 2:
+        raise node.error("in quotes this is an interval, with two ends; a list needs no quotes")
+    low, high = (_end(_scope_for(node, point).number(end), end) for end in node.children)
+    if not low < high:
+        raise node.error("an interval's first end must be below its second")
+    return Interval(low, high, node.value)
+
+
+def _end(value: Number, node: Node) -> Fraction | float:
+    if isinstance(value := settle(value), Real):
+        raise node.error("an interval's ends must be fractions or inf")
+    return value

@@ -1,0 +1,110 @@
+"""Everything that one point needs, built and checked before any search starts."""
+
+from __future__ import annotations
+
+import inspect
+from contextlib import AbstractContextManager
+from typing import Any
+
+from adversaries.core.match import Game
+from adversaries.games.labels.user_game import as_game
+from bounds import THEOREMS
+from bounds.formulas.evaluation import is_number
+from bounds.formulas.relations import Link, is_met, links
+from bounds.formulas.tokens import canonical
+from learners.adapters.adapter import as_learner
+from learners.adapters.recipe import Recipe
+from learners.arguments import Declared
+from learners.protocols import Learner
+from verify.claims.claim import conditions_of, located, name_of
+from verify.claims.conversions import for_built_in, for_foreign, show
+from verify.claims.points import Point
+from verify.claims.registry import CALLABLES
+from verify.claims.relation_checks import vetted, without_order
+from verify.claims.theorem_symbols import bind
+
+
+class Setup:
+    """Raises BadInput. With `dry`, slow functions are checked but not computed."""
+
+    def __init__(self, point: Point, *, dry: bool = False) -> None:
+        self.point, self.claim, self.scope = point, point.claim, point.scope()
+        self.learner: Learner | None = None
+        self.game: Game | None = None
+        self.links: list[Link] = []
+        self.asymptotic = False
+        self.theorem = theorem = THEOREMS[self.claim.theorem] if self.claim.theorem else None
+        relation = self._relation()
+        self.unmet = self._first_unmet(conditions_of(self.claim))
+        """The condition that does not hold here, if any."""
+        if self.unmet:
+            return
+        if self.claim.learner is not None:
+            self._build_players()
+        if CALLABLES.intersection(self.scope.quantities):  # then those names are no functions
+            relation = self._relation()
+        if theorem:
+            with self.at(f"theorem {theorem.name}"):
+                bind(theorem, self.scope, self.learner, self.game)
+            self.unmet = self._first_unmet(filter(self.is_fixed, theorem.conditions))
+        if not self.unmet:
+            self.scope.postpone_dimensions = dry
+            self._fold(relation)
+
+    @property
+    def is_foreign(self) -> bool:
+        return any(player and player.is_foreign for player in (self.learner, self.game))
+
+    def at(self, part: str) -> AbstractContextManager[None]:
+        fixed = {k: v.text for k, v in self.point.settings.items() if len(v.text) < 40}
+        where = ", ".join(f"{name}={text}" for name, text in fixed.items())
+        return located(self.claim, part + f" (at {where})" * bool(where))
+
+    def _relation(self) -> list[Link]:
+        with self.at("claim"):
+            stated = self.theorem.text if self.theorem else self.claim.claim
+            relation = links(self.point.read(stated, self.scope.quantities))
+            relation, self.asymptotic = without_order(relation)
+        return relation
+
+    def _first_unmet(self, conditions: Any) -> str | None:
+        with self.at("assume"):
+            nodes = [self.point.read(condition) for condition in conditions]
+            return next((node.text for node in nodes if not is_met(node, self.scope)), None)
+
+    def is_fixed(self, condition: Any) -> bool:
+        """False if `let` ties one of its symbols to the run, as in m = "best_loss"."""
+        return all(self.scope.named(s.name).kind == "constant" for s in condition.free_symbols)
+
+    def _build_players(self) -> None:
+        with self.at("against"):
+            self.game = as_game(self.scope.made(self._player(self.claim.against)))
+        with self.at("learner"):
+            learner = self._player(self.claim.learner)
+            if is_number(learner):
+                raise ValueError(f"{show(learner)} is a number, not a learner")
+            self.learner = as_learner(learner)
+            self.scope.quantities = self.game.quantities(self.learner)
+
+    def _player(self, declared: Any) -> Any:
+        """A class or a function is called with the parameters that it names."""
+        value = self.scope.value(self.point.read(declared))
+        if not (inspect.isclass(value) or inspect.isroutine(value)):
+            return value
+        built_in = inspect.isclass(value) and issubclass(value, Declared)
+        named = {}
+        for name, parameter in inspect.signature(value).parameters.items():
+            if canonical(name) in self.scope.definitions:
+                argument = self.scope.value(self.scope.named(canonical(name)))
+                named[name] = for_built_in(argument) if built_in else for_foreign(argument)
+            elif parameter.default is parameter.empty and "VAR" not in parameter.kind.name:
+                raise ValueError(f"{name_of(value)} needs `{name}`; give it in `for` or `let`")
+        return value(**named) if built_in else Recipe(value, (), named, name_of(value))
+
+    def _fold(self, relation: list[Link]) -> None:
+        for name in self.scope.definitions:
+            with self.at(f"`{name}`"):
+                self.scope.named(name)
+        with self.at("claim"):
+            folded = [link.fold(self.scope) for link in relation]
+            self.links = vetted(folded, self.scope, asymptotic=self.asymptotic)

@@ -1,0 +1,69 @@
+"""The shapes that a claim's relation may take, given what its game measures."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from bounds.exact.arithmetic import OPERATIONS
+from bounds.exact.comparison import compare
+from bounds.formulas.evaluation import constant
+from bounds.formulas.relations import Link
+from verify.claims.namespace import ClaimScope
+
+
+def without_order(relation: list[Link]) -> tuple[list[Link], bool]:
+    """`a <= O(b)` as `a <= b`, and whether the claim had that form."""
+    link = relation[0].mirrored() if relation[0].left.value == "O" else relation[0]
+    order = link.right
+    is_order = (order.kind, order.value, len(order.children)) == ("call", "O", 1)
+    if len(relation) > 1 or not is_order or link.relation not in ("<=", "<", "=="):
+        return relation, False
+    return [replace(link, relation="<=", right=order.children[0])], True
+
+
+def vetted(links: list[Link], scope: ClaimScope, *, asymptotic: bool) -> list[Link]:
+    """The folded links, ready to be judged. Raises ValueError for a shape that has no meaning."""
+    bare, suprema = set(scope.quantities), set(scope.suprema)
+    measured = bare | suprema
+    if bare and not any(link.names & measured for link in links):
+        raise ValueError(
+            "it mentions nothing that the game measures, so the learner plays no part. "
+            f"Here that is: {', '.join(sorted(bare - set(scope.definitions)))}"
+        )
+    for link in links:
+        if link.names & suprema and link.names & bare:
+            raise ValueError(
+                f"`{link.text}` mixes worst(...), which is one number, "
+                "with a quantity that speaks of every run"
+            )
+    if not asymptotic:
+        return [_with_whole_sizes(link, scope) for link in links]
+    names = links[0].names & measured
+    if links[0].right.names & measured or len(names) > 1:
+        raise ValueError("O(...) takes parameters, and bounds one quantity")
+    if names and links[0].strain(min(names)) != 1:
+        raise ValueError("what O(...) bounds must rise with its quantity")
+    return links
+
+
+def _with_whole_sizes(link: Link, scope: ClaimScope) -> Link:
+    """`samples <= B` speaks of the sizes from ceil(B) on."""
+    sizes = {name for name, quantity in scope.quantities.items() if quantity.is_a_size}
+    name = next((n for n in link.names if scope.suprema.get(n, n) in sizes), None)
+    if name is None:
+        return link
+    link = link.mirrored() if link.right.value == name else link
+    is_alone = link.left.value == name and not link.right.names & {
+        *scope.quantities,
+        *scope.suprema,
+    }
+    if not is_alone or (name in sizes and link.relation[0] != "<"):
+        size = scope.suprema.get(name, name)
+        raise ValueError(
+            f"write `{size} <= B`, or compare worst({size}) with a number, not `{link.text}`"
+        )
+    if name not in sizes or link.right.kind != "constant":
+        return link
+    whole = OPERATIONS["ceil"](link.right.value)
+    relation = link.relation if compare(whole, link.right.value) == 0 else "<="
+    return replace(link, relation=relation, right=constant(whole, link.right))

@@ -1,0 +1,85 @@
+"""The commands `check` and `catalog`."""
+
+from __future__ import annotations
+
+import re
+import sys
+from argparse import Namespace
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any
+
+from verify.catalog import catalog_claims
+from verify.claims.claim import Claim
+from verify.claims.toml_file import from_table, load
+from verify.cli.arguments import CLAIM_KEYS
+from verify.cli.output import Output, quiet_stdout
+from verify.errors import BadInput
+from verify.reports.formats.text import paragraph
+from verify.reports.summary import totals
+from verify.results.result import exit_status
+from verify.running.cluster import run_on_cluster
+from verify.running.journal import open_journal
+from verify.running.plan import Plan
+from verify.running.pool import run_tasks
+from verify.running.schedule import check_options, run_plans, settings
+
+
+def catalog(arguments: Namespace) -> int:
+    claims = catalog_claims(arguments.names, full=arguments.full)
+    return _report(claims, arguments, brief=not (arguments.names or arguments.points))
+
+
+def files(arguments: Namespace) -> int:
+    table = {key: value for key in CLAIM_KEYS if (value := getattr(arguments, key)) is not None}
+    if bool(arguments.files) == bool(table):
+        raise BadInput("give either claim files, or a claim with --claim or --theorem")
+    if not table:
+        return _report([claim for file in arguments.files for claim in load(file)], arguments)
+    table["for"] = _settings(table.get("for", ()))
+    table["let"] = {name: ",".join(x) for name, x in _settings(table.get("let", ())).items()}
+    return _report([from_table("claim", table, None)], arguments)
+
+
+def _settings(words: Sequence[str]) -> dict[str, list[str]]:
+    """From `n=8,16 C=Disjunctions(n,2)`, the list of values for each name."""
+    settings: dict[str, list[str]] = {}
+    for piece in (piece for word in words for piece in _pieces(word)):
+        if named := re.fullmatch(r"\s*(\w+)\s*=(.*)", piece, re.DOTALL):
+            if named[1] in settings:
+                raise BadInput(f"`{named[1]}` is given twice")
+            settings[named[1]], piece = [], named[2]
+        if not settings:
+            raise BadInput(f"expected NAME=VALUE, as in n=8,16, not `{piece}`")
+        [*settings.values()][-1].extend([piece.strip()] * bool(piece.strip()))
+    return settings
+
+
+def _pieces(text: str) -> Iterator[str]:
+    """Split at the commas outside brackets."""
+    depth = start = 0
+    for i, character in enumerate(text + ","):
+        depth += (character in "([") - (character in ")]")
+        if character == "," and (depth <= 0 or i == len(text)):
+            yield text[start:i]
+            start = i + 1
+
+
+def _report(claims: Sequence[Claim], arguments: Namespace, *, brief: bool = False) -> int:
+    seed, effort, timeout = arguments.seed, arguments.effort, arguments.timeout
+    check_options(seed=seed, effort=effort, timeout=timeout, jobs=arguments.jobs)
+    with quiet_stdout():
+        plans = [Plan(claim, seed, effort, timeout) for claim in claims]
+        files = {file for plan in plans for file in plan.files}
+        output = Output(arguments, [*files, *(claim.file for claim in claims), arguments.journal])
+        run: Any = partial(run_tasks, jobs=arguments.jobs)
+        if arguments.scheduler:
+            run = partial(run_on_cluster, address=arguments.scheduler, files=files)
+        with open_journal(arguments.journal, resume=arguments.resume) as journal:
+            sections = run_plans(plans, run, journal, watching=not arguments.scheduler)
+    output.report(sections, settings(seed, effort, timeout), brief=brief)
+    if arguments.out:
+        print(*(paragraph(line, "") for line in totals(sections)), sep="\n", file=sys.stderr)
+    if (status := exit_status(sections)) == 130:
+        print("To go on from here, run the same command with --resume.", file=sys.stderr)
+    return status

@@ -1,0 +1,1 @@
+"""Step 3: searching one point for its worst run, and giving the verdict."""

@@ -1,0 +1,104 @@
+"""Whether a theorem speaks of a point: of its game, its class and its learner's arguments."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+from adversaries.core.match import Match
+from adversaries.core.quantities import Enclosure
+from adversaries.core.referee import referee
+from bounds import Theorem
+from bounds.exact.arithmetic import CONSTANTS
+from bounds.formulas.evaluation import Scope
+from bounds.formulas.printing import to_text
+from bounds.formulas.relations import is_met
+from bounds.formulas.syntax import Node
+from learners.protocols import Branching
+from verify.claims.conversions import from_python, to_node
+from verify.claims.namespace import ClaimScope
+from verify.claims.problem import Setup
+from verify.claims.registry import CALLABLES, EXPORTS
+from verify.claims.theorem_symbols import arguments_of
+
+
+class Premise(NamedTuple):
+    text: str
+    """It completes the sentence "the theorem needs ..."."""
+    holds: bool | None
+    """None if that cannot be told."""
+
+
+class Premises:
+    def __init__(self, theorem: Theorem, setup: Setup, match: Match[Any]) -> None:
+        self.theorem, self.setup, self.match = theorem, setup, match
+        self.values = {
+            **{symbol: setup.scope.named(symbol) for symbol in theorem.symbols},
+            **arguments_of(setup.learner, "learner_"),
+            **arguments_of(setup.game, "game_"),
+            **arguments_of(getattr(setup.game, "C", None), "class_"),
+            **{name: from_python(int(fact)) for name, fact in match.facts().items()},
+        }
+        tied_to_the_run = (to_text(c) for c in theorem.conditions if not setup.is_fixed(c))
+        stated = {**theorem.premises, **{text: text for text in tied_to_the_run}}
+        self.conditions = {text: to_node(c, CALLABLES) for text, c in stated.items()}
+
+    def before_any_run(self) -> Iterator[Premise]:
+        yield self._game()
+        if self.theorem.classes:
+            yield self._class()
+        for text, condition in self.conditions.items():
+            if not self._quantities_in(condition):
+                yield Premise(text, self._holds(condition, {}))
+        if self.theorem.unchecked:
+            yield Premise(self.theorem.unchecked, None)
+
+    def on(self, witness: Mapping[str, Any]) -> Iterator[Premise]:
+        """Those that speak of quantities, at the start of this run and at its end."""
+        for text, condition in self.conditions.items():
+            if reads := self._quantities_in(condition):
+                plain, run = self.match.branched(Branching.PLAIN), self.match.restore(witness)
+                first = {q: plain.measure(plain.start(), q) for q in reads}
+                last = referee(self.match, run, reads).values
+                truths = [self._holds(condition, values) for values in (first, last)]
+                yield Premise(text, None if None in truths else all(truths))
+
+    def _game(self) -> Premise:
+        names, game = self.theorem.games, self.setup.game
+        is_one = any(isinstance(game, EXPORTS[name]) for name in names)  # type: ignore[arg-type]
+        is_known = is_one or not (game and game.is_foreign)
+        return Premise(f"the game {' or '.join(names)}", is_one if is_known else None)
+
+    def _class(self) -> Premise:
+        text, C = f"a class within {self.theorem.classes}", getattr(self.setup.game, "C", None)
+        try:
+            theirs = self._scope({}).value(to_node(self.theorem.classes, CALLABLES))
+        except ValueError:
+            return Premise(text, None)
+        return Premise(text, C and theirs.includes(C))
+
+    def _quantities_in(self, condition: Node) -> list[str]:
+        """Those that it names, or that `let` ties one of its symbols to."""
+        meanings = {name: self.values.get(name) for name in condition.names}
+        tied = (x.names for x in meanings.values() if isinstance(x, Node))
+        names = {name for name, meaning in meanings.items() if meaning is None}.union(*tied)
+        return sorted(names & self.match.quantities.keys())
+
+    def _holds(self, condition: Node, measured: Mapping[str, Any]) -> bool | None:
+        """A condition on an argument that the learner or the game does not have is met."""
+        missing = condition.names - {*self.values, *measured, *CONSTANTS}
+        if any(name.startswith(("learner_", "game_")) for name in missing):
+            return True
+        try:
+            return is_met(condition, self._scope(measured))
+        except ValueError:
+            return None
+
+    def _scope(self, measured: Mapping[str, Any]) -> ClaimScope:
+        run = Scope({name: Enclosure.of(value).value for name, value in measured.items()})
+        scope = ClaimScope({}, self.setup.scope.folder)
+        for name, value in self.values.items():
+            is_known = isinstance(value, Node) and value.names <= run.values.keys()
+            scope.values[name] = run.value(value) if is_known else value
+        scope.values.update(run.values)
+        return scope

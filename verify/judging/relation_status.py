@@ -1,0 +1,169 @@
+"""What a link says about measured quantities."""
+
+from __future__ import annotations
+
+import math
+from bisect import bisect_left
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+from functools import lru_cache
+from itertools import product
+
+from adversaries.core.objective import Objective
+from adversaries.core.quantities import Enclosure, Value
+from bounds.exact.arithmetic import MAX_BITS, ZERO, add, negate
+from bounds.exact.comparison import sign
+from bounds.exact.reals import Number, to_float
+from bounds.formulas.evaluation import Scope, constant
+from bounds.formulas.floats import roughly
+from bounds.formulas.relations import Link
+from bounds.formulas.syntax import FormulaError, Node
+
+Measured = Mapping[str, Enclosure]
+HOLDS, DOUBTFUL, BROKEN = range(3)
+HUGE = 1e300
+
+
+def as_number(limit: float) -> Number:
+    return limit if math.isinf(limit) else Fraction(limit)
+
+
+def standing(link: Link, measured: Measured) -> int:
+    """BROKEN only if the link fails everywhere within the limits of measurement.
+
+    Raises FormulaError if a side has no value at what was measured.
+    """
+    with suppress(FormulaError):
+        return _standing(link, measured)
+    with suppress(FormulaError):
+        return _standing(_with_roots_of_zero(link, measured), measured)
+    _values_of_sides(link, measured)
+    return DOUBTFUL
+
+
+def _with_roots_of_zero(link: Link, measured: Measured) -> Link:
+    """The link with 0 under each root or logarithm whose argument is negative only by rounding."""
+    ends = {n: {x.value, x.low, x.high} if x.rounded else {x.value} for n, x in measured.items()}
+    corners = [Scope(dict(zip(ends, corner, strict=True))) for corner in product(*ends.values())]
+
+    def clamped(node: Node) -> Node:
+        parts = list(map(clamped, node.children))
+        is_root = node.value == "pow" and getattr(parts[1].value, "denominator", 2) > 1
+        if node.kind == "apply" and (is_root or node.value in ("sqrt", "ln", "log")):
+            signs = {sign(corner.number(parts[0])) for corner in corners}
+            if min(signs) < 0 <= max(signs):
+                parts[0] = replace(node, value="max", children=(parts[0], constant(ZERO, node)))
+        return replace(node, children=tuple(parts))
+
+    return replace(link, left=clamped(link.left), right=clamped(link.right))
+
+
+def _values_of_sides(link: Link, measured: Measured) -> tuple[Number, Number]:
+    values = {name: x.value for name, x in measured.items()}
+    with suppress(FormulaError):
+        return link.sides(values)
+    return _with_roots_of_zero(link, measured).sides(values)
+
+
+def _standing(link: Link, measured: Measured) -> int:
+    truth = link.holds_over({name: (x.low, x.high) for name, x in measured.items()})
+    if truth is None and any(x.rounded for x in measured.values()):
+        return _standing_despite_rounding(link, measured)
+    return DOUBTFUL if truth is None else HOLDS if truth else BROKEN
+
+
+def _standing_despite_rounding(link: Link, measured: Measured) -> int:
+    """Rounding limits are so narrow that their ends speak for them, monotone link or not."""
+    ends = {name: (x.low, x.high) for name, x in measured.items()}
+    reported = {n: (x.value, x.value) for n, x in measured.items() if x.rounded and not x.computed}
+    is_smooth = not any(_jumps(side, ends) for side in (link.left, link.right))
+    is_narrow = all(x.rounded or x.low == x.high for x in measured.values())
+    if link.holds_over(ends | reported, monotone=is_smooth and is_narrow):
+        return HOLDS
+    breaks = is_smooth and is_narrow and link.holds_over(ends, monotone=True) is False
+    return BROKEN if breaks else DOUBTFUL
+
+
+def _jumps(node: Node, ends: Mapping[str, tuple[Number, Number]]) -> bool:
+    """Whether a floor or a ceiling steps between the ends, so that they do not speak for it."""
+    if node.kind == "apply" and node.value in ("floor", "ceil"):
+        corners = (dict(zip(ends, corner, strict=True)) for corner in product(*ends.values()))
+        if len({Scope(corner).number(node) for corner in corners}) > 1:
+            return True
+    return any(_jumps(child, ends) for child in node.children)
+
+
+def sides(link: Link, measured: Measured) -> tuple[Number, Number]:
+    """The side that the learner is charged, then the other."""
+    left, right = _values_of_sides(link, measured)
+    if link.names:
+        rank = [(bool(side.names), side.kind == "name") for side in (link.left, link.right)]
+        return (right, left) if rank[1] > rank[0] else (left, right)
+    return (right, left) if link.relation[0] == ">" else (left, right)
+
+
+def gap(link: Link, measured: Measured) -> float:
+    """How far the link is past breaking; negative while it holds with room to spare."""
+    left, right = _values_of_sides(link, measured)
+    return _towards_breaking(link, 0 if left == right else to_float(add(left, negate(right))))
+
+
+def _towards_breaking(link: Link, excess: float) -> float:
+    return {"<": excess, ">": -excess, "=": abs(excess), "!": -abs(excess)}[link.relation[0]]
+
+
+def breaking_objective(link: Link) -> Objective:
+    """For any link at all: runs that break it come first, then those that come closest."""
+    reads = tuple(sorted(link.names))
+
+    @lru_cache(maxsize=100_000, typed=True)
+    def score(*values: Value) -> tuple[int, float]:
+        measured = dict(zip(reads, map(Enclosure.of, values), strict=True))
+        return standing(link, measured), gap(link, measured)
+
+    left, right = roughly(link.left), roughly(link.right)
+
+    def rough_gap(values: Mapping[str, float]) -> float:
+        """Less the tolerance, lest a search chase the rounding of huge numbers."""
+        try:
+            a, b = left(values), right(values)
+        except OverflowError:
+            return -HUGE
+        except (ArithmeticError, ValueError):  # a side has no value, which the referee must see
+            return HUGE
+        found = _towards_breaking(link, a - b) - 2e-9 * min(abs(a), abs(b))
+        return max(-HUGE, min(found, HUGE)) if not math.isnan(found) else -HUGE
+
+    return Objective(reads, lambda values: score(*values.values()), rough=rough_gap)
+
+
+def first_breaking(link: Link, name: str) -> int | None:
+    """The least whole number that breaks a link which only gets harder as the name rises."""
+
+    def breaks(count: int | float) -> bool:
+        return link.holds({name: count if count == math.inf else Fraction(count)}) is False
+
+    try:
+        if not breaks(math.inf):
+            return None
+        high = 1
+        while not breaks(high):
+            high = 2 * high if high < 2**61 else high**2
+            if high.bit_length() > 2 * MAX_BITS:
+                return None
+    except FormulaError:
+        return None
+    return bisect_left(range(high), True, key=breaks) if high < 2**62 else high
+
+
+def where_it_breaks(link: Link, name: str, whole: int | None) -> float | None:
+    """The same for a real number, roughly, given the least whole number that breaks the link."""
+    if not whole or whole > 2**52:
+        return whole
+    low, high = Fraction(whole - 1), Fraction(whole)
+    for _ in range(50):
+        middle = (low + high) / 2
+        low, high = (low, middle) if link.holds({name: middle}) is False else (middle, high)
+    return float(high) if float(high) >= high else math.nextafter(float(high), math.inf)

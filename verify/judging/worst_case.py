@@ -1,0 +1,90 @@
+"""One point's match: searched once for each objective, with every run refereed."""
+
+from __future__ import annotations
+
+import math
+import time
+from collections.abc import Mapping
+from dataclasses import replace
+from random import Random
+from typing import Any, NamedTuple
+
+from adversaries.core.match import Duel, Match
+from adversaries.core.moves import IllegalMove
+from adversaries.core.objective import Finding, Limits, Objective, Score
+from adversaries.core.quantities import Enclosure
+from adversaries.core.referee import Transcript, referee
+from adversaries.search import find_worst
+from adversaries.search.shrink import shortest_run
+from learners.safety.faults import Misled
+from learners.safety.randomness import Draws
+
+UNREPEATABLE = "the same runs may go otherwise next time"
+
+
+class Bout(NamedTuple):
+    objective: Objective
+    finding: Finding
+    transcript: Transcript
+
+    @property
+    def measured(self) -> Mapping[str, Enclosure]:
+        return self.transcript.measured
+
+
+class Arena:
+    """Time and the chance of a false alarm are shared out among the searches of the point."""
+
+    def __init__(
+        self, match: Match[Any], searches: int, limits: Limits, rng: Random, draws: Draws | None
+    ) -> None:
+        self.match, self.rng, self._searches, self._draws = match, rng, searches, draws
+        self._limits = replace(limits, false_alarm=limits.false_alarm / searches)
+        self._findings: dict[Objective, Finding] = {}
+
+    @property
+    def rounds(self) -> float:
+        return math.inf if self.match.horizon is None else self.match.horizon - self.match.openings
+
+    def doubt(self) -> str | None:
+        """Why users' code may play a run otherwise next time; None if there is no sign of that."""
+        return (self._draws.cause or self.match.learner.doubt()) if self._draws else None
+
+    def maximise(self, objective: Objective) -> Bout:
+        """Raises Misled if a short cut with users' code turns out to be wrong."""
+        if objective not in self._findings:
+            now, waiting = time.monotonic(), max(1, self._searches - len(self._findings))
+            deadline = now + (self._limits.deadline - now) / waiting
+            limits = replace(self._limits, deadline=deadline, granted=[])
+            self._findings[objective] = find_worst(self.match, objective, limits, self.rng)
+            self._limits.granted.extend(limits.granted)
+        bout = self.refereed(objective, self._findings[objective])
+        is_confirmed = objective.of(bout.transcript.values) == bout.finding.score
+        if isinstance(self.match, Duel) and not is_confirmed:
+            raise Misled(
+                "a fresh learner did not repeat the run that the search had found",
+                rounds=bout.transcript.witness.get("rounds", ()),
+            )
+        return bout
+
+    def refereed(self, objective: Objective, finding: Finding) -> Bout:
+        passes = int(min(objective.aim or 0, 10**9)) + 3
+        try:
+            transcript = referee(self.match, finding.run, objective.reads, passes)
+        except IllegalMove as problem:
+            if self.match.is_foreign:
+                raise Misled(f"played afresh, a run of the search fails: {problem}") from None
+            raise
+        if finding.exact and self.doubt():
+            finding = replace(finding, stopped=UNREPEATABLE, compared="")
+        return Bout(objective, finding, transcript)
+
+    def shortest(self, bout: Bout, objective: Objective, goal: Score) -> Transcript:
+        """The shortest run found that reaches the goal, starting from the bout's run."""
+        finding = bout.finding
+        if objective is not bout.objective:  # its short cuts are for another objective's scores
+            finding = replace(finding, shortest=None)
+        run = shortest_run(self.match, objective, finding, goal)
+        shortest = self.refereed(objective, replace(finding, run=run)).transcript
+        is_short_of_it = isinstance(self.match, Duel) and objective.of(shortest.values) < goal
+        return bout.transcript if is_short_of_it else shortest

@@ -1,0 +1,136 @@
+"""What the readable reports say of one claim, before any one format lays it out."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+
+from adversaries.core.objective import CUT_SHORT, SPENT
+from verify.formatting import number, numbers_apart, point_text
+from verify.reports.blocks import Block, Table, Verbatim
+from verify.reports.tightness import ratio_text, tightest
+from verify.reports.witness import MAX_ROWS, run_lines, run_tables
+from verify.results.growth import Growth
+from verify.results.result import Result, Section, Verdict
+
+COLUMNS = ("point", "worst", "exact", "bound", "worst/bound", "verdict", "method", "states")
+NUMERIC = ("worst", "bound", "worst/bound", "states")
+MAX_PLACES = 8
+MAX_SHOWN = 2
+"""Runs shown for one claim; the JSON report has them all."""
+
+
+def standing(section: Section) -> Iterator[str]:
+    """A claim's own budget, and how tight its bound is."""
+    declared = section.declaration
+    if declared.get("effort", 1) != 1 or "search" in declared:
+        lifted = "; the exhaustive search has no budget" * ("search" in declared)
+        yield f"Its budgets are multiplied by {declared.get('effort', 1):g}{lifted}."
+    if link := tightest(section):
+        at = f" at {point_text(link.params)}" * bool(link.params)
+        of = f" of `{link.relation}`" * any(result.links for result in section.results)
+        found = "is" if link.exact else "found is"
+        bound = "what stands in O(...)" if link.asymptotic else "the bound"
+        yield f"Tightness{of}: the worst case {found} {ratio_text(link)} times {bound}{at}."
+
+
+def preamble(section: Section) -> Iterator[str]:
+    declared = section.declaration
+    if "learner" in declared:
+        yield f"{declared['learner']} against {declared['against']}"
+    if "let" in declared:
+        yield "where " + ", ".join(f"{name} = {value}" for name, value in declared["let"].items())
+    if "note" in declared:
+        yield declared["note"]
+
+
+def body(section: Section, most_rows: int = MAX_ROWS) -> Iterator[Block]:
+    if section.results:
+        yield Table(COLUMNS, [row for result in section.results for row in _rows(result)], NUMERIC)
+    yield from _remarks(section)
+    if section.growth:
+        yield from _growth(section.growth)
+    for verdict in (Verdict.REFUTED, Verdict.ERROR):
+        failed = [result for result in section.results if result.verdict is verdict]
+        expected = section.declaration.get("expect") == verdict
+        for result in failed[: 1 if expected else MAX_SHOWN]:
+            yield from explanation(result, most_rows)
+
+
+def _rows(result: Result) -> Iterator[list[str]]:
+    yield _row(point_text(result.params) or "-", result)
+    shown = [link for link in result.links if link.witness or link.verdict is not Verdict.VERIFIED]
+    if any(link.relation != result.relation for link in shown):
+        yield from (_row(f"… {link.relation}", link) for link in shown)
+
+
+def _row(label: str, result: Result) -> list[str]:
+    if result.worst is None or result.bound is None:
+        return [label, "", "", "", "", result.verdict, "", ""]
+    worst, bound = _sides(result, result.worst, result.bound)
+    worst = ">= " * (result.witness or {}).get("at_least", False) + worst
+    exact = "yes" if result.exact else "no"
+    states = f"{result.states:,}" if result.states else ""
+    return [label, worst, exact, bound, ratio_text(result), result.verdict, result.method, states]
+
+
+def _sides(result: Result, worst: float, bound: float) -> tuple[str, str]:
+    """A number past the floats is stored as infinite, though it is not."""
+    texts = numbers_apart(worst, bound)
+    if bound != math.inf or result.bound_exact == "inf":
+        return texts
+    return "> 1e308" if worst == math.inf and not result.witness else texts[0], "> 1e308"
+
+
+def _remarks(section: Section) -> Iterator[str]:
+    """Each remark once, with the points that it concerns unless that is all of them."""
+    concerning: dict[str, list[str]] = {}
+    for result in section.results:
+        remarks = list(result.notes)
+        if result.verdict is Verdict.SKIPPED:
+            remarks.append(f"skipped: {result.message}")
+        if "summary" in (result.witness or {}) and not result.asymptotic:
+            remarks.append((result.witness or {})["summary"])
+        unremarkable = [SPENT, *[CUT_SHORT] * (result.verdict is Verdict.REFUTED)]
+        reasons = [r for r in result.stopped.split(" | ") if r and r not in unremarkable]
+        remarks += [f"a search stopped early: {reason}" for reason in reasons]
+        for remark in remarks:
+            concerning.setdefault(remark, []).append(point_text(result.params))
+    for remark, places in concerning.items():
+        where = "; ".join(places[:MAX_PLACES])
+        where += f"; and {len(places) - MAX_PLACES:,} more" * (len(places) > MAX_PLACES)
+        yield f"Note{f' ({where})' * (len(places) < len(section.results))}: {remark}."
+
+
+def _growth(growth: Growth) -> Iterator[Block]:
+    yield f"The least constant that covers these points is {number(growth.constant)}."
+    rows = [
+        [e.parameter, f"{e.measured:z.2f}", f"{e.claimed:z.2f}", "OUTGROWN" * e.outgrown]
+        for e in growth.exponents
+    ]
+    if rows:
+        yield Table(("exponent of", "measured", "claimed", ""), rows, ("measured", "claimed"))
+
+
+def explanation(result: Result, most_rows: int) -> Iterator[Block]:
+    """A refutation or an error, with the run that shows it."""
+    run = result.smallest or result.witness or {}
+    params = run.get("params", result.params)
+    at = f" at {point_text(params)}" * bool(params)
+    if result.verdict is Verdict.ERROR:
+        yield f"Error{at}: {result.message.splitlines()[0]}"
+        if details := "\n".join(result.message.splitlines()[1:]) or result.traceback:
+            yield Verbatim(details.rstrip())
+    else:
+        sides = (float(run.get(side, getattr(result, side))) for side in ("worst", "bound"))
+        worst, bound = _sides(result, *sides)
+        if worst == bound and run.get("bound", result.bound) == result.bound:
+            exact = result.bound_exact or bound  # floats cannot show the difference
+            bound = exact if len(exact) <= 60 else f"{bound}, compared exactly"
+        link = f" `{result.relation}`" * bool(result.links)
+        at += " (the simplest member that fails)" * (params != result.params)
+        lines = [f"Refuted{link}{at}: {worst} against {bound}."]
+        if (result.witness or {}).get("repeat_from") is not None:
+            lines.append("The adversary can go on for ever.")
+        yield " ".join([*lines, *run_lines(run, shortest=run is result.smallest)])
+    yield from run_tables(run, most_rows)

@@ -1,0 +1,38 @@
+"""The JSON report, which holds everything needed to replay it."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from verify.results.result import FORMAT, Section, to_data
+
+
+def render(sections: Sequence[Section], settings: Mapping[str, Any]) -> str:
+    """One line for each claim and each result, so that reports can be compared by line."""
+    claims = [
+        {
+            "name": section.name,
+            "statement": section.statement,
+            "declaration": section.declaration,
+            "file": section.file and str(Path(section.file).resolve()),
+            "hashes": section.hashes,
+            "points": section.points,
+            "growth": to_data(section.growth),
+            "unmet": section.unmet or None,
+        }
+        for section in sections
+    ]
+    results = [
+        {**to_data(result), "claim_index": index}
+        for index, section in enumerate(sections)
+        for result in section.results
+    ]
+    head = json.dumps({"format": FORMAT, **settings})[:-1]
+    return f'{head},\n"claims": {_lines(claims)},\n"results": {_lines(results)}}}\n'
+
+
+def _lines(items: Sequence[Any]) -> str:
+    return "[\n" + ",\n".join(json.dumps(item, allow_nan=False) for item in items) + "\n]"

@@ -1,0 +1,1 @@
+"""Step 4: what a check found, as plain data."""

@@ -1,0 +1,168 @@
+"""What a check found, as plain data."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field, fields
+from enum import StrEnum
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from bounds.formulas.printing import to_plain
+from verify.formatting import points
+from verify.results.growth import Growth, Observation, growth
+
+FORMAT = 1
+
+
+class Verdict(StrEnum):
+    """What a check says of one point."""
+
+    VERIFIED = "verified"
+    UNREFUTED = "unrefuted"
+    REFUTED = "refuted"
+    SKIPPED = "skipped"
+    ERROR = "error"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    """One point of one claim. The fields are those of the JSON report."""
+
+    claim: str = ""
+    params: Mapping[str, Any] = field(default_factory=dict)
+    searched: Sequence[str] = ()
+    verdict: Verdict
+    relation: str = ""
+    worst: float | None = None
+    exact: bool = False
+    bound: float | None = None
+    bound_exact: str | None = None
+    gap: float | None = None
+    asymptotic: bool = False
+    method: str = ""
+    states: int = 0
+    stopped: str = ""
+    seconds: float = 0
+    witness: Mapping[str, Any] | None = None
+    smallest: Mapping[str, Any] | None = None
+    links: Sequence[Result] = ()
+    message: str = ""
+    traceback: str = ""
+    notes: Sequence[str] = ()
+    test: str | None = None
+
+    @property
+    def is_in_doubt(self) -> bool:
+        """A run breaks a theorem's bound, and it cannot be told whether the theorem covers it."""
+        return self.verdict is Verdict.SKIPPED and self.worst is not None
+
+
+def fixed_params(result: Result) -> dict[str, Any]:
+    """Without those that were searched over, whose values are only their worst members."""
+    return {name: x for name, x in result.params.items() if name not in result.searched}
+
+
+@dataclass(frozen=True)
+class Section:
+    """One claim of a report, with its results."""
+
+    name: str
+    declaration: Mapping[str, Any]
+    statement: str
+    file: str | None
+    hashes: Mapping[str, str]
+    points: int
+    results: Sequence[Result]
+
+    def count(self, verdict: Verdict) -> int:
+        return sum(result.verdict is verdict for result in self.results)
+
+    @cached_property
+    def growth(self) -> Growth | None:
+        """For a claim with O(...)."""
+        fitted = [r for r in self.results if r.asymptotic]
+        seen = [Observation(r.params, r.worst or 0, r.bound or 0) for r in fitted]
+        return growth(seen) if seen else None
+
+    @property
+    def missing(self) -> int:
+        """The points that an interrupted run did not reach."""
+        return self.points - len(self.results)
+
+    @property
+    def is_joint(self) -> bool:
+        """Its expectation is of its points together, and not of each."""
+        return self.declaration.get("expect") == "refuted" or self.growth is not None
+
+    @property
+    def is_all_skipped(self) -> bool:
+        return self.count(Verdict.SKIPPED) == self.points
+
+    @property
+    def unmet(self) -> str:
+        """How the claim's expectation is unmet; empty if it is met."""
+        expect = self.declaration.get("expect")
+        outgrown = self.growth.complaint if self.growth else ""
+        if expect == "refuted":
+            excused = self.count(Verdict.ERROR) or self.missing
+            missed = not (self.count(Verdict.REFUTED) or outgrown or excused)
+            return "expected to be refuted, but no point is" * missed
+        if refuted := self.count(Verdict.REFUTED):
+            return f"refuted at {refuted} of {points(self.points)}"
+        if outgrown:
+            return outgrown
+        if expect == "verified" and (open_ := self.count(Verdict.UNREFUTED)):
+            return f"expected to be verified, but unrefuted at {open_} of {points(self.points)}"
+        return ""
+
+    @property
+    def trouble(self) -> str:
+        """Why the claim was not properly checked; empty if it was."""
+        if errors := self.count(Verdict.ERROR):
+            return f"an error at {errors} of {points(self.points)}"
+        if doubts := sum(result.is_in_doubt for result in self.results):
+            return f"a condition cannot be checked at {doubts} of {points(self.points)}"
+        return "every point was skipped" * self.is_all_skipped
+
+
+def exit_status(sections: Sequence[Section]) -> int:
+    if any(section.missing for section in sections):
+        return 130
+    if any(section.unmet for section in sections):
+        return 1
+    return 3 if any(section.trouble for section in sections) else 0
+
+
+def to_data(value: Any) -> Any:
+    """Anything in a result as JSON holds it; infinities become text."""
+    if isinstance(value, Result):
+        data = {f.name: to_data(getattr(value, f.name)) for f in fields(value)}
+        return {k: v for k, v in data.items() if k in _ALWAYS or v not in ("", [], None)}
+    if isinstance(value, Growth):
+        return to_data(asdict(value))
+    if isinstance(value, Mapping):
+        return {key: to_data(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [item if type(item) is int else to_data(item) for item in value]
+    value = float(value) if isinstance(value, np.floating) else value
+    if isinstance(value, Fraction):
+        return to_data(to_plain(value))
+    return str(value) if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def from_data(data: Mapping[str, Any]) -> Result:
+    """The result that `to_data` was given."""
+    known = {f.name: data[f.name] for f in fields(Result) if f.name in data}
+    for name in ("worst", "bound", "gap"):
+        if isinstance(known.get(name), str):
+            known[name] = float(known[name])
+    links = [from_data(link) for link in data.get("links", ())]
+    return Result(**{**known, "verdict": Verdict(data["verdict"]), "links": links or ()})
+
+
+_ALWAYS = {"claim", "params", "worst", "bound", "bound_exact", "witness"}

@@ -1,0 +1,1 @@
+"""Step 2: running the points in worker processes or on a cluster, and saving progress."""

@@ -1,0 +1,164 @@
+"""Learners, values and formulas as Python source that needs nothing of this package."""
+
+from __future__ import annotations
+
+import inspect
+import math
+import pickle
+import re
+import sys
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from bounds.exact.comparison import settle
+from bounds.exact.reals import to_float
+from bounds.formulas.relations import Link
+from bounds.formulas.syntax import Node
+from learners import Adapter, RiverExperts
+from learners.adapters import dialects
+from learners.adapters.dialects import Dialect, Method
+from learners.adapters.recipe import Recipe
+from learners.concepts.base import ConceptClass
+from learners.concepts.own import frozen, iterable
+from verify.claims.problem import Setup
+
+_PYTHON = {
+    "neg": "(-{})", "div": "({} / {})", "pow": "({} ** {})", "ln": "math.log({})",
+    "log": "math.log({}, {})", "binomial": "math.comb({}, {})", "abs": "abs({})",
+}  # fmt: skip
+
+
+class Unwritable(Exception):
+    """Its message says why a failure cannot be exported."""
+
+
+class Writer:
+    def __init__(self, setup: Setup, adapter: Adapter) -> None:
+        self.setup, self.adapter = setup, adapter
+        self.preamble: dict[str, None] = {}
+
+    def call(self, dialect: Dialect, method: Method, rest: str = "") -> str:
+        x = (
+            "x"
+            if dialect.inputs is dialects.INPUTS["tuple"]
+            else f"{self.source(dialect.inputs)}(x)"
+        )
+        if isinstance(method, str):
+            return f"learner.{method}({x}{rest})"
+        return f"{self.source(method)}(learner, {x}{rest})"
+
+    def variable(self, name: str) -> str:
+        return self.setup.scope.suprema.get(name, name)
+
+    def assertion(self, link: Link) -> str:
+        return f"assert {self._formula(link.left)} {link.relation} {self._formula(link.right)}"
+
+    def _formula(self, node: Node) -> str:
+        if node.kind == "name":
+            return self.variable(node.value)
+        if node.kind == "constant":
+            value = settle(node.value)
+            if not isinstance(value, Fraction):
+                return self.source(to_float(value))
+            return repr(value) if value.denominator > 1 or value < 0 else str(value)
+        parts = list(map(self._formula, node.children))
+        if sign := {"add": " + ", "mul": " * "}.get(node.value):
+            return f"({sign.join(parts)})"
+        if node.value in _PYTHON:
+            return _PYTHON[node.value].format(*parts)
+        return "math." * (node.value not in ("min", "max")) + f"{node.value}({', '.join(parts)})"
+
+    def source(self, value: Any) -> str:
+        """A Python expression for the value."""
+        if isinstance(value, Recipe) and value.specimen not in (None, value.maker):
+            self.source(type(value.specimen))
+            return f"importlib.import_module('pickle').loads({_pickled(value.specimen)!r})"
+        if isinstance(value, Recipe) and value is not self.adapter.recipe and self._is_class(value):
+            return self._concepts(self.setup.scope.made(value))
+        if isinstance(value, Recipe):
+            return f"{self.source(value.maker)}({self._arguments(value.positional, value.named)})"
+        if isinstance(value, partial):
+            self.preamble["from functools import partial"] = None
+            return f"partial({self._arguments((value.func, *value.args), value.keywords)})"
+        if isinstance(value, RiverExperts):
+            methods = "predict_one=lambda x, i=i: x[i], learn_one=lambda x, y: None"
+            self.preamble["from types import SimpleNamespace"] = None
+            return f"[SimpleNamespace({methods}) for i in range({len(value)})]"
+        if isinstance(value, list | tuple):
+            items = ", ".join(map(self.source, value))
+            return (
+                f"[{items}]" if isinstance(value, list) else f"({items}{',' * (len(value) == 1)})"
+            )
+        if isinstance(value, ConceptClass):
+            return self._concepts(value)
+        if inspect.isclass(value) or inspect.isroutine(value):
+            return self._imported(value)
+        if isinstance(value, float) and not math.isfinite(value):
+            return f"float('{value}')"
+        return repr(literal(value))
+
+    def _arguments(self, positional: Iterable[Any], named: Mapping[str, Any]) -> str:
+        keywords = [f"{name}={self.source(value)}" for name, value in named.items()]
+        return ", ".join([*map(self.source, positional), *keywords])
+
+    def update(self, dialect: Dialect, outcome: str) -> str:
+        """The statement that shows the learner an outcome."""
+        told = self.call(dialect, dialect.update, f", {outcome}")
+        return f"learner = {self.source(dialects.updated)}(learner, {told})"
+
+    def _is_class(self, recipe: Recipe) -> bool:
+        made = recipe()
+        return iterable(made) is not made
+
+    def _concepts(self, C: ConceptClass) -> str:
+        if C.most > 200_000 / C.domain.size:
+            raise Unwritable(f"{C!r} is too large to write out")
+        self.preamble[
+            f"class Concepts(list):\n    domain, size = {self.source(list(C.domain))}, {C.size}\n"
+            "C = Concepts(\n    dict(zip(Concepts.domain, map(int, row))).get\n"
+            f"    for row in {[C.row(c) for c in C]}\n)"
+        ] = None
+        return "C"
+
+    def _imported(self, thing: Any) -> str:
+        name, module = thing.__qualname__, sys.modules.get(thing.__module__)
+        if module is dialects:
+            source = inspect.getsource(thing)
+            for helper in (dialects.features, dialects.call, dialects.as_row):
+                if helper is not thing and re.search(rf"\b{helper.__name__}\b", source):
+                    self._imported(helper)
+            self.preamble.update(
+                dict.fromkeys(["import numpy as np"] * ("np." in source) + [source])
+            )
+            return str(name)
+        file = getattr(module, "__file__", None)
+        if "<" in name or not file or thing.__module__.split(".")[0] in ("__main__", "learners"):
+            raise Unwritable(f"{name} cannot be imported; put it at the top level of a file")
+        where = thing.__module__
+        if not getattr(module, "__package__", None):
+            where = Path(file).stem
+        if "site-packages" not in file:
+            root = Path(file).parents[where.count(".") + file.endswith("__init__.py")]
+            self.preamble[f"look_in({str(root)!r})"] = None
+        return f"importlib.import_module({where!r}).{name}"
+
+
+def literal(value: Any) -> Any:
+    if isinstance(value, list | tuple):
+        return tuple(map(literal, frozen(value)))
+    if value is None or type(value) in (int, float, str, bool):
+        return value
+    raise Unwritable(f"a {type(value).__name__} cannot be written out")
+
+
+def _pickled(thing: Any) -> bytes:
+    try:
+        data = pickle.dumps(thing)
+    except Exception:
+        data = b"learners."
+    if b"learners." in data:
+        raise Unwritable("the learner was given as an object; give its class instead")
+    return data

@@ -1,0 +1,97 @@
+"""A tree learner's learning curve, beside Occam's bounds."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from learners.data.dataset import Dataset
+from learners.trees.learner import TreeLearner
+from learners.trees.tree import LEAF, Tree
+from verify.tree_study.reading import Tests
+
+DELTA = 0.05
+
+
+def learning_curve(
+    learner: TreeLearner, data: Dataset, tests: Tests | None, seed: int
+) -> dict[str, Any]:
+    """Random subsets are fitted, and tested on the test file or else on the other examples."""
+    rng, numbers = np.random.default_rng(seed), data.numbers()
+    largest = len(data) if tests else len(data) - max(1, len(data) // 5)
+    repeats = 40 if len(data) <= 20_000 else 5
+    points, ln_functions = [], _ln_functions(data)
+    for size in sorted({round(x) for x in np.geomspace(max(1, largest // 500), largest, 12)}):
+        errors, sized = [], []
+        for _ in range(repeats):
+            drawn, rest = np.split(rng.permutation(len(data)), [size])
+            tree = learner.grow(data.taking(drawn))
+            on = tests or Tests(numbers[:, rest], data.labels[rest])
+            errors.append(float(np.mean(tree.labels(on.numbers) != on.labels)))
+            sized.append(_occam(_description_length(tree), size, tree))
+        low, high = np.quantile(errors, [DELTA, 1 - DELTA]).tolist()
+        is_bounded = None not in sized
+        points.append(
+            {
+                "size": size,
+                "error": float(np.mean(errors)),
+                "low": low,
+                "high": high,
+                "occam_functions": _occam(ln_functions, size, tree) if is_bounded else None,
+                "occam_trees": float(np.mean(sized)) if is_bounded else None,  # type: ignore[arg-type]
+            }
+        )
+    return {
+        "repeats": repeats,
+        "delta": DELTA,
+        "points": points,
+        "notes": list(_caveats(data, points)),
+    }
+
+
+def _occam(ln_hypotheses: float, size: int, tree: Tree) -> float | None:
+    """None unless the tree is consistent, and comes from a finite class."""
+    is_consistent = np.all(np.count_nonzero(tree.counts[tree.tested == LEAF], axis=1) == 1)
+    if not is_consistent or _is_infinite(tree):
+        return None
+    return min((ln_hypotheses - math.log(DELTA)) / size, 1e300)
+
+
+def _is_infinite(data: Dataset | Tree) -> bool:
+    return any(a.is_numeric and len(a.values) > 2 for a in data.attributes)
+
+
+def _ln_functions(data: Dataset) -> float:
+    instances = math.prod(len(np.unique(codes)) for codes in data.codes)
+    return min(instances, 10**300) * math.log(len(data.target.values))
+
+
+def _description_length(tree: Tree) -> float:
+    """In nats: a symbol for every node, with a child for each value of a test, missing too.
+
+    No description begins another, so the chances of failure for all trees add up to delta.
+    """
+    widths = np.array([len(attribute.values) + 1 for attribute in tree.attributes], int)
+    nodes = 1 + widths[tree.tested[tree.tested != LEAF]].sum()
+    return float(nodes) * math.log(len(tree.attributes) + len(tree.target.values))
+
+
+def _caveats(data: Dataset, points: list[dict[str, Any]]) -> Iterator[str]:
+    if _is_infinite(data):
+        yield "Occam's bound does not apply: thresholds on numbers make the class infinite"
+        return
+    if unfit := [point["size"] for point in points if point["occam_trees"] is None]:
+        yield (
+            f"Occam's bound does not apply at {len(unfit)} sizes, from {unfit[0]:,} on: some tree "
+            "does not fit its examples, because they conflict or it was pruned"
+        )
+    for key, name in (("occam_functions", "all functions"), ("occam_trees", "trees of that size")):
+        if bounds := [point for point in points if point[key] is not None]:
+            useful = next((point["size"] for point in bounds if point[key] < 1), None)
+            where = "wherever it applies" if useful is None else f"below {useful:,} examples"
+            if useful != bounds[0]["size"]:
+                yield f"the bound over {name} is vacuous, 1 or more, {where}"
+    yield "both bounds assume that the rows are independent draws from one distribution"
