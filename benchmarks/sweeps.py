@@ -12,7 +12,9 @@ from statistics import median
 from tabulate import tabulate
 
 from verify import load
-from verify.running.plan import Plan
+from verify.claims.points import points_of
+from verify.running.point import checked
+from verify.running.settings import Settings
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 SMALL = """[small]
@@ -47,10 +49,10 @@ def command(folder, *arguments):
 
 def in_a_plain_loop(file):
     """The baseline: the same points here, with no vetting, workers, journal or report."""
-    tasks = Plan(load(file)[0], 0, 1, None).tasks
+    points = points_of(claim := load(file)[0])
     started, cpu = time.perf_counter(), time.process_time()
-    for task in tasks:
-        task.run()
+    for point in points:
+        checked(claim, choices=point.choices, settings=Settings(), is_foreign=False)
     return time.perf_counter() - started, time.process_time() - cpu, None
 
 

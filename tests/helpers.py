@@ -15,7 +15,11 @@ from bounds.formulas.parser import parse
 from learners.concepts.domains import Bits
 from learners.protocols import Predictor
 from verify import Claim, check
-from verify.running.plan import Plan
+from verify.claims.points import points_of
+from verify.claims.problem import Setup
+from verify.judging.verdict import TOO_CLOSE
+from verify.running.point import checked
+from verify.running.settings import Settings
 
 
 def value_of(text, **values):
@@ -29,8 +33,10 @@ def result_of(claim=None, *, seed=0, timeout=None, **keys):
 
 def judged_here(claim=None, **keys):
     """`result_of`, without a worker process."""
-    (task,) = Plan(Claim(claim, **keys), seed=0, effort=1, timeout=None).tasks
-    return task.run()
+    claim = Claim(claim, **keys)
+    (point,) = points_of(claim)
+    is_foreign = Setup(point, dry=True).is_foreign if not point.spaces else False
+    return checked(claim, choices=point.choices, settings=Settings(), is_foreign=is_foreign)
 
 
 def require_the_verdicts_of(values, quantity, rng, may_be_open, **keys):
@@ -52,7 +58,8 @@ def require_the_verdicts_of(values, quantity, rng, may_be_open, **keys):
         result = judged_here(claim, **keys)
         context = claim, keys, result
         if result.exact:
-            assert result.verdict == claims[claim], context
+            assert result.verdict == claims[claim] or TOO_CLOSE in result.notes, context
+            assert result.verdict in (claims[claim], "unrefuted"), context
             assert claim != first or result.worst == pytest.approx(float(most)), context
         else:
             assert may_be_open and result.verdict in (claims[claim], "unrefuted"), context

@@ -4,13 +4,11 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from verify.api import Report, assert_holds, check
     from verify.claims.claim import Claim
     from verify.claims.toml_file import load
     from verify.errors import BadInput
-    from verify.reports.report import Report
     from verify.results.result import Result, Verdict
-    from verify.running.schedule import check
-    from verify.testing import assert_holds
 
 __all__ = ["BadInput", "Claim", "Report", "Result", "Verdict", "assert_holds", "check", "load"]
 
@@ -18,11 +16,11 @@ __all__ = ["BadInput", "Claim", "Report", "Result", "Verdict", "assert_holds", "
 _HOMES = {
     "BadInput": "errors",
     "Claim": "claims.claim",
-    "Report": "reports.report",
+    "Report": "api",
     "Result": "results.result",
     "Verdict": "results.result",
-    "assert_holds": "testing",
-    "check": "running.schedule",
+    "assert_holds": "api",
+    "check": "api",
     "load": "claims.toml_file",
 }
 
@@ -30,7 +28,7 @@ _HOMES = {
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'verify' has no attribute {name!r}")
-    importlib.import_module("verify.usercode.own_packages").import_siblings()
+    importlib.import_module("verify.usercode.own_packages").import_own_packages()
     return getattr(importlib.import_module(f"verify.{_HOMES[name]}"), name)
 
 

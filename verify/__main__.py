@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from verify.cli.arguments import read_arguments
-from verify.usercode.own_packages import HOME, import_siblings
+from verify.usercode.own_packages import HOME, import_own_packages
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -22,7 +22,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     # The user's folder may hold files named like our packages or like those that we import.
     sys.path.sort(key=lambda place: Path(place).resolve() == Path.cwd() != HOME)
     try:
-        import_siblings()
+        import_own_packages()
         from verify.cli.commands import run
 
         status = run(arguments)

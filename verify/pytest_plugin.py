@@ -17,9 +17,9 @@ def pytest_load_initial_conftests() -> None:
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
     if not file_path.name.endswith(".claims.toml"):
         return None
-    from verify.usercode.own_packages import import_siblings
+    from verify.usercode.own_packages import import_own_packages
 
-    import_siblings()
+    import_own_packages()
     from verify.pytest_items import ClaimFile
 
     return ClaimFile.from_parent(parent, path=file_path)

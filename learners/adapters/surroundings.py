@@ -9,7 +9,8 @@ from types import CodeType
 from typing import Any
 
 from learners.safety.guard import probed
-from learners.safety.snapshots import freeze, is_inner_function, is_users_code
+from learners.safety.ownership import is_users_code
+from learners.safety.snapshots import freeze, is_inner_function
 
 
 class Surroundings:

@@ -8,7 +8,6 @@ import traceback
 from collections.abc import Callable
 from fractions import Fraction
 from numbers import Rational, Real
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -16,9 +15,10 @@ import numpy as np
 from learners.arguments import within
 from learners.protocols import Past
 from learners.safety.faults import Crash, Hang, LearnerFault, Stop, fault
+from learners.safety.ownership import OURS
 
 T = TypeVar("T")
-_OURS = str(Path(__file__).parents[1]) + os.sep
+_NOT_THEIRS = (*(f"{package}{os.sep}" for package in OURS), "<frozen importlib")
 
 
 class Interruption(BaseException):
@@ -112,7 +112,7 @@ def _their_frames(problem: BaseException) -> str:
     frames = traceback.extract_tb(problem.__traceback__)
     if isinstance(problem, Interruption):
         frames.pop()  # the watchdog's own
-    theirs = [frame for frame in frames if not frame.filename.startswith(_OURS)]
+    theirs = [frame for frame in frames if not frame.filename.startswith(_NOT_THEIRS)]
     return "".join(traceback.format_list(theirs))
 
 

@@ -7,13 +7,14 @@ import pickle
 import random
 import sys
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 
 from learners.safety.guard import WATCH
+from learners.safety.ownership import is_a_library_loading
 from learners.safety.snapshots import thaw
 
 
@@ -22,7 +23,7 @@ class Draws:
 
     def __init__(self) -> None:
         self._generators = _global_generators()
-        self._noted: list[str] = []
+        self._noted = list(_at_import)
 
     def note(self, cause: str) -> None:
         self._noted.append(cause)
@@ -38,6 +39,7 @@ class Draws:
 
 
 _watches: list[Draws] = []
+_at_import: list[str] = []
 
 
 def note_chance(cause: str) -> None:
@@ -49,16 +51,45 @@ def note_chance(cause: str) -> None:
 @contextmanager
 def watching_draws() -> Iterator[Draws]:
     """Watch the global generators, and the three ways in which Python asks the system for seeds."""
-    doors: list[tuple[Any, str]] = [(os, "urandom"), (random, "_urandom"), (random.Random, "seed")]
-    originals = [getattr(owner, name) for owner, name in doors]
-    for (owner, name), original in zip(doors, originals, strict=True):
-        setattr(owner, name, _noting(original))
+    doors = [(os, "urandom"), (random, "_urandom"), (random.Random, "seed")]
     _watches.append(Draws())
     try:
-        yield _watches[-1]
+        with _wrapped(doors, _noting):
+            yield _watches[-1]
     finally:
         _watches.pop()
-        for (owner, name), original in zip(doors, originals, strict=True):
+
+
+@contextmanager
+def watching_import() -> Iterator[None]:
+    """Numbers that a module draws as it is imported count too, unless it seeds the generator."""
+    seeds: list[object] = []
+
+    def noting_the_seed(original: Callable[..., Any]) -> Callable[..., Any]:
+        def seed(*given: Any, **named: Any) -> Any:
+            seeds.extend(x for x in (*given, *named.values()) if x is not None)
+            return original(*given, **named)
+
+        return seed
+
+    with (
+        watching_draws() as draws,
+        _wrapped([(random, "seed"), (np.random, "seed")], noting_the_seed),
+    ):
+        yield
+    if (cause := draws.cause) and not seeds and "torch" not in cause:
+        _at_import.append(f"{cause} as it is imported")
+
+
+@contextmanager
+def _wrapped(functions: Sequence[tuple[Any, str]], wrap: Callable[[Any], Any]) -> Iterator[None]:
+    originals = [(owner, name, getattr(owner, name)) for owner, name in functions]
+    for owner, name, original in originals:
+        setattr(owner, name, wrap(original))
+    try:
+        yield
+    finally:
+        for owner, name, original in originals:
             setattr(owner, name, original)
 
 
@@ -81,9 +112,7 @@ def _is_discarded() -> bool:
     callers = [frame.f_code for frame, _ in traceback.walk_stack(None)]
     is_ours = (__file__, random.__file__)
     nearest = next(code for code in callers if code.co_filename not in is_ours)
-    return "RandomState" in nearest.co_names or any(
-        code is thaw.__code__ or "importlib._bootstrap" in code.co_filename for code in callers
-    )
+    return "RandomState" in nearest.co_names or thaw.__code__ in callers or is_a_library_loading()
 
 
 def seed_global_generators(rng: np.random.Generator) -> None:

@@ -7,15 +7,13 @@ from __future__ import annotations
 
 import io
 import pickle
-import sys
-import sysconfig
 from collections.abc import Callable
 from functools import cache, lru_cache
-from pathlib import Path
 from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any
 
 from learners.concepts.base import ConceptClass
+from learners.safety.ownership import is_users_code
 
 # Code and concept classes are not state. They are set aside, and the bytes only point to them,
 # which also serves for classes that were defined in a notebook. What a function made inside
@@ -23,17 +21,6 @@ from learners.concepts.base import ConceptClass
 _CODE = (type, FunctionType, CodeType, ModuleType)
 _set_aside: dict[int, Any] = {}
 _concept_classes: dict[ConceptClass, ConceptClass] = {}
-
-_LIBRARIES = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
-_OURS = str(Path(__file__).parents[1])
-
-
-def is_users_code(thing: Any) -> bool:
-    """Whether a module, class or function is from neither an installed library nor `learners`."""
-    module = thing if isinstance(thing, ModuleType) else sys.modules.get(thing.__module__)
-    if getattr(module, "__name__", "") in sys.builtin_module_names:
-        return False
-    return not (getattr(module, "__file__", None) or "").startswith((*_LIBRARIES, _OURS))
 
 
 def _fetch(identity: int) -> Any:

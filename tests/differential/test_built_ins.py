@@ -40,6 +40,9 @@ def case(kind, rng):
 
 def values(learner, game, quantity):
     if isinstance(game, Sample):
+        tried = judged_here("failure <= 1", learner=learner, against=game, effort=0.01)
+        if "asked a membership query" in tried.message:  # which no sample can answer
+            raise ValueError
         return brute_force.of_samples(learner, game)
     if isinstance(game, Teacher):
         judged = judged_here("queries <= 50", learner=learner, against=game, effort=0.01)

@@ -1,18 +1,16 @@
 """A verdict is about the code that is on disk, whatever Python or the journal has kept."""
 
 import importlib
+import json
 import os
 import subprocess
 import sys
 import time
-from importlib.machinery import EXTENSION_SUFFIXES
-from pathlib import Path
-from types import ModuleType
 
 import pytest
 
 from verify import BadInput, Claim, check
-from verify.usercode import freshness
+from verify.usercode import objects
 
 LEARNER = """
 class Mine:
@@ -105,9 +103,8 @@ class Mine:
 @pytest.mark.parametrize("mode", ["edited_modes.py:Mode(1)", "edited_modes:Mode(1)"])
 def test_a_file_and_its_name_are_one_module(write, learner, mode):
     write("edited.py", BY_MODE)
-    for _ in range(2):  # the second time with copies
-        write("edited_modes.py", MODES)
-        assert verdict(f"{learner}({mode})") == "verified"
+    write("edited_modes.py", MODES)
+    assert verdict(f"{learner}({mode})") == "verified"
 
 
 def test_a_file_within_a_package(write):
@@ -115,9 +112,8 @@ def test_a_file_within_a_package(write):
     write("edited/guess.py", "GUESS = 1")
     write("edited/mine.py", "from .guess import GUESS" + LEARNER)
     assert verdict("edited/mine.py:Mine()") == "verified"
-    modules = [sys.modules["edited"], sys.modules["edited.mine"]]
-    assert verdict("edited.mine:Mine()") == verdict("edited/mine.py:Mine()") == "verified"
-    assert modules == [sys.modules["edited"], sys.modules["edited.mine"]]
+    assert verdict("edited.mine:Mine()") == "verified"
+    assert "edited" not in sys.modules
 
 
 def test_a_file_in_a_package_that_cannot_be_imported(write):
@@ -135,7 +131,9 @@ def test_a_file_named_like_a_library_that_it_uses(write):
 def test_objects_meet_references_only_in_one_version_of_their_module(write, tmp_path, monkeypatch):
     write("edited.py", BY_MODE)
     write("edited_modes.py", MODES)
-    monkeypatch.setattr(freshness, "_STARTED", time.time() + 60)  # as if they had long been there
+    time.sleep(0.05)  # the clock of files is coarse
+    monkeypatch.setattr(objects, "_STARTED", time.time())  # as if Python had started after them
+    time.sleep(0.05)
     sys.path.insert(0, str(tmp_path))
     theirs = importlib.import_module("edited")
     mixed = Claim(KEYS[1], learner="edited:Mine(m)", against=KEYS[3], let={"m": theirs.Mode.ON})
@@ -151,14 +149,86 @@ def test_objects_meet_references_only_in_one_version_of_their_module(write, tmp_
     assert importlib.reload(theirs) is sys.modules["edited"]
 
 
-def test_an_edit_to_a_package_with_compiled_parts_is_refused(write):
-    write("edited/__init__.py", "GUESS = 1" + LEARNER)
-    assert verdict("edited:Mine()") == "verified"
-    sys.modules["edited.fast"] = compiled = ModuleType("edited.fast")
-    compiled.__file__ = str(Path.cwd() / "edited" / f"fast{EXTENSION_SUFFIXES[0]}")
-    write("edited/__init__.py", "GUESS = 0" + LEARNER)
-    with pytest.raises(BadInput, match="restart Python"):
-        verdict("edited:Mine()")
+def test_a_patch_reaches_an_object_and_no_reference(write, tmp_path, monkeypatch):
+    write("edited.py", "GUESS = 1" + LEARNER)
+    sys.path.insert(0, str(tmp_path))
+    monkeypatch.setattr(theirs := importlib.import_module("edited"), "GUESS", 0)
+    assert [verdict("edited:Mine()"), verdict(theirs.Mine)] == ["verified", "refuted"]
+
+
+def test_an_edit_to_an_objects_base_class_is_noted(write, tmp_path):
+    write("edited_base.py", "GUESS = 1" + LEARNER)
+    write("edited.py", "import edited_base\nclass Child(edited_base.Mine): pass")
+    sys.path.insert(0, str(tmp_path))
+    child = importlib.import_module("edited").Child()
+    write("edited_base.py", "GUESS = 0" + LEARNER)
+    (result,) = check(Claim(KEYS[1], learner=child, against=KEYS[3]))
+    assert any("edited_base.py has changed" in note for note in result.notes)
+
+
+@pytest.mark.parametrize(
+    "guess",
+    [
+        "int(open('says.txt').read())",
+        "int(__import__('numpy').loadtxt(__file__.replace('edited.py', 'says.txt')))",
+        "int(__import__('subprocess').check_output(['cat', 'says.txt']))",
+        "len(__import__('glob').glob('marks/*')) % 2",
+    ],
+)
+def test_resuming_sees_the_data_that_a_learner_reads_as_it_plays(write, cli, guess):
+    cached = f"import functools\nguess = functools.cache(lambda: {guess})"
+    write("edited.py", cached + LEARNER.replace("GUESS", "guess()"))
+    found = []
+    for says in (1, 1, 0):
+        write("says.txt", str(says))
+        write(f"marks/{says}", "")
+        status, _, message = cli("check", *KEYS, "--learner", "edited.py:Mine()", "--resume")
+        found.append((status, "1 of 1" in message))
+    assert found == [(0, False), (0, True), (1, False)]
+
+
+def test_a_log_that_a_learner_writes_does_not_stop_resuming(write, cli):
+    write("edited.py", "GUESS = 1\nprint(1, file=open('log', 'a'))" + LEARNER)
+    messages = [cli("check", *KEYS, "--learner", "edited.py:Mine()", "--resume")[2] for _ in "12"]
+    assert "1 of 1" in messages[1]
+
+
+@pytest.mark.parametrize(
+    "top, expected",
+    [
+        (
+            "import threading, time; threading.Thread(target=time.sleep, args=[900]).start()",
+            "verified",
+        ),
+        ("import time; time.sleep(900)", "error"),
+        ("import os; os.abort()", "error"),
+        ("import random; random.random()", "unrefuted"),
+        ("import random; random.seed(1); random.random()", "verified"),
+    ],
+)
+def test_what_an_import_does_touches_only_its_own_points(write, cli, monkeypatch, top, expected):
+    monkeypatch.setattr("verify.running.settings.IMPORT_SECONDS", 1)
+    write("odd/edited.py", f"{top}\nGUESS = 1" + LEARNER)
+    write("plain/edited.py", "GUESS = 1" + LEARNER)
+    both = ["--learner", "L", "--for", "L=odd/edited.py:Mine(),plain/edited.py:Mine()"]
+    results = json.loads(cli("check", *KEYS, *both, "--jobs", 1, "--format", "json")[1])["results"]
+    assert [result["verdict"] for result in results] == [expected, "verified"]
+
+
+def test_one_point_with_two_helpers_of_one_name(write):
+    game = "from edited_helper import GUESS\nclass C: domain, concepts = [0], [lambda x: GUESS]"
+    lazy = LEARNER.replace("GUESS", "__import__('edited_helper').GUESS")
+    for name, text in {"a/edited_helper": "GUESS = 0", "b/edited_helper": "GUESS = 1"}.items():
+        write(f"{name}.py", text)
+    write("b/game.py", game)
+    write("a/top.py", "from edited_helper import GUESS" + LEARNER)
+    write("a/lazy.py", lazy)
+    top, lazy = check(
+        Claim(KEYS[1], learner=f"a/{name}.py:Mine()", against="Online(b/game.py:C())")
+        for name in ("top", "lazy")
+    )
+    assert top.verdict == "refuted"
+    assert "a/edited_helper.py or b/edited_helper.py" in lazy.message
 
 
 def test_a_name_that_an_edit_adds(write):

@@ -25,19 +25,13 @@ def test_a_report_of_format_1_shows(cli, format):
     assert status == 0 and "false-halving-is-optimal" in output
 
 
-def test_a_report_of_format_1_opens_whole(cli):
-    stored = STORED / "report-format-1.json"
+@pytest.mark.parametrize("stored", sorted(STORED.glob("report-*.json")))
+def test_a_report_of_format_1_opens_whole(cli, stored):
     again, then = (
         json.loads(cli("report", stored, "--format", "json")[1]),
         json.loads(stored.read_text()),
     )
     assert again["results"] == then["results"] and again["version"] == then["version"]
-
-
-def test_a_report_of_format_1_gains_the_names_that_were_searched_over(cli):
-    stored = STORED / "report-format-1-interval.json"
-    again = json.loads(cli("report", stored, "--format", "json")[1])["results"]
-    assert again == [{**r, "searched": ["beta"]} for r in json.loads(stored.read_text())["results"]]
 
 
 def test_a_journal_of_format_1_opens_and_keeps_its_points(cli, tmp_path):

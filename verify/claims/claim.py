@@ -29,7 +29,7 @@ class Claim:
     """The keys of a claim file, with `for` spelt `for_`. Formulas are text or sympy.
 
     `learner` and `against` are text, objects, or functions of the parameters.
-    References to files are relative to the folder of `file`.
+    References to files start from `folder`: by default that of `file`, else the working one.
     """
 
     claim: Any = None
@@ -46,6 +46,7 @@ class Claim:
     note: str = ""
     name: str = "claim"
     file: Path | None = None
+    folder: Path | None = None
 
     def __post_init__(self) -> None:
         with located(self):
@@ -53,6 +54,8 @@ class Claim:
 
 
 def folder_of(claim: Claim) -> Path:
+    if claim.folder:
+        return Path(claim.folder).resolve()
     return Path(claim.file).resolve().parent if claim.file else Path.cwd()
 
 

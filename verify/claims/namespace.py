@@ -17,7 +17,8 @@ from learners.concepts.own import as_class, describes_a_class
 from learners.sheets.files import UTF_8
 from verify.claims.conversions import for_built_in, for_foreign, from_python
 from verify.claims.registry import CALLABLES, EXPORTS, bind_call, signature_of, usage
-from verify.usercode.loader import mirrored, resolve
+from verify.usercode.loader import resolve
+from verify.usercode.reads import note_read
 
 _WORDS = {"True": True, "False": False, "None": None, "true": True, "false": False}
 MAX_CHAIN = 50
@@ -32,7 +33,6 @@ class ClaimScope(Scope):
         self.quantities: Mapping[str, Quantity] = {}
         self.suprema: dict[str, str] = {}
         """For each `worst(q)` met, the name that stands for it, and q."""
-        self.files: set[Path] = set()
         self.notes: list[str] = []
         self.postpone_dimensions = False
         """Leave slow functions such as ldim unevaluated, having checked that they can run."""
@@ -127,8 +127,8 @@ class ClaimScope(Scope):
             if isinstance(value, str) and "PathLike" in str(
                 bound.signature.parameters[name].annotation
             ):
-                bound.arguments[name] = mirrored(self.folder / value)
-                self.files.add(bound.arguments[name])
+                bound.arguments[name] = (self.folder / Path(value).expanduser()).resolve()
+                note_read(bound.arguments[name])
         if inspect.isfunction(function) and "C" in bound.arguments:  # a dimension, which is slow
             bound.arguments["C"] = as_class(bound.arguments["C"])
             bound.arguments["C"].require_listable(with_labels=True)
@@ -141,8 +141,7 @@ class ClaimScope(Scope):
         return constant(made, node)
 
     def _foreign(self, node: Node) -> Node:
-        found, file = resolve(node.value, self.folder)
-        self.files.update([file] if file else [])
+        found = resolve(node.value, self.folder)
         if node.kind == "mention":
             return constant(from_python(found), node)
         if not callable(found):

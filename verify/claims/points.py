@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import islice
@@ -52,6 +52,8 @@ class Interval:
 
 
 Space = Interval | Family
+Choice = tuple[int, Fraction | None]
+"""Which value one name of `for` takes: a place in its list and, if that is a range, the number."""
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,7 @@ class Point:
     settings: Mapping[str, Node]
     """Each name of `for`, as the user spelt it, with its value or the space that it ranges over."""
     spaces: Mapping[str, Space]
+    choices: tuple[Choice, ...] = ()
 
     def scope(self) -> ClaimScope:
         definitions = {}
@@ -115,6 +118,14 @@ def points_of(claim: Claim) -> list[Point]:
     return points
 
 
+def point_at(claim: Claim, choices: Iterable[Choice]) -> Point:
+    """The point of `points_of(claim)` that has these choices."""
+    point = Point(claim, {}, {})
+    for (key, given), choice in zip(claim.for_.items(), choices, strict=True):
+        point = _with_choice(point, str(key), given, choice)
+    return point
+
+
 def _check_names(claim: Claim) -> None:
     seen: dict[str, str] = {}
     for name in map(str, (*claim.for_, *claim.let)):
@@ -135,16 +146,22 @@ def _limit(count: int) -> None:
         raise ValueError(f"a claim is limited to {MAX_POINTS:,} points")
 
 
+def _listed(given: Any) -> Sequence[Any]:
+    return given if isinstance(given, list | tuple | range) else [given]
+
+
 def _extended(point: Point, name: str, given: Any) -> Iterator[Point]:
-    for choice in given if isinstance(given, list | tuple | range) else [given]:
-        node = point.read(choice)
-        if node.kind == "range":
-            nodes = map(constant_node, _whole_numbers(node, _scope_for(node, point)))
-            yield from (replace(point, settings={**point.settings, name: x}) for x in nodes)
-            continue
-        space = _space(node, point, written=isinstance(choice, str))
-        spaces = {**point.spaces, name: space} if space else point.spaces
-        yield Point(point.claim, {**point.settings, name: node}, spaces)
+    for place, node in enumerate(map(point.read, _listed(given))):
+        numbers = _whole_numbers(node, _scope_for(node, point)) if node.kind == "range" else [None]
+        yield from (_with_choice(point, name, given, (place, number)) for number in numbers)
+
+
+def _with_choice(point: Point, name: str, given: Any, choice: Choice) -> Point:
+    value = _listed(given)[choice[0]]
+    node = point.read(value) if choice[1] is None else constant_node(choice[1])
+    space = _space(node, point, written=isinstance(value, str))
+    spaces = {**point.spaces, name: space} if space else point.spaces
+    return Point(point.claim, {**point.settings, name: node}, spaces, (*point.choices, choice))
 
 
 def _scope_for(node: Node, point: Point) -> ClaimScope:

@@ -60,6 +60,10 @@ def _parser() -> argparse.ArgumentParser:
 
     replay = command("replay", "play the witnesses of a JSON report again")
     replay.add_argument("report", metavar="REPORT", type=Path)
+    replay.add_argument(
+        "files", nargs="*", metavar="FILE", type=Path, help="claim files whose code may be run"
+    )
+    replay.add_argument("--trust", action="store_true", help="run any code that the report names")
 
     report = command("report", "show a JSON report in any format, or what changed between two")
     report.add_argument("report", metavar="REPORT", type=Path)

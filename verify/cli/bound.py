@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import sys
 import textwrap
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
+from contextlib import redirect_stdout
 from pathlib import Path
 
 from bounds import THEOREMS, Theorem
@@ -17,7 +19,6 @@ from bounds.theorems.tuning import minimise
 from verify.claims.conversions import to_node
 from verify.claims.namespace import ClaimScope
 from verify.claims.registry import CALLABLES
-from verify.cli.output import quiet_stdout
 from verify.errors import BadInput
 from verify.formatting import number
 
@@ -27,7 +28,7 @@ def run(arguments: Namespace) -> int:
         advice = suggestion(arguments.theorem, THEOREMS)
         raise BadInput(f"there is no theorem `{arguments.theorem}`. {advice}")
     try:
-        with quiet_stdout():
+        with redirect_stdout(sys.stderr):  # a user's module may print
             lines = list(_lines(theorem, arguments.values, arguments.minimise))
     except ValueError as problem:
         raise BadInput(f"{theorem.name}: {problem}") from None

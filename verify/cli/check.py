@@ -6,23 +6,25 @@ import re
 import sys
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
+from contextlib import closing, suppress
 from functools import partial
-from typing import Any
 
 from verify.catalog import catalog_claims
 from verify.claims.claim import Claim
 from verify.claims.toml_file import from_table, load
 from verify.cli.arguments import CLAIM_KEYS
-from verify.cli.output import Output, quiet_stdout
+from verify.cli.output import Output
 from verify.errors import BadInput
 from verify.reports.formats.text import paragraph
 from verify.reports.summary import totals
-from verify.results.result import exit_status
+from verify.results.result import exit_status, files_of
+from verify.running import trust
 from verify.running.cluster import run_on_cluster
-from verify.running.journal import open_journal
-from verify.running.plan import Plan
-from verify.running.pool import run_tasks
-from verify.running.schedule import check_options, run_plans, settings
+from verify.running.journal import Journal
+from verify.running.plan import plans_of
+from verify.running.pool import run_in_forks
+from verify.running.schedule import run_plans
+from verify.running.settings import Settings
 
 
 def catalog(arguments: Namespace) -> int:
@@ -66,18 +68,18 @@ def _pieces(text: str) -> Iterator[str]:
 
 
 def _report(claims: Sequence[Claim], arguments: Namespace, *, brief: bool = False) -> int:
-    seed, effort, timeout = arguments.seed, arguments.effort, arguments.timeout
-    check_options(seed=seed, effort=effort, timeout=timeout, jobs=arguments.jobs)
-    with quiet_stdout():
-        plans = [Plan(claim, seed, effort, timeout) for claim in claims]
-        files = {file for plan in plans for file in plan.files}
-        output = Output(arguments, [*files, *(claim.file for claim in claims), arguments.journal])
-        run: Any = partial(run_tasks, jobs=arguments.jobs)
-        if arguments.scheduler:
-            run = partial(run_on_cluster, address=arguments.scheduler, files=files)
-        with open_journal(arguments.journal, resume=arguments.resume) as journal:
-            sections = run_plans(plans, run, journal, watching=not arguments.scheduler)
-    output.report(sections, settings(seed, effort, timeout), brief=brief)
+    settings = Settings(arguments.seed, arguments.effort, arguments.timeout, arguments.jobs)
+    here = partial(run_in_forks, processes=settings.jobs, may_import=True)
+    plans = plans_of(claims, settings, here)
+    files = files_of(plan.section() for plan in plans)
+    output = Output(arguments, [*files, arguments.journal])
+    trust.remember(plan.claim for plan in plans)
+    cluster = partial(run_on_cluster, address=arguments.scheduler, files=files)
+    journal = Journal(arguments.journal, resume=arguments.resume)
+    with suppress(KeyboardInterrupt), closing(journal):
+        run_plans(plans, cluster if arguments.scheduler else here, journal)
+    sections = [plan.section() for plan in plans]
+    output.report(sections, settings.reported, brief=brief)
     if arguments.out:
         print(*(paragraph(line, "") for line in totals(sections)), sep="\n", file=sys.stderr)
     if (status := exit_status(sections)) == 130:

@@ -9,7 +9,6 @@ from argparse import Namespace
 from verify.cli import bound, check, listing, replay, report, tree
 from verify.errors import BadInput
 from verify.formatting import printable
-from verify.usercode.freshness import one_check
 
 COMMANDS = {
     "catalog": check.catalog,
@@ -26,8 +25,7 @@ def run(arguments: Namespace) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        with one_check():
-            return COMMANDS[arguments.command](arguments)
+        return COMMANDS[arguments.command](arguments)
     except BadInput as problem:
         lines = (printable(line[:1000]) for line in f"error: {problem}".split("\n"))
         print(*lines, sep="\n", file=sys.stderr)

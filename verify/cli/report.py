@@ -9,18 +9,21 @@ from verify.errors import BadInput
 from verify.reports.changes import changes
 from verify.reports.formats import LAYOUTS
 from verify.results.json_file import as_a_report, read_report
+from verify.results.result import files_of
 
 
 def run(arguments: Namespace) -> int:
-    output = Output(arguments, inputs=[arguments.report, arguments.newer])
     saved = read_report(arguments.report)
+    newer = arguments.newer and read_report(arguments.newer)
+    with as_a_report(arguments.report):
+        files = files_of([*saved[0], *(newer[0] if newer else ())])
+    output = Output(arguments, inputs=[arguments.report, arguments.newer, *files])
     if arguments.newer is None:
         with as_a_report(arguments.report):
             output.report(*saved)
         return 0
     if output.format not in LAYOUTS or arguments.plots:
         raise BadInput(f"a comparison has no plots, and its formats are {', '.join(LAYOUTS)}")
-    newer = read_report(arguments.newer)
     with as_a_report(arguments.newer):
         output.put(LAYOUTS[output.format](list(changes(saved, newer))))
     return 0

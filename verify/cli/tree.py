@@ -11,7 +11,7 @@ from typing import Any
 
 from learners import ID3, SmallestTree
 from learners.trees.tree import Tree
-from verify.cli.output import require_writable, write
+from verify.cli.writing import require_safe_to_write, write
 from verify.errors import BadInput
 from verify.reports import plots
 from verify.tree_study import scores, text
@@ -26,7 +26,7 @@ _TEXTS = {".json": "json", ".txt": "text"}
 def run(arguments: Namespace) -> int:
     out, ending = arguments.out, arguments.out.suffix.lower() if arguments.out else ""
     if out:
-        require_writable(out, inputs=[arguments.file, arguments.test])
+        require_safe_to_write(out, "tree", inputs=[arguments.file, arguments.test])
         if ending not in (*plots.ENDINGS, *_TEXTS) and not arguments.format:
             raise BadInput(f"{out} must end in one of {', '.join([*plots.ENDINGS, *_TEXTS])}")
     try:

@@ -12,7 +12,7 @@ from learners.sheets.files import read_text
 from verify.errors import BadInput
 from verify.results.result import FORMAT, Section, from_data
 
-_OF_A_CLAIM = ("name", "declaration", "statement", "file", "hashes", "points")
+_OF_A_CLAIM = ("name", "declaration", "statement", "hashes", "points")
 
 
 @contextmanager
@@ -47,19 +47,27 @@ def read_report(path: Path) -> tuple[list[Section], dict[str, Any]]:
             raise BadInput(f"{path}: format {data['format']!r} is not known to this version")
         results: list[list[Any]] = [[] for _ in data["claims"]]
         for result in data["results"]:
-            results[result["claim_index"]].append(from_data(_with_searched(result)))
+            results[result["claim_index"]].append(from_data(result))
         sections = [
-            Section(**{key: claim[key] for key in _OF_A_CLAIM}, results=own)
+            Section(**{key: claim[key] for key in _OF_A_CLAIM}, **_found(claim, path), results=own)
             for claim, own in zip(data["claims"], results, strict=True)
         ]
         return sections, {k: v for k, v in data.items() if k not in ("format", "claims", "results")}
 
 
-def _with_searched(result: dict[str, Any]) -> dict[str, Any]:
-    """Reports of version 0.2 name the parameters that were searched over only in this note."""
-    note = " ".join(note for note in result.get("notes", ()) if " members tried for " in note)
-    searched = [name for name in result["params"] if f" {name} in " in note]
-    return {"searched": searched or (), **result}
+def _found(claim: dict[str, Any], report: Path) -> dict[str, Any]:
+    """The claim's file and folder on this machine.
+
+    A report names them from its own folder, or from the working one if it was printed. One that
+    has been moved away from them may lie beside the code.
+    """
+    file, here = claim["file"] and Path(claim["file"]), report.resolve().parent
+    named = Path(claim.get("folder") or (file.parent if file else Path.cwd()))
+    places = [(here / named).resolve(), named.resolve(), here]
+    folder = max(
+        places, key=lambda at: (sum((at / f).exists() for f in claim["hashes"]), at.is_dir())
+    )
+    return {"file": file and str(folder / file.name), "folder": str(folder)}
 
 
 def flaw(problem: Exception) -> str:

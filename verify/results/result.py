@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field, fields
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, fields, replace
 from enum import StrEnum
 from fractions import Fraction
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from bounds.formulas.printing import to_plain
+from learners.safety.ownership import is_users_file
 from verify.formatting import points
 from verify.results.growth import Growth, Observation, growth
+from verify.usercode.paths import relative, without_absolute_paths
 
 FORMAT = 1
 
@@ -62,6 +65,24 @@ class Result:
         return self.verdict is Verdict.SKIPPED and self.worst is not None
 
 
+def error(message: str, traceback: str = "", witness: dict[str, Any] | None = None) -> Result:
+    return Result(verdict=Verdict.ERROR, message=message, traceback=traceback, witness=witness)
+
+
+def labelled(result: Result, claim: str, params: Mapping[str, Any], folder: Path) -> Result:
+    """The result as a report holds it: with its point, and with paths from the claim's folder."""
+    where = {"params": params, "relation": result.relation}
+    return replace(
+        result,
+        claim=claim,
+        params=params,
+        smallest=result.smallest and {**where, **result.smallest},
+        message=without_absolute_paths(result.message, folder),
+        traceback=without_absolute_paths(result.traceback, folder),
+        notes=[without_absolute_paths(note, folder) for note in result.notes],
+    )
+
+
 def fixed_params(result: Result) -> dict[str, Any]:
     """Without those that were searched over, whose values are only their worst members."""
     return {name: x for name, x in result.params.items() if name not in result.searched}
@@ -75,9 +96,19 @@ class Section:
     declaration: Mapping[str, Any]
     statement: str
     file: str | None
+    folder: str
+    """Where its references, and the names in `hashes`, start from."""
     hashes: Mapping[str, str]
     points: int
     results: Sequence[Result]
+
+    def seen_from(self, place: Path) -> Section:
+        """With its paths relative to the folder that a report goes to."""
+        file = self.file and without_absolute_paths(self.file, place)
+        is_in_a_library = self.file and not is_users_file(self.file)
+        return replace(
+            self, file=file, folder="." if is_in_a_library else relative(self.folder, place)
+        )
 
     def count(self, verdict: Verdict) -> int:
         return sum(result.verdict is verdict for result in self.results)
@@ -102,6 +133,18 @@ class Section:
     @property
     def is_all_skipped(self) -> bool:
         return self.count(Verdict.SKIPPED) == self.points
+
+    def fails_alone(self, result: Result) -> bool:
+        """Whether this one of its points fails as a test of its own."""
+        is_unmet = not self.is_joint and bool(replace(self, results=[result], points=1).unmet)
+        return is_unmet or result.verdict is Verdict.ERROR or result.is_in_doubt
+
+    @property
+    def fails_jointly(self) -> str:
+        """How its points fail together, beyond how each fails alone; empty if they do not."""
+        if self.is_joint and self.unmet:
+            return self.unmet
+        return self.trouble if self.is_all_skipped else ""
 
     @property
     def unmet(self) -> str:
@@ -128,6 +171,15 @@ class Section:
         if doubts := sum(result.is_in_doubt for result in self.results):
             return f"a condition cannot be checked at {doubts} of {points(self.points)}"
         return "every point was skipped" * self.is_all_skipped
+
+
+def files_of(sections: Iterable[Section]) -> set[Path]:
+    """Their claim files, and the code and data that those read."""
+    return {
+        Path(section.folder, name).resolve()
+        for section in sections
+        for name in filter(None, (section.file, *section.hashes))
+    }
 
 
 def exit_status(sections: Sequence[Section]) -> int:

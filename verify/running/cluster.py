@@ -1,4 +1,4 @@
-"""Running tasks on a Dask cluster, which need share no files with this machine."""
+"""Running jobs on a Dask cluster, which need share no files with this machine."""
 
 from __future__ import annotations
 
@@ -6,7 +6,9 @@ import importlib
 import logging
 import pickle
 import sys
-from collections.abc import Collection, Generator, Sequence
+import tempfile
+import threading
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from dataclasses import replace
 from pathlib import Path
@@ -16,19 +18,18 @@ import cloudpickle
 
 from verify.claims.claim import folder_of
 from verify.errors import BadInput
-from verify.results.result import Result, from_data
-from verify.running import host
-from verify.running.job import Task, error, labelled
-from verify.usercode.hashes import own_source
+from verify.running.host import Host
+from verify.running.job import Job, Outcome, Outcomes
+from verify.usercode.own_packages import HOME, PACKAGES, own_source
 
 PATIENCE = 20
 """Seconds to wait for the scheduler, and then for its first worker."""
 
 
-def run_on_cluster(
-    tasks: Sequence[Task], address: str, files: Collection[Path]
-) -> Generator[tuple[int, Result], None, None]:
-    """Each task's number and result, as they finish. Dask reruns a dead worker's tasks."""
+def run_on_cluster(jobs: Sequence[Job], address: str, files: Iterable[Path]) -> Outcomes:
+    """The files are sent along. Dask gives a dead worker's jobs to another."""
+    if not jobs:
+        return
     try:
         distributed: Any = importlib.import_module("distributed")
     except ImportError:
@@ -37,25 +38,59 @@ def run_on_cluster(
         ) from None
     with _connected(distributed, address) as client:
         _require_this_version(client, address)
-        content = {str(file): file.read_bytes() for file in files}
+        content = {file: file.read_bytes() for file in set(_with_neighbours(files))}
         bundle = client.submit(bytes, pickle.dumps(content))
-        pickled = [cloudpickle.dumps(_with_its_folder(task)) for task in tasks]
-        futures = client.map(host.run, pickled, bundle=bundle, source=own_source(), pure=False)
+        pickled = [cloudpickle.dumps(job) for job in jobs]
+        futures = client.map(_run_on_a_worker, pickled, bundle=bundle, pure=False)
         numbers = {future.key: number for number, future in enumerate(futures)}
         for future in distributed.as_completed(futures, loop=client.loop):
             number = numbers[future.key]
             try:
-                result = from_data(future.result())
+                outcome = future.result()
             except distributed.KilledWorker:
-                result = labelled(
-                    error("every worker that took this point died"), tasks[number].point
-                )
+                outcome = Outcome(jobs[number].failure("every worker that took this point died"))
             except (CancelledError, OSError) as problem:
                 print(f"note: the cluster was lost: {problem}", file=sys.stderr)
                 return
             except Exception as problem:
                 raise BadInput(f"a worker of {address} cannot run tightbound: {problem}") from None
-            yield number, result
+            yield number, outcome
+
+
+def _with_neighbours(files: Iterable[Path]) -> Iterator[Path]:
+    """The files, and the modules and packages beside them, which a function may import."""
+    yield from (files := list(files))
+    for folder in {file.parent for file in files if file.suffix == ".py"}:
+        packages = [init.parent for init in folder.glob("*/__init__.py")]
+        inner = (
+            f
+            for p in packages
+            if p.parent != HOME or p.name not in PACKAGES
+            for f in p.rglob("*.py")
+        )
+        yield from filter(Path.is_file, [*folder.glob("*.py"), *inner])
+
+
+_thread = threading.local()
+
+
+def _run_on_a_worker(pickled: bytes, bundle: bytes) -> Outcome:
+    """Each of Dask's threads has a host, and a scratch folder that mirrors the client's files."""
+    if getattr(_thread, "bundle", None) != bundle:
+        _thread.host = getattr(_thread, "host", Host())
+        _thread.scratch = tempfile.TemporaryDirectory(prefix="tightbound-")
+        for file, content in pickle.loads(bundle).items():
+            _mirrored(file).parent.mkdir(parents=True, exist_ok=True)
+            _mirrored(file).write_bytes(content)
+        _thread.bundle = bundle
+    job: Job = pickle.loads(pickled)
+    claim = replace(job.claim, folder=_mirrored(folder_of(job.claim)))
+    ((_, outcome),) = _thread.host.run([replace(job, claim=claim)], 1)
+    return Outcome(*outcome)
+
+
+def _mirrored(path: Path) -> Path:
+    return Path(_thread.scratch.name, *path.parts[1:])
 
 
 def _connected(distributed: Any, address: str) -> Any:
@@ -79,7 +114,9 @@ def _require_this_version(client: Any, address: str) -> None:
     # Made within a function, this is sent as code, and so runs where the package is missing.
     def source_there() -> str:
         try:
-            return str(__import__("verify.usercode.hashes").usercode.hashes.own_source())
+            return str(
+                __import__("importlib").import_module("verify.usercode.own_packages").own_source()
+            )
         except Exception as problem:
             return f"cannot import tightbound ({problem})"
 
@@ -94,10 +131,3 @@ def _require_this_version(client: Any, address: str) -> None:
         if source != own_source():
             cause = source if source.startswith("cannot") else "has another version of tightbound"
             raise BadInput(f"{machine} {cause}; install this one on every machine")
-
-
-def _with_its_folder(task: Task) -> Task:
-    """A worker has another working directory."""
-    claim = task.point.claim
-    placed = replace(claim, file=folder_of(claim) / Path(claim.file or "-").name)
-    return replace(task, point=replace(task.point, claim=placed))

@@ -1,85 +1,95 @@
-"""A Dask worker's side. It hands each task to a process of its own, which runs it as usual.
+"""A fresh interpreter that runs jobs for another process, in forks of itself.
 
-That process has a main thread for the watchdog's signals, may start children, and can die alone.
+It has imported none of the caller's modules, so that a reference means the code on disk. It is a
+subprocess, since the start methods of `multiprocessing` would need scripts to guard `__main__`.
 """
 
 from __future__ import annotations
 
-import json
 import os
 import pickle
+import signal
 import subprocess
 import sys
-import tempfile
 import threading
 import time
-from pathlib import Path
-from typing import Any
+from collections.abc import Sequence
+from contextlib import closing, suppress
 
-_mine = threading.local()
+import cloudpickle
+
+from learners.safety.ownership import is_users_file
+from verify.running.job import Job, Outcomes
+from verify.running.pool import run_in_forks
+from verify.usercode.own_packages import HOME
+
+_START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 
 
-class Unfit(Exception):
-    """This machine cannot give the results that the client's would."""
+class Host:
+    """It starts with the first jobs, and lasts until it is closed."""
 
+    def __init__(self) -> None:
+        self._process: subprocess.Popen[bytes] | None = None
 
-def run(task: bytes, bundle: bytes, source: str) -> Any:
-    """The result as plain data. `bundle` holds the user's files, and `source` hashes our own."""
-    helper = getattr(_mine, "helper", None)
-    if helper is None or helper.poll() is not None or _mine.bundle != bundle:
-        if helper:
-            helper.communicate()
-        command = [sys.executable, "-P", "-m", __name__]
-        helper = _mine.helper = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE
-        )
-        _mine.bundle = bundle
-    assert helper.stdin and helper.stdout
-    try:
-        pickle.dump((task, bundle, source), helper.stdin)
-        helper.stdin.flush()
-        answer = pickle.load(helper.stdout)
-    except (EOFError, OSError):
-        raise Unfit("its helper process ended; the worker's log may say why") from None
-    if isinstance(answer, str):
-        raise Unfit(answer)
-    return answer
+    def run(self, jobs: Sequence[Job], processes: int | None) -> Outcomes:
+        if not jobs:
+            return
+        if not self._process:
+            # Users' folders come last, since they may hold files named like libraries.
+            path = [str(HOME), *sorted(map(str, sys.path), key=is_users_file)]
+            command, pipe = [sys.executable, "-c", _START, *path], subprocess.PIPE
+            self._process = subprocess.Popen(
+                command, stdin=pipe, stdout=pipe, start_new_session=True
+            )
+        requests, answers = self._process.stdin, self._process.stdout
+        assert requests and answers
+        waiting = len(jobs)
+        try:
+            cloudpickle.dump((sys.path, jobs, processes), requests)
+            requests.flush()
+            while waiting:
+                answer, waiting = pickle.load(answers), waiting - 1
+                yield answer
+        except (EOFError, BrokenPipeError):
+            raise OSError("the process that runs your code ended unexpectedly") from None
+        finally:
+            if waiting:
+                self.close()
+
+    def close(self) -> None:
+        if process := self._process:
+            self._process = None
+            with suppress(BrokenPipeError), process:
+                process.terminate()
 
 
 def serve() -> None:
-    """Answer until the worker closes the pipe or dies."""
-    questions, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    """The host's side: answer until the caller closes it or dies."""
+    requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
-    threading.Thread(target=_outlive_no_one, args=[os.getppid()], daemon=True).start()
-    with tempfile.TemporaryDirectory(prefix="tightbound-") as scratch:
-        while questions.peek(1):
-            task, bundle, source = pickle.load(questions)
-            pickle.dump(_answer(task, bundle, source, Path(scratch).resolve()), answers)
-            answers.flush()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the workers are stopped
+    threading.Thread(target=_end_with, args=[os.getppid()], daemon=True).start()
+    with suppress(KeyboardInterrupt, EOFError, BrokenPipeError):
+        while True:
+            sys.path[:], jobs, processes = pickle.load(requests)
+            with closing(run_in_forks(jobs, processes, may_import=True)) as outcomes:
+                for answer in outcomes:
+                    pickle.dump(answer, answers)
+                    answers.flush()
+    os._exit(0)  # unloading the libraries would only keep the caller waiting
 
 
-def _outlive_no_one(parent: int) -> None:
-    while os.getppid() == parent:
+def _end_with(caller: int) -> None:
+    while os.getppid() == caller:
         time.sleep(1)
-    os._exit(1)
+    os.kill(os.getpid(), signal.SIGTERM)
 
 
-def _answer(task: bytes, bundle: bytes, source: str, scratch: Path) -> Any:
-    from verify.results.result import to_data
-    from verify.running.pool import run_tasks
-    from verify.usercode import loader
-    from verify.usercode.hashes import own_source
-
-    if source != own_source():
-        return "it has another version installed"
-    loader.MIRROR = scratch / "files"
-    for name, content in {} if loader.MIRROR.exists() else pickle.loads(bundle).items():
-        file = loader.MIRROR.joinpath(*Path(name).parts[1:])
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_bytes(content)
-    ((_, result),) = run_tasks([pickle.loads(task)], 1)
-    return json.loads(json.dumps(to_data(result)).replace(str(loader.MIRROR), ""))
-
-
-if __name__ == "__main__":
-    serve()
+def run_for_a_caller(jobs: Sequence[Job], processes: int | None, host: Host) -> Outcomes:
+    """Jobs with only references go to the host; the others run in forks of this process."""
+    for is_hosted in (False, True):
+        numbers = [i for i, job in enumerate(jobs) if job.needs_fresh_modules == is_hosted]
+        run = host.run if is_hosted else run_in_forks
+        with closing(run([jobs[number] for number in numbers], processes)) as outcomes:
+            yield from ((numbers[i], outcome) for i, outcome in outcomes)

@@ -1,96 +1,68 @@
-"""The work on one point, as a worker does it."""
+"""A piece of work on a claim, with what a process must know to run it."""
 
 from __future__ import annotations
 
-import math
-import time
-import traceback
-from dataclasses import dataclass, replace
-from random import Random
-from typing import Any
+from collections.abc import Callable, Generator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
 
-from adversaries.core.objective import Limits
-from bounds.formulas.syntax import FormulaError
-from learners.safety.faults import LearnerFault
-from verify.claims.points import Point
-from verify.claims.problem import Setup
+from verify.claims.claim import Claim, folder_of
 from verify.errors import BadInput
-from verify.judging.verdict import judged
-from verify.results.result import Result, Verdict, to_data
-from verify.test_export import standalone_test
-from verify.usercode.freshness import importing
+from verify.results.result import Result, error, labelled
+from verify.running.settings import IMPORT_SECONDS
+from verify.usercode.paths import relative
+from verify.usercode.reads import recording
+
+
+class Outcome(NamedTuple):
+    value: Any
+    """What the work returned, the BadInput that it raised, or the Result that says how it died."""
+    hashes: Mapping[str, str] = {}
+    """Of the files that it read, named from the claim's folder."""
+    cwd: str | None = None
+    """The working folder, named likewise, if which files it read depends on that."""
 
 
 @dataclass(frozen=True)
-class Task:
-    point: Point
-    seed: int
-    effort: float
-    timeout: float | None
-    foreign: bool
-    """It runs code that is not this project's."""
-    apart: bool = False
-    """Its references need new copies of the user's modules."""
-    notes: tuple[str, ...] = ()
+class Job:
+    work: Callable[[Claim], Any]
+    claim: Claim
+    references: Sequence[str] = ()
+    """They are loaded before the work starts."""
+    is_isolated: bool = False
+    """It runs users' code, which may leave state behind, and so needs a process of its own."""
+    holds_objects: bool = False
+    """The claim holds the caller's objects, so that process must be a fork of the caller."""
+    timeout: float | None = None
+    import_seconds: float = IMPORT_SECONDS
+    libraries: Sequence[str] = ()
+    """Modules that it will import, and that may be imported once for all jobs before forking."""
+    params: Mapping[str, Any] = field(default_factory=dict)
 
-    def run(self) -> Result:
-        with importing(apart=self.apart):
-            return self._run()
+    @property
+    def needs_fresh_modules(self) -> bool:
+        """Whether it must not see the modules that the caller has imported."""
+        return self.is_isolated and not self.holds_objects
 
-    def _run(self) -> Result:
-        started = time.process_time()
-        limits = Limits(
-            self.effort * float(self.point.claim.effort),
-            self.point.claim.search == "exhaustive",
-            time.monotonic() + (self.timeout or math.inf),
+    def run(self, prepare: Callable[[], object] = lambda: None) -> Outcome:
+        """Do the work in this process."""
+        folder, cwd = folder_of(self.claim), Path.cwd()
+        with recording() as read:
+            try:
+                prepare()
+                value = self.work(self.claim)
+            except BadInput as problem:
+                value = problem
+        hashes = {relative(file, folder): x for file, x in sorted(read.hashes.items())}
+        return Outcome(value, hashes, relative(cwd, folder) if read.used_a_relative_path else None)
+
+    def failure(self, message: str, traceback: str = "") -> Result:
+        return labelled(
+            error(message, traceback), self.claim.name, self.params, folder_of(self.claim)
         )
-        if self.point.spaces:
-            from verify.judging.parameter_search import explore  # Hypothesis is slow to import
-
-            result = explore(
-                self.point, limits, self.judge, self.rng(self.point), foreign=self.foreign
-            )
-        else:
-            result = self.judge(self.point, limits)
-        seconds = round(time.process_time() - started, 4)
-        return replace(result, seconds=seconds, notes=[*result.notes, *self.notes])
-
-    def rng(self, point: Point) -> Random:
-        return Random(repr((self.seed, point.claim.name, point.params())))
-
-    def judge(self, point: Point, limits: Limits) -> Result:
-        try:
-            result = _judged(Setup(point), limits, self.rng(point))
-        except (BadInput, LearnerFault) as problem:
-            result = error(str(problem))
-        except MemoryError:
-            result = error("the point ran out of memory")
-        except Exception as problem:
-            result = error(f"the check itself failed: {problem!r}", traceback.format_exc())
-        return labelled(result, point)
 
 
-def _judged(setup: Setup, limits: Limits, rng: Random) -> Result:
-    try:
-        result = judged(setup, limits, rng)
-    except LearnerFault as fault:
-        witness = fault.witness or {"rounds": list(fault.rounds), "repeat_from": None}
-        result = error(str(fault), fault.traceback, to_data(witness))
-        return replace(result, test=standalone_test(setup, result, fault))
-    except FormulaError as problem:
-        return error(f"on some run, perhaps the empty one, {problem}")
-    return replace(result, test=standalone_test(setup, result))
-
-
-def error(message: str, trace: str = "", witness: dict[str, Any] | None = None) -> Result:
-    return Result(verdict=Verdict.ERROR, message=message, traceback=trace, witness=witness)
-
-
-def labelled(result: Result, point: Point) -> Result:
-    params = point.params()
-    smallest = result.smallest and {
-        "params": params,
-        "relation": result.relation,
-        **result.smallest,
-    }
-    return replace(result, claim=point.claim.name, params=params, smallest=smallest)
+Outcomes = Generator[tuple[int, Outcome], None, None]
+"""Each job's number and outcome, as they finish. Closing it stops the remaining jobs."""
+Runner = Callable[[Sequence[Job]], Outcomes]

@@ -7,14 +7,15 @@ import sqlite3
 import sys
 import time
 import zlib
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from platformdirs import user_cache_path
 
 from verify.errors import BadInput
-from verify.results.result import Result, Verdict, from_data, to_data
+from verify.results.result import Verdict, from_data, to_data
+from verify.running.job import Outcome
 
 FORMAT = 1
 _APPLICATION = int.from_bytes(b"tbnd")
@@ -23,48 +24,72 @@ DAYS_KEPT = 30
 
 
 class Journal:
-    """A key stands for all that a result depends on, so a stale one is never found."""
+    """Results by key, each with the hashes of the files that it depends on.
 
-    def __init__(self, database: sqlite3.Connection | None, *, resume: bool) -> None:
-        self.database, self.resume = database, resume
+    Trouble with the default journal never ends a check. Raises BadInput if a named one is unusable.
+    """
 
-    def get(self, key: str) -> Result | None:
-        if not (self.database and self.resume):
-            return None
-        try:
-            row = self.database.execute("SELECT result FROM points WHERE key = ?", [key]).fetchone()
-            return from_data(json.loads(zlib.decompress(row[0]))) if row else None
-        except (sqlite3.Error, zlib.error, ValueError) as problem:
-            raise BadInput(f"the journal is damaged ({problem}); run without --resume") from None
+    def __init__(self, named: Path | None, *, resume: bool) -> None:
+        self.path = named or user_cache_path("tightbound") / "journal.sqlite"
+        self.is_default, self.resume = named is None, resume
+        self._database: sqlite3.Connection | None = None
+        self._is_usable = True
+        if problem := self._attempt("SELECT 1")[1]:
+            if named or resume:
+                raise BadInput(f"cannot use {self.path} as a journal: {problem}")
+            self._give_up(problem)
 
-    def put(self, key: str, result: Result) -> None:
+    def get(self, key: str) -> Outcome | None:
+        row, problem = self._attempt("SELECT result FROM points WHERE key = ?", key)
+        if problem:
+            raise BadInput(f"the journal is damaged ({problem}); run without --resume")
+        with suppress(zlib.error, ValueError, TypeError, KeyError):  # none, or a damaged one
+            data = json.loads(zlib.decompress(row[0]))
+            return Outcome(from_data(data), data["hashes"], data["cwd"])
+        return None
+
+    def put(self, key: str, outcome: Outcome) -> None:
         """An error is not saved: its cause may lie outside the key, as a missing library does."""
-        if self.database and result.verdict is not Verdict.ERROR:
-            row = key, time.time(), zlib.compress(json.dumps(to_data(result)).encode(), 1)
+        if self._is_usable and outcome.value.verdict is not Verdict.ERROR:
+            data = json.dumps(
+                {**to_data(outcome.value), "hashes": outcome.hashes, "cwd": outcome.cwd}
+            )
+            row = key, time.time(), zlib.compress(data.encode(), 1)
+            if problem := self._attempt("INSERT OR REPLACE INTO points VALUES (?, ?, ?)", *row)[1]:
+                self._give_up(problem)
+
+    def close(self) -> None:
+        if self._database:
+            self._database.close()
+            self._database = None
+
+    def _attempt(self, statement: str, *values: object) -> tuple[Any, Exception | None]:
+        """The first row, or what went wrong. A damaged default journal is replaced first."""
+        try:
             try:
-                self.database.execute("INSERT OR REPLACE INTO points VALUES (?, ?, ?)", row)
-            except sqlite3.Error as problem:  # such as a full disk, which need not end the run
-                _warn(problem)
-                self.database = None
+                return self._first_row(statement, values), None
+            except sqlite3.DatabaseError as damage:
+                # A locked file or a full disk is an OperationalError, and no damage.
+                if not self.is_default or isinstance(damage, sqlite3.OperationalError):
+                    raise
+                self._set_aside(damage)
+                return self._first_row(statement, values), None
+        except (sqlite3.Error, OSError) as problem:
+            return None, problem
 
+    def _first_row(self, statement: str, values: tuple[object, ...]) -> Any:
+        self._database = self._database or _opened(self.path, is_default=self.is_default)
+        return self._database.execute(statement, values).fetchone()
 
-def _warn(problem: Exception) -> None:
-    print(f"note: finished points cannot be saved for --resume: {problem}", file=sys.stderr)
+    def _set_aside(self, damage: Exception) -> None:
+        self.close()
+        aside = self.path.rename(self.path.with_stem(f"journal-damaged-{time.time_ns()}"))
+        message = f"the journal is damaged ({damage}). It is now {aside}, and a new one is started"
+        print(f"note: {message}", file=sys.stderr)
 
-
-@contextmanager
-def open_journal(named: Path | None, *, resume: bool) -> Iterator[Journal]:
-    path = named or user_cache_path("tightbound") / "journal.sqlite"
-    try:
-        database = _opened(path, is_default=named is None)
-    except (sqlite3.Error, OSError) as problem:
-        if named or resume:
-            raise BadInput(f"cannot use {path} as a journal: {problem}") from None
-        _warn(problem)
-        yield Journal(None, resume=False)
-        return
-    with closing(database):
-        yield Journal(database, resume=resume)
+    def _give_up(self, problem: Exception) -> None:
+        print(f"note: finished points cannot be saved for --resume: {problem}", file=sys.stderr)
+        self._is_usable = False
 
 
 def _opened(path: Path, *, is_default: bool) -> sqlite3.Connection:

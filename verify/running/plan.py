@@ -1,139 +1,135 @@
-"""A claim's tasks, each known to be runnable."""
+"""From claims to tasks that are known to be runnable, one for each point."""
 
 from __future__ import annotations
 
-import io
-import sys
-from collections.abc import Iterator, Sequence
-from hashlib import sha256
-from itertools import zip_longest
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
-from types import FunctionType
-from typing import Any, NoReturn
-
-import cloudpickle
 
 from bounds import THEOREMS
+from learners.safety.ownership import is_users_file
 from verify.claims.claim import Claim, declaration, folder_of, located
-from verify.claims.points import Interval, Point, points_of
-from verify.claims.problem import Setup
+from verify.claims.references import references_in, with_relative_paths
 from verify.errors import BadInput
 from verify.results.result import Result, Section
-from verify.running.job import Task
-from verify.usercode.freshness import importing, note_what_is_loaded, outdated, require_copies
-from verify.usercode.hashes import (
-    file_of,
-    fingerprint,
-    is_users,
-    modules_of,
-    own_source,
-    stamps,
-    with_imports,
-)
+from verify.running.job import Job, Outcome, Runner
+from verify.running.point import checked
+from verify.running.settings import Settings
+from verify.running.vetting import ListedPoint, listed_points, vetted
+from verify.usercode.objects import edited_files, modules_behind
 
 _OLD_OBJECT = "{0.name} has changed since Python started, so your object may be of an older version"
 
 
+@dataclass
+class Task:
+    job: Job
+    hashes: Mapping[str, str]
+    """Of the files that its vetting read."""
+    outcome: Outcome | None = None
+
+
+@dataclass
 class Plan:
-    """Raises BadInput."""
+    claim: Claim
+    settings: Settings
+    notes: Sequence[str] = ()
+    tasks: list[Task] = field(default_factory=list)
 
-    def __init__(self, claim: Claim, seed: int, effort: float, timeout: float | None) -> None:
-        self.claim = claim
-        with located(claim):
-            homes = _homes_of_users_objects(claim)
-        note_what_is_loaded()
-        has_objects = bool(homes)
-        notes = tuple(map(_OLD_OBJECT.format, outdated(filter(None, homes))))
-        try:
-            vetted = self._vet(has_objects, apart=False)
-            changed = outdated(self.files)
-        except BadInput:  # perhaps only old code is at fault
-            if has_objects or not (changed := outdated()):
-                raise
-        if changed and has_objects:
-            self._refuse(f"{changed[0]} has changed since this process began")
-        if changed:
-            vetted = self._vet(has_objects, apart=True)
-            with located(claim):
-                require_copies(self.files.intersection(changed))
-        self.tasks = [
-            Task(p, seed, effort, timeout, foreign, bool(changed), notes) for p, foreign in vetted
-        ]
-        self.stamps = stamps(self.files)
-        hashes = {_relative(file, folder_of(claim)): fingerprint(file) for file in self.files}
-        self.hashes = dict(sorted(hashes.items()))
+    @property
+    def hashes(self) -> dict[str, str]:
+        """Of the users' files that have been read so far."""
+        found = {name: x for task in self.tasks for name, x in task.hashes.items()}
+        found |= {n: x for t in self.tasks if t.outcome for n, x in t.outcome.hashes.items()}
+        files = {name: (folder_of(self.claim) / name).resolve() for name in sorted(found)}
+        return {n: found[n] for n, file in files.items() if is_users_file(file) and file.is_file()}
 
-    def _vet(self, has_objects: bool, *, apart: bool) -> list[tuple[Point, bool]]:
-        """Each point, and whether it runs code that is not ours."""
-        vetted, named = [], set[Path]()
-        with importing(apart=apart):
-            for point in points_of(self.claim):
-                setups = [Setup(sample, dry=True) for sample in _samples(point)]
-                named.update(*(setup.scope.files for setup in setups))
-                vetted.append((point, any(setup.is_foreign for setup in setups)))
-            self.files = with_imports(named)
-            for file in named if len(named) + has_objects > 1 else ():
-                if len(set((twins := modules_of(file)).values())) > 1:
-                    self._refuse(f"{file} has been imported twice, as {' and '.join(twins)}")
-        return vetted
-
-    def _refuse(self, cause: str) -> NoReturn:
-        with located(self.claim):
-            raise ValueError(
-                f"{cause}, so the parts of this claim might not share their classes. Give all your "
-                "own code as objects, or all of it as references of the form module:Name"
-            )
-
-    def fingerprints(self) -> Iterator[str]:
-        """For each task, a hash of all that its result depends on."""
-        declared = {key: x for key, x in declaration(self.claim).items() if key != "note"}
-        shared = sha256(repr((own_source(), self.claim.name, declared, self.hashes)).encode())
-        for number, task in enumerate(self.tasks):
-            (digest := shared.copy()).update(
-                repr((number, task.seed, task.effort, task.timeout)).encode()
-            )
-            yield digest.hexdigest()
-
-    def section(self, results: Sequence[Result]) -> Section:
+    def section(self) -> Section:
+        """The claim with the results that are in."""
         claim, declared = self.claim, declaration(self.claim)
-        statement = THEOREMS[claim.theorem].text if claim.theorem else declared["claim"]
-        file = str(claim.file) if claim.file else None
-        return Section(claim.name, declared, statement, file, self.hashes, len(self.tasks), results)
+        results = [task.outcome.value for task in self.tasks if task.outcome]
+        return Section(
+            name=claim.name,
+            declaration=declared,
+            statement=THEOREMS[claim.theorem].text if claim.theorem else declared["claim"],
+            file=str(Path(claim.file).resolve()) if claim.file else None,
+            folder=str(folder_of(claim)),
+            hashes=self.hashes,
+            points=len(self.tasks),
+            results=[replace(result, notes=[*result.notes, *self.notes]) for result in results],
+        )
 
 
-def _homes_of_users_objects(claim: Claim) -> set[Path | None]:
-    """Their modules' files; None for the main script. Raises ValueError if they cannot be sent."""
-    homes: set[str] = set()
+def plans_of(claims: Sequence[Claim], settings: Settings, run: Runner) -> list[Plan]:
+    """List each claim's points, then vet those with the same references together.
 
-    class Noting(cloudpickle.Pickler):  # type: ignore[misc]
-        def reducer_override(self, thing: Any) -> Any:
-            if isinstance(thing, type | FunctionType):
-                homes.add(thing.__module__)
-            return super().reducer_override(thing)
+    Raises BadInput. An import that hangs or crashes instead gives its points an `error`.
+    """
+    listing = [_listing_job(with_relative_paths(claim), settings) for claim in claims]
+    plans = [Plan(job.claim, settings, _notes_on_objects(job)) for job in listing]
+    groups: list[tuple[Plan, Job, dict[int, ListedPoint], Outcome]] = []
+    for plan, job, listed in zip(plans, listing, _outcomes(listing, run), strict=True):
+        if isinstance(listed.value, Result):
+            with located(plan.claim, "for"):
+                raise ValueError(listed.value.message)
+        by_references: defaultdict[tuple[str, ...], dict[int, ListedPoint]] = defaultdict(dict)
+        for number, point in enumerate(listed.value):
+            by_references[point.references][number] = point
+        for references, points in by_references.items():
+            work = partial(vetted, points=list(points.values()))
+            groups.append((plan, replace(job, work=work, references=references), points, listed))
 
-    try:
-        Noting(io.BytesIO()).dump(claim)
-    except Exception as problem:
-        raise ValueError(
-            f"an object cannot be sent to a worker ({problem}); "
-            "give its class, or a function that makes it, in its place"
-        ) from None
-    files = (file_of(sys.modules.get(home)) for home in homes - {"__main__"})
-    return {*(Path(f) for f in files if f and is_users(f)), *[None] * ("__main__" in homes)}
-
-
-def _samples(point: Point) -> Iterator[Point]:
-    """The point itself, or a few members of each space that it ranges over."""
-    columns = [
-        space.samples() if isinstance(space, Interval) else [next(iter(space))]
-        for space in point.spaces.values()
-    ]
-    for row in zip_longest(*columns) if columns else [()]:
-        members = [
-            c[0] if member is None else member for member, c in zip(row, columns, strict=True)
-        ]
-        yield point.at(dict(zip(point.spaces, members, strict=True)))
+    vettings = _outcomes([job for _, job, _, _ in groups], run)
+    may_preload = all(getattr(v.value, "libraries", ()) is not None for v in vettings)
+    tasks: defaultdict[int, dict[int, Task]] = defaultdict(dict)
+    for (plan, job, points, listed), vetting in zip(groups, vettings, strict=True):
+        job = replace(job, libraries=getattr(vetting.value, "libraries", ()) if may_preload else ())
+        vetting = vetting._replace(hashes={**listed.hashes, **vetting.hashes})
+        tasks[id(plan)] |= zip(
+            points, _tasks(job, list(points.values()), vetting, settings), strict=True
+        )
+    return [replace(p, tasks=[task for _, task in sorted(tasks[id(p)].items())]) for p in plans]
 
 
-def _relative(file: Path, folder: Path) -> str:
-    return str(file.relative_to(folder) if file.is_relative_to(folder) else file)
+def _listing_job(claim: Claim, settings: Settings) -> Job:
+    references = references_in(claim)
+    with located(claim):
+        modules = modules_behind(claim)
+        holds_objects = bool(modules) or any(r.startswith("__main__:") for r in references)
+        if holds_objects and references and (edited := edited_files([*modules, *references])):
+            raise ValueError(
+                f"{edited[0]} has changed since Python started, so your objects and the claim's "
+                "references might use different versions of it. Give all your code as objects, "
+                "or all of it as references"
+            )
+    job = Job(listed_points, claim, is_isolated=bool(references), holds_objects=holds_objects)
+    return replace(job, import_seconds=settings.import_seconds)
+
+
+def _notes_on_objects(job: Job) -> list[str]:
+    return [_OLD_OBJECT.format(file) for file in edited_files()] if job.holds_objects else []
+
+
+def _outcomes(jobs: Sequence[Job], run: Runner) -> list[Outcome]:
+    """Jobs without references are done here. Raises the BadInput of the first job that has one."""
+    elsewhere = [number for number, job in enumerate(jobs) if job.is_isolated]
+    done = {elsewhere[i]: outcome for i, outcome in run([jobs[n] for n in elsewhere])}
+    for number, job in enumerate(jobs):
+        done[number] = done.get(number) or job.run()
+        if isinstance(done[number].value, BadInput):
+            raise done[number].value
+    return [done[number] for number in range(len(jobs))]
+
+
+def _tasks(job: Job, points: list[ListedPoint], vetting: Outcome, settings: Settings) -> list[Task]:
+    jobs = [replace(job, params=point.params, timeout=settings.timeout) for point in points]
+    if isinstance(death := vetting.value, Result):
+        return [Task(j, vetting.hashes, Outcome(replace(death, params=j.params))) for j in jobs]
+    tasks = []
+    for job, point, is_foreign in zip(jobs, points, vetting.value.is_foreign, strict=True):
+        work = partial(checked, choices=point.choices, settings=settings, is_foreign=is_foreign)
+        job = replace(job, work=work, is_isolated=job.is_isolated or is_foreign)
+        tasks.append(Task(job, vetting.hashes))
+    return tasks

@@ -1,63 +1,66 @@
-"""Running tasks in worker processes. Whatever happens to a worker costs one point."""
+"""Running jobs in worker processes. Whatever happens to a worker costs one point."""
 
 from __future__ import annotations
 
+import importlib
 import multiprocessing
 import os
 import signal
 import sys
 import tempfile
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import Future
-from contextlib import suppress
+from contextlib import ExitStack, redirect_stdout, suppress
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from threading import Thread
-from typing import Any, Protocol
+from typing import Any
 
 import cloudpickle
 import psutil
 from pebble import CONSTS, ProcessExpired, ProcessPool
 
 from learners.safety import originals
+from learners.safety.faults import LearnerFault
 from learners.safety.guard import WATCH
-from verify.claims.points import Point
+from learners.safety.randomness import watching_import
+from verify.claims.claim import folder_of
 from verify.results.result import Result, Verdict
-from verify.running.job import error, labelled
-from verify.running.watchdog import BlackBox, detach, watching
+from verify.running.job import Job, Outcome, Outcomes
+from verify.running.settings import GRACE_SECONDS
+from verify.running.watchdog import BlackBox, detach, limit_memory, watching
+from verify.usercode.loader import ignore_users_bytecode, load
+from verify.usercode.reads import record_users_reads
 
 START_METHOD = "fork" if sys.platform == "linux" else "spawn"
-GRACE_SECONDS = 10
-"""After --timeout, for the referee to replay the best run so far."""
-
 CONSTS.sleep_unit = 0.02  # the pool waits so long to replace a worker, and again to stop
 
 Fatal = tuple[int, str]
 
 
-class Work(Protocol):
-    @property
-    def point(self) -> Point: ...
-    @property
-    def timeout(self) -> float | None: ...
-    @property
-    def foreign(self) -> bool: ...
-    def run(self) -> Result: ...
+_inherited: dict[int, Job] = {}
+"""A forked worker finds its job here, so that users' objects reach it without being copied."""
 
 
-_inherited: dict[int, Work] = {}
-"""A forked worker finds its task here, so that users' objects reach it without being copied."""
-
-
-def run_tasks(tasks: Sequence[Work], jobs: int | None) -> Generator[tuple[int, Result], None, None]:
-    """Each task's number and result, as they finish. Closing the iterator stops the workers."""
+def run_in_forks(
+    jobs: Sequence[Job], processes: int | None, *, may_import: bool = False
+) -> Outcomes:
+    """With `may_import`, this process first imports the jobs' libraries, so that no fork need."""
+    if may_import:
+        _import_all({id(job.libraries): job.libraries for job in jobs}.values())
     with tempfile.TemporaryDirectory(prefix="tightbound-", ignore_cleanup_errors=True) as scratch:
-        # Foreign code may leave state behind in its module, so each such point gets a new process.
-        for foreign in (False, True):
-            if group := {i: task for i, task in enumerate(tasks) if task.foreign == foreign}:
-                size = min(jobs or _cores(), len(group))
-                yield from _Crew(group, size, foreign, Path(scratch)).run()
+        for isolated in (False, True):
+            if group := {i: job for i, job in enumerate(jobs) if job.is_isolated == isolated}:
+                size = min(processes or _cores(), len(group))
+                yield from _Crew(group, size, isolated, Path(scratch)).run()
+
+
+def _import_all(lists: Iterable[Sequence[str]]) -> None:
+    for name in dict.fromkeys(chain.from_iterable(lists)):
+        with suppress(Exception), redirect_stdout(sys.stderr):
+            sys.modules.get(name) or importlib.import_module(name)
 
 
 def _cores() -> int:
@@ -65,41 +68,41 @@ def _cores() -> int:
 
 
 class _Crew:
-    def __init__(self, tasks: dict[int, Work], jobs: int, foreign: bool, scratch: Path) -> None:
-        self.tasks, self.jobs = tasks, jobs
-        self.boxes = {i: BlackBox(scratch / str(i)) for i in tasks if foreign}
-        self.done: SimpleQueue[tuple[int, Future[Result]]] = SimpleQueue()
+    def __init__(self, jobs: dict[int, Job], size: int, isolated: bool, scratch: Path) -> None:
+        self.jobs, self.size = jobs, size
+        self.boxes = {i: BlackBox(scratch / str(i)) for i in jobs if isolated}
+        self.done: SimpleQueue[tuple[int, Future[Outcome]]] = SimpleQueue()
         self.deaths: dict[int, Result] = {}
         self.running: set[int] = set()
-        self.futures: dict[int, Future[Result]] = {}
+        self.futures: dict[int, Future[Outcome]] = {}
         self.vanished: set[tuple[int, int]] = set()
-        _inherited.update({id(task): task for task in tasks.values()})
+        _inherited.update({id(job): job for job in jobs.values()})
         context: Any = multiprocessing.get_context(START_METHOD)
-        self.pool = ProcessPool(jobs, int(foreign), detach, [str(scratch)], context)
+        self.pool = ProcessPool(size, int(isolated), detach, [str(scratch)], context)
 
-    def run(self) -> Iterator[tuple[int, Result]]:
-        waiting = list(self.tasks)[::-1]
+    def run(self) -> Outcomes:
+        waiting = list(self.jobs)[::-1]
         try:
             # A fork inherits its thread's settings, such as the Hypothesis test that it is inside.
             (starter := Thread(target=lambda: self.pool.active)).start()
             starter.join()
             while waiting or self.running:
-                while waiting and len(self.running) < 4 * self.jobs:
+                while waiting and len(self.running) < 4 * self.size:
                     self._start(waiting.pop())
                 number, future = self._next_done()
                 self.running.remove(number)
                 self._stop_descendants(number)
-                if result := self._outcome(number, future):
-                    yield number, result
+                if outcome := self._outcome(number, future):
+                    yield number, outcome
         finally:
             self.pool.stop()  # type: ignore[no-untyped-call]
             for number in self.running:
                 self._stop_descendants(number)
             self.pool.join()
-            for task in self.tasks.values():
-                _inherited.pop(id(task), None)
+            for job in self.jobs.values():
+                _inherited.pop(id(job), None)
 
-    def _next_done(self) -> tuple[int, Future[Result]]:
+    def _next_done(self) -> tuple[int, Future[Outcome]]:
         """The pool takes an exit with status 0 for a worker's retirement, so we look for those."""
         while True:
             with suppress(Empty):
@@ -118,37 +121,39 @@ class _Crew:
                     self.vanished.add((number, pid))
 
     def _start(self, number: int, fatal: Fatal | None = None) -> None:
-        task = self.tasks[number]
+        job = self.jobs[number]
         if box := self.boxes.get(number):
             box.counters.unlink(missing_ok=True)
-        arguments = [id(task) if START_METHOD == "fork" else cloudpickle.dumps(task), box, fatal]
-        timeout: Any = task.timeout and task.timeout + GRACE_SECONDS
+        arguments = [id(job) if START_METHOD == "fork" else cloudpickle.dumps(job), box, fatal]
+        loading = job.import_seconds if job.references else 0
+        timeout: Any = job.timeout and job.timeout + GRACE_SECONDS + loading
         future = self.pool.schedule(_work, arguments, timeout=timeout)
         self.futures[number] = future
         future.add_done_callback(lambda done: self.done.put((number, done)))
         self.running.add(number)
 
-    def _outcome(self, number: int, future: Future[Result]) -> Result | None:
-        """None if the task was started again, to learn the rounds that killed its worker."""
+    def _outcome(self, number: int, future: Future[Outcome]) -> Outcome | None:
+        """None if the job was started again, to learn the rounds that killed its worker."""
         try:
-            result = future.result()
+            outcome = future.result()
         except (ProcessExpired, TimeoutError) as problem:
-            return self.deaths.get(number) or self._died(number, problem)
+            death = self.deaths.get(number) or self._died(number, problem)
+            return Outcome(death) if death else None
         except Exception as problem:
             message = f"the worker could not run this point: {problem!r}"
-            return labelled(error(message), self.tasks[number].point)
-        if death := self.deaths.get(number):
-            same = result.verdict is Verdict.ERROR
-            return replace(result, traceback=death.traceback) if same else death
-        return result
+            return Outcome(self.jobs[number].failure(message))
+        if not (death := self.deaths.get(number)):
+            return outcome
+        is_retold = isinstance(outcome.value, Result) and outcome.value.verdict is Verdict.ERROR
+        return Outcome(replace(outcome.value, traceback=death.traceback) if is_retold else death)
 
     def _died(self, number: int, problem: ProcessExpired | TimeoutError) -> Result | None:
-        box, point = self.boxes.get(number), self.tasks[number].point
+        box, job = self.boxes.get(number), self.jobs[number]
         if isinstance(problem, TimeoutError):
-            return labelled(error("the point timed out before any run was found"), point)
+            return job.failure("the point timed out before any run was found")
         hung = box and box.last_words.exists() and b"Timeout" in box.last_words.read_bytes()
         how = "did not return" if hung else _how_it_ended(problem.exitcode)
-        death = labelled(error(f"the worker {how}", box.traceback() if box else ""), point)
+        death = job.failure(f"the worker {how}", box.traceback() if box else "")
         if not box or not (call := box.read()[0]) % 2:
             return death
         self.deaths[number] = death
@@ -176,9 +181,25 @@ def _how_it_ended(code: int) -> str:
     return f"ended the process with status {code}"
 
 
-def _work(sent: int | bytes, box: BlackBox | None, fatal: Fatal | None) -> Result:
-    task: Work = _inherited[sent] if isinstance(sent, int) else cloudpickle.loads(sent)
+def _work(sent: int | bytes, box: BlackBox | None, fatal: Fatal | None) -> Outcome:
+    job: Job = _inherited[sent] if isinstance(sent, int) else cloudpickle.loads(sent)
     originals.ARE_AT_HAND = isinstance(sent, int)
     WATCH.fatal = fatal
-    with watching(box, task.timeout):
-        return task.run()
+    if box:
+        WATCH.calls = box.open()
+        ignore_users_bytecode()
+        record_users_reads()
+    with ExitStack() as watches:
+
+        def prepare() -> None:
+            if job.references:
+                with watching(box, job.import_seconds), watching_import():
+                    load(job.references, folder_of(job.claim))
+            if box:
+                limit_memory()
+            watches.enter_context(watching(box, job.timeout))
+
+        try:
+            return job.run(prepare)
+        except LearnerFault as fault:
+            return Outcome(job.failure(str(fault), fault.traceback))

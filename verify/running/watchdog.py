@@ -11,6 +11,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from multiprocessing.util import Finalize
 from pathlib import Path
 
 import psutil
@@ -65,6 +66,7 @@ def detach(scratch: str) -> None:
         os.dup2(sink, descriptor)
     sys.stdout = sys.stderr = os.fdopen(sink, "w", encoding="utf-8", errors="replace")
     os.environ["HYPOTHESIS_STORAGE_DIRECTORY"] = scratch
+    Finalize(None, os._exit, [0], exitpriority=0)  # or a thread left running would keep it alive
     gc.freeze()  # what the parent made stays shared, and is not scanned again
     gc.set_threshold(700)  # Python's own, since copies of a learner may be large cycles
 
@@ -92,10 +94,8 @@ def watching(box: BlackBox | None, timeout: float | None) -> Iterator[None]:
         elif now - since > patience or (timeout and now > started + timeout and now - since > 1):
             raise Interruption(f"did not return within {max(1, round(now - since))} s")
 
-    if box and log:
-        WATCH.calls = box.open()
+    if log:
         faulthandler.enable(log, all_threads=False)
-        _limit_memory()
     signal.signal(signal.SIGALRM, tick)
     signal.setitimer(signal.ITIMER_REAL, TICK, TICK)
     tick()
@@ -106,9 +106,9 @@ def watching(box: BlackBox | None, timeout: float | None) -> Iterator[None]:
         faulthandler.cancel_dump_traceback_later()
 
 
-def _limit_memory() -> None:
-    import resource  # not on Windows
+def limit_memory() -> None:
+    with suppress(ImportError, ValueError, OSError):
+        import resource  # not on Windows
 
-    with suppress(ValueError, OSError):
         limit = psutil.Process().memory_info().vms + MEMORY
         resource.setrlimit(resource.RLIMIT_AS, (limit, resource.getrlimit(resource.RLIMIT_AS)[1]))

@@ -23,7 +23,9 @@ from learners.adapters.dialects import Dialect, Method
 from learners.adapters.recipe import Recipe
 from learners.concepts.base import ConceptClass
 from learners.concepts.own import frozen, iterable
+from learners.safety.ownership import is_users_file
 from verify.claims.problem import Setup
+from verify.usercode.paths import relative
 
 _PYTHON = {
     "neg": "(-{})", "div": "({} / {})", "pow": "({} ** {})", "ln": "math.log({})",
@@ -140,9 +142,9 @@ class Writer:
         where = thing.__module__
         if not getattr(module, "__package__", None):
             where = Path(file).stem
-        if "site-packages" not in file:
+        if is_users_file(file):
             root = Path(file).parents[where.count(".") + file.endswith("__init__.py")]
-            self.preamble[f"look_in({str(root)!r})"] = None
+            self.preamble[f"look_in({relative(root, self.setup.scope.folder)!r})"] = None
         return f"importlib.import_module({where!r}).{name}"
 
 

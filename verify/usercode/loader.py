@@ -1,129 +1,227 @@
-"""Finding the code that `file.py:Name` and `module:Name` refer to. This runs it."""
+"""Importing the code that `file.py:Name` and `module:Name` refer to.
+
+Nothing is ever unloaded, so each point that has references is run in a process of its own.
+"""
 
 from __future__ import annotations
 
-import hashlib
-import importlib
 import importlib.util
+import pkgutil
 import sys
 import traceback
-from contextlib import nullcontext
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 from bounds.formulas.syntax import suggestion
-from verify.usercode import freshness
-from verify.usercode.folders import is_from, visiting
-from verify.usercode.hashes import file_of, is_users, modules_of, root_of
-
-MIRROR: Path | None = None
-"""On a cluster's worker: the folder under which the client's files are, with their own paths."""
+from learners.safety.guard import Interruption, guarded
+from learners.safety.ownership import file_of, is_users_file
+from verify.usercode.own_packages import HOME, PACKAGES
+from verify.usercode.reads import note_read
 
 
-def mirrored(path: Path) -> Path:
-    """Where the user's file is on this machine."""
-    path = path.resolve()
-    if MIRROR is None:
-        return path
-    return MIRROR / path.relative_to(path.anchor)
+class Source(NamedTuple):
+    """The module that a reference names."""
+
+    name: str
+    root: Path
+    """The folder from which that name is imported."""
+    file: Path | None
+    """None if the reference gives only the name."""
+
+    @classmethod
+    def of(cls, reference: str, folder: Path) -> Source:
+        if not (where := module_text(reference)).endswith(".py"):
+            return cls(where, folder, None)
+        file = (folder / Path(where).expanduser()).resolve()
+        root = next(parent for parent in file.parents if not (parent / "__init__.py").is_file())
+        name = ".".join(file.relative_to(root).with_suffix("").parts)
+        return cls(name.removesuffix(".__init__"), root, file)
+
+    @property
+    def folders(self) -> list[str]:
+        """Where its own imports are looked for; nowhere special if it is a library's."""
+        if self.file:
+            return [str(f) for f in (self.root, self.file.parent) if is_users_file(f)]
+        is_local = PathFinder.find_spec(_top(self.name), [str(self.root)])
+        return [str(self.root)] if is_local else []
 
 
-def resolve(reference: str, folder: Path) -> tuple[Any, Path | None]:
-    """The object, and the file that it comes from. Raises ValueError."""
-    where, _, name = reference.rpartition(":")
-    where = where.strip("\"'")
-    path = mirrored(folder / Path(where).expanduser()) if where.endswith(".py") else None
-    folder = mirrored(folder)
-    if path and not path.is_file():
+def module_text(reference: str) -> str:
+    """The part before the colon: a file's path or a module's name."""
+    return reference.rpartition(":")[0].strip("\"'")
+
+
+_loaded: dict[Source, ModuleType | BaseException] = {}
+_search_paths: dict[Path, list[str]] = {}
+"""For each root that code has been loaded from, the folders of that code."""
+
+
+def resolve(reference: str, folder: Path) -> Any:
+    """The object that the reference names. Raises ValueError."""
+    source, where = Source.of(reference, folder), module_text(reference)
+    if source.file and not source.file.is_file():
         neighbours = [file.name for file in folder.glob("*.py")]
-        raise ValueError(f"there is no file {path}. {suggestion(where, neighbours)}")
-    try:
-        found: Any = _from_file(path) if path else _by_name(where, folder)
-    except KeyboardInterrupt:
-        raise
-    except BaseException as problem:
-        raise ValueError(f"cannot load {where}: {_describe(problem)}") from None
-    source = file_of(found)
-    for part in name.split("."):
+        raise ValueError(f"there is no file {source.file}. {suggestion(where, neighbours)}")
+    if source not in _loaded:
+        load([reference], folder)
+    if isinstance(found := _loaded[source], BaseException):
+        raise ValueError(f"cannot load {where}: {_described(found)}")
+    if file := file_of(found):
+        note_read(Path(file))
+        if len(_loaded) > 1 and len(twins := _modules_from(Path(file))) > 1:
+            names = " and ".join(twin.__name__ for twin in twins)
+            raise ValueError(f"{where} has been imported twice, as {names}; rename the file")
+    for part in reference.rpartition(":")[2].split("."):
         if not hasattr(found, part):
             public = [attribute for attribute in dir(found) if not attribute.startswith("_")]
             raise ValueError(f"{where} has no `{part}`. {suggestion(part, public)}")
         found = getattr(found, part)
-    return found, Path(source).absolute() if source else None
+    return found
 
 
-def _from_file(path: Path) -> ModuleType:
-    """The very module that an `import` gives, where one can."""
-    by_file, root = freshness.current.by_file, root_of(path)
-    name = ".".join(path.relative_to(root).with_suffix("").parts).removesuffix(".__init__")
-    is_importable = path not in by_file and _is_free(name)
-    is_in_a_package = root != path.parent and is_users(path)
-    with visiting(path.parent), visiting(root) if is_in_a_package else nullcontext():
-        if path not in by_file:
-            if is_importable and not modules_of(path) and _is_unclaimed(name, root):
-                _import(name, path)
-            by_file[path] = next(iter(modules_of(path).values()), None) or _run(path)
-    return by_file[path]
+def load(references: Iterable[str], folder: Path) -> None:
+    """Import the modules of one point. What goes wrong is kept for `resolve` to report."""
+    sources = [Source.of(reference, folder) for reference in references]
+    for source in sources:
+        known = _search_paths.get(source.root, [])
+        _search_paths[source.root] = list(dict.fromkeys([*known, *source.folders]))
+    for root in dict.fromkeys(source.root for source in sources):
+        with _importing_from(root) as contested:
+            for source in sources:
+                if source.root == root and source not in _loaded:
+                    doing = f"the import of {source.name}"
+                    _loaded[source] = guarded(doing, None, _attempted, source, contested)
 
 
-def _is_free(name: str) -> bool:
-    """Whether a user's module may have this name without hiding a library."""
-    if not all(part.isidentifier() for part in name.split(".")) or name.startswith("__"):
-        return False
-    top = name.partition(".")[0]
-    if top in sys.modules:
-        place = file_of(sys.modules[top])
-    elif spec := importlib.util.find_spec(top):
-        place = spec.origin if spec.has_location else None
-    else:
-        return True
-    return place is not None and is_users(place)
+def ignore_users_bytecode() -> None:
+    """Python would use a `.pyc` after an edit that keeps the size and the second of a file."""
+    path_stats = SourceFileLoader.path_stats
+
+    def only_of_libraries(loader: SourceFileLoader, path: str) -> Any:
+        if is_users_file(path):
+            raise OSError  # the documented way to have the source compiled
+        return path_stats(loader, path)
+
+    SourceFileLoader.path_stats = only_of_libraries  # type: ignore[method-assign,assignment]
 
 
-def _is_unclaimed(name: str, root: Path) -> bool:
-    """False if the caller has another module of this name."""
-    top = name.partition(".")[0]
-    return top not in sys.modules or is_from(top, root)
-
-
-def _import(name: str, path: Path) -> None:
-    """A file that works on its own need not be in a package that works."""
+def _attempted(source: Source, contested: set[str]) -> ModuleType | BaseException:
     try:
-        importlib.import_module(name)
-    except Exception as problem:
-        if "." not in name:
-            raise
-        try:
-            _run(path)
-        except ImportError:
-            raise problem from None
-
-
-def _run(path: Path) -> ModuleType:
-    module = ModuleType(f"{path.stem}_{_short_hash(path)}")
-    module.__file__ = str(path)
-    sys.modules[module.__name__] = module
-    try:
-        exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), vars(module))
-    except BaseException:
-        del sys.modules[module.__name__]
+        return (
+            _from_file(source, contested) if source.file else importlib.import_module(source.name)
+        )
+    except (Interruption, KeyboardInterrupt):
         raise
+    except BaseException as problem:
+        return problem
+
+
+def _from_file(source: Source, contested: set[str]) -> ModuleType:
+    """The very module that an `import` of the file gives, if one can."""
+    assert source.file
+    is_in_a_package = source.file.parent != source.root
+    is_free = not _is_a_library(_top(source.name)) and source.name not in contested
+    if is_in_a_package or is_free:
+        try:
+            if not _modules_from(source.file) and source.name.replace(".", "_").isidentifier():
+                importlib.import_module(source.name)
+        except Exception:
+            with suppress(ImportError):  # a file may work although its package does not
+                if is_in_a_package:
+                    return _under_a_private_name(source.file)
+            raise
+    return next(iter(_modules_from(source.file)), None) or _under_a_private_name(source.file)
+
+
+def _under_a_private_name(file: Path) -> ModuleType:
+    spec = importlib.util.spec_from_file_location(f"{file.stem}_file{len(_loaded)}", file)
+    assert spec and spec.loader
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
     return module
 
 
-def _by_name(name: str, folder: Path) -> ModuleType:
-    with visiting(folder):
-        return importlib.import_module(name)
+def _modules_from(file: Path) -> list[ModuleType]:
+    loaded = {id(m): m for name, m in list(sys.modules.items()) if not name.endswith("main__")}
+    alike = (m for m in loaded.values() if (file_of(m) or "").endswith(file.name))
+    return [m for m in alike if Path(file_of(m) or "").resolve() == file.resolve()]
 
 
-def _describe(problem: BaseException) -> str:
+@contextmanager
+def _importing_from(root: Path) -> Iterator[set[str]]:
+    """Give the root's own modules the first claim to their names, in the block.
+
+    Yields the names that also mean something else: one of our packages, or another folder's module.
+    """
+    folders = _search_paths[root]
+    rivals = [f for other, paths in _search_paths.items() if other != root for f in paths]
+    contested = {
+        name
+        for name in _modules_in(folders)
+        if (name in PACKAGES and root != HOME)
+        or (name in _modules_in(rivals) and not _is_a_library(name))
+        or _is_users_from_elsewhere(name, folders)
+    }
+    hidden = _taken(contested)
+    sys.meta_path[:] = [finder for finder in sys.meta_path if finder is not _Neighbours]
+    sys.path[:0] = folders
+    try:
+        yield contested
+    finally:
+        for folder in filter(sys.path.__contains__, folders):
+            sys.path.remove(folder)
+        sys.path.extend(folders)
+        sys.meta_path.insert(0, _Neighbours)
+        _taken(contested)
+        sys.modules.update(hidden)
+
+
+class _Neighbours:
+    """For an import inside a function, finds the module that lies beside the loaded files."""
+
+    @staticmethod
+    def find_spec(name: str, path: Sequence[str] | None, target: Any = None) -> ModuleSpec | None:
+        specs = (PathFinder.find_spec(name, folders) for folders in _search_paths.values())
+        found = {} if path else {spec.origin: spec for spec in specs if spec and spec.origin}
+        if not found or _is_a_library(name):
+            return None
+        if len(found) > 1:
+            raise ImportError(
+                f"`{name}` could be {' or '.join(found)}; import it at the top of the file"
+            )
+        return found.popitem()[1]
+
+
+def _top(name: str) -> str:
+    return name.partition(".")[0]
+
+
+def _modules_in(folders: list[str]) -> set[str]:
+    return {module.name for module in pkgutil.iter_modules(folders)}
+
+
+def _is_a_library(name: str) -> bool:
+    spec = PathFinder.find_spec(name, [place for place in sys.path if not is_users_file(place)])
+    return name in sys.stdlib_module_names or name in PACKAGES or bool(spec and spec.origin)
+
+
+def _is_users_from_elsewhere(name: str, folders: list[str]) -> bool:
+    """Whether the caller has imported a module of this name from another folder."""
+    file, here = file_of(sys.modules.get(name)), PathFinder.find_spec(name, folders)
+    is_theirs = file and is_users_file(file) and name != "__main__"
+    return bool(is_theirs and here and Path(file or "").resolve() != Path(here.origin or ""))
+
+
+def _taken(packages: set[str]) -> dict[str, ModuleType]:
+    return {name: sys.modules.pop(name) for name in list(sys.modules) if _top(name) in packages}
+
+
+def _described(problem: BaseException) -> str:
     what = "".join(traceback.format_exception_only(problem)).strip()
     frames = traceback.extract_tb(problem.__traceback__)
     theirs = [f for f in frames if f.filename != __file__ and "importlib" not in f.filename]
     return what + "".join(f" ({f.filename}, line {f.lineno})" for f in theirs[:1])
-
-
-def _short_hash(path: Path) -> str:
-    """The same on every machine of a cluster, since a module's name shows in messages."""
-    return hashlib.sha256(str(path).removeprefix(str(MIRROR)).encode()).hexdigest()[:8]

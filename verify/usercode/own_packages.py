@@ -1,16 +1,18 @@
-"""Importing this project's own packages, even where a user's files have the same common names."""
+"""This project's own four packages, whose common names a user's files may have too."""
 
+import hashlib
 import importlib.util
 import sys
+from functools import cache
 from pathlib import Path
 
-SIBLINGS = ("bounds", "learners", "adversaries")
-PACKAGES = (*SIBLINGS, "verify")
+PACKAGES = ("bounds", "learners", "adversaries", "verify")
 HOME = Path(__file__).resolve().parents[2]
 
 
-def import_siblings() -> None:
-    for name in SIBLINGS:
+def import_own_packages() -> None:
+    """Import them from beside this one, whatever else is on `sys.path`."""
+    for name in PACKAGES[:-1]:
         ours = HOME / name / "__init__.py"
         if name in sys.modules:
             found = getattr(sys.modules[name], "__file__", None)
@@ -24,3 +26,13 @@ def import_siblings() -> None:
         assert spec and spec.loader
         sys.modules[name] = importlib.util.module_from_spec(spec)
         spec.loader.exec_module(sys.modules[name])
+
+
+@cache
+def own_source() -> str:
+    """A hash of their source. It holds the built-ins and the searches, so results depend on it."""
+    digest = hashlib.sha256()
+    for package in PACKAGES:
+        for file in sorted((HOME / package).rglob("*.py")):
+            digest.update(file.read_bytes().replace(b"\r\n", b"\n"))
+    return digest.hexdigest()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from bounds.formulas.syntax import suggestion
@@ -30,7 +31,10 @@ LAYOUTS: dict[str, Callable[[Sequence[Block]], str]] = {
 """The formats that can show any paragraphs and tables."""
 
 
-def render(format: str, sections: Sequence[Section], settings: Mapping[str, Any]) -> str:
+def render(
+    format: str, sections: Sequence[Section], settings: Mapping[str, Any], folder: Path = Path()
+) -> str:
+    """The report, for a file in this folder."""
     if format not in RENDERERS:
         raise BadInput(f"there is no format {format!r}. {suggestion(format, RENDERERS)}")
-    return RENDERERS[format](sections, settings)
+    return RENDERERS[format]([s.seen_from(folder.resolve()) for s in sections], settings)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 from verify.results.result import FORMAT, Section, to_data
@@ -17,7 +16,8 @@ def render(sections: Sequence[Section], settings: Mapping[str, Any]) -> str:
             "name": section.name,
             "statement": section.statement,
             "declaration": section.declaration,
-            "file": section.file and str(Path(section.file).resolve()),
+            "file": section.file,
+            "folder": section.folder,
             "hashes": section.hashes,
             "points": section.points,
             "growth": to_data(section.growth),

@@ -24,6 +24,11 @@ _FIELDS = (
 )
 
 
+def is_a_report(text: str) -> bool:
+    header = text.partition("\n")[0]
+    return header.startswith("claim,") and header.endswith(",".join(_FIELDS))
+
+
 def render(sections: Sequence[Section], settings: Mapping[str, Any]) -> str:
     """A fraction is written as a decimal, since a spreadsheet takes 1/2 for a date."""
     results = [result for section in sections for result in section.results]

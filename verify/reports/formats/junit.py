@@ -25,22 +25,21 @@ def _suite(section: Section) -> Element:
     for result in section.results:
         alone = replace(section, results=[result], points=1)
         case = _case(suite, point_text(result.params) or section.name, result.seconds)
-        if tag := _tag(result, failed=bool(alone.unmet) and not section.is_joint):
+        if tag := _tag(result, section):
             _explain(case, tag, result.message or alone.unmet, alone)
-    if section.is_joint and section.unmet:
-        _explain(_case(suite, "all points", 0), "failure", section.unmet, section)
-    elif section.is_all_skipped:
-        _explain(_case(suite, "all points", 0), "error", section.trouble, section)
+    if message := section.fails_jointly:
+        tag = "failure" if message == section.unmet else "error"
+        _explain(_case(suite, "all points", 0), tag, message, section)
     if missing := section.missing:
         _explain(_case(suite, "interrupted", 0), "error", f"{missing} not checked", section)
     return _counted(suite)
 
 
-def _tag(result: Result, *, failed: bool) -> str:
-    if result.is_in_doubt:
-        return "error"
-    is_unchecked = result.verdict in (Verdict.ERROR, Verdict.SKIPPED)
-    return str(result.verdict) if is_unchecked else "failure" * failed
+def _tag(result: Result, section: Section) -> str:
+    is_skipped = result.verdict is Verdict.SKIPPED
+    if not section.fails_alone(result):
+        return "skipped" if is_skipped else ""
+    return "error" if is_skipped or result.verdict is Verdict.ERROR else "failure"
 
 
 def _case(suite: Element, name: str, seconds: float) -> Element:

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import ast
+import posixpath
 import re
 from collections.abc import Mapping, Sequence
+from itertools import count
 from typing import Any
 
 from verify.formatting import point_text, printable
@@ -25,7 +28,8 @@ FOLDERS = set()
 
 
 def look_in(folder):
-    """Import from here, even if another test has taken the same names from another folder."""
+    """Import from this folder, even if another test has taken the same names from elsewhere."""
+    folder = os.path.normpath(os.path.join(os.path.dirname(os.path.realpath(__file__)), folder))
     names = [module.name for module in pkgutil.iter_modules([folder])]
     theirs = tuple(os.path.join(other, name) for other in FOLDERS - {folder} for name in names)
     for name, module in list(sys.modules.items()):
@@ -37,8 +41,22 @@ def look_in(folder):
 '''
 
 
-def is_an_export(content: bytes) -> bool:
-    return content.splitlines()[:1] == _HEAD.encode().splitlines()[:1]
+def is_an_export(text: str) -> bool:
+    """Whether more tests can be added to it: it has the imports and the helper that they need."""
+    return set(_HEAD.splitlines()) <= set(text.splitlines())
+
+
+def added_to(earlier: bytes, export: bytes) -> bytes:
+    """The earlier file, whole, and after it those of the export's tests that it lacks."""
+    if not earlier.strip():
+        return export
+    known, numbers = earlier.replace(b"\r\n", b"\n"), re.findall(rb"(?m)^def test_(\d+)", earlier)
+    next_number = count(max(map(int, numbers), default=0) + 1)
+    for part in re.split(rb"\n\n(?=def test_|# )", export)[1:]:
+        if re.sub(rb"^def test_\d+", b"", part).strip() not in known:
+            renumbered = re.sub(rb"^def test_\d+", b"def test_%d" % next(next_number), part)
+            earlier += b"\n\n" + renumbered
+    return earlier
 
 
 def render(sections: Sequence[Section], settings: Mapping[str, Any]) -> str:
@@ -56,6 +74,17 @@ def render(sections: Sequence[Section], settings: Mapping[str, Any]) -> str:
             parts.append(f"# {where} is not exported:\n{printable(reason)}\n")
             continue
         name = re.sub(r"\W+", "_", where, flags=re.ASCII).strip("_")[:60]
+        body = _seen_from_the_export(result.test, section)
         title = printable(f"{where}: {section.statement}")
-        parts.append(f"def test_{number}_{name}():\n    # {title}\n{result.test}")
+        parts.append(f"def test_{number}_{name}():\n    # {title}\n{body}")
     return "\n\n".join([_HEAD, *parts])
+
+
+def _seen_from_the_export(test: str, section: Section) -> str:
+    """A saved test names its folders from the claim's."""
+
+    def moved(call: re.Match[str]) -> str:
+        folder = posixpath.join(section.folder, ast.literal_eval(call[1]))
+        return f"    look_in({posixpath.normpath(folder)!r})"
+
+    return re.sub(r"(?m)^    look_in\((.*)\)$", moved, test)

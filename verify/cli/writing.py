@@ -1,0 +1,72 @@
+"""Writing files without losing any: every command that writes goes through here."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import tomllib
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from verify.errors import BadInput
+from verify.reports.formats import csv, pytest_file
+
+_INPUT_ENDINGS = {
+    ".toml", ".py", ".pyi", ".pyx", ".ipynb", ".csv", ".tsv", ".tab", ".arff", ".xlsx", ".sqlite",
+}  # fmt: skip
+
+
+def require_safe_to_write(out: Path, format: str, inputs: Iterable[Path | None] = ()) -> None:
+    """Raises BadInput if a report in this format cannot go there, or would replace users' work."""
+    target = out.resolve()
+    is_device = target.exists() and not target.is_file()
+    needed = [path for path in (target, None if is_device else target.parent) if path]
+    is_permitted = all(os.access(path, os.W_OK) for path in needed if path.exists())
+    if target.is_dir() or not target.parent.is_dir() or not is_permitted:
+        raise BadInput(f"cannot write to {out}")
+    if any(given and _is_the_same(given, target) for given in inputs):
+        raise BadInput(f"{out} is also an input; choose another name for the output")
+    if ".toml" in (out.suffix.lower(), target.suffix.lower()):
+        raise BadInput(f"{out} looks like a claim file; choose another name for the output")
+    if target.is_file() and _holds_other_work(target, format):
+        raise BadInput(f"{out} holds other code, claims or data; choose another name, or delete it")
+
+
+def _is_the_same(one: Path, other: Path) -> bool:
+    return one.samefile(other) if one.exists() and other.exists() else one.resolve() == other
+
+
+def _holds_other_work(file: Path, format: str) -> bool:
+    """A file of a kind that the commands read is replaced only if it is an earlier such report."""
+    with file.open(encoding="utf-8-sig", errors="replace") as opened:
+        text = opened.read(1_000_000)
+    recognise = {"csv": csv.is_a_report, "pytest": pytest_file.is_an_export}.get(format)
+    if not text.strip() or (recognise and recognise(text)):
+        return False
+    with suppress(ValueError, RecursionError):
+        if tomllib.loads(text):
+            return True
+    return file.suffix.lower() in _INPUT_ENDINGS or text.startswith("SQLite format")
+
+
+def write(out: Path, content: bytes) -> None:
+    """A file is replaced at one stroke, so that a failure leaves the old one whole."""
+    target = out.resolve()
+    draft = target.with_name(f".tightbound-{os.getpid()}.part")
+    try:
+        if out.exists() and not out.is_file():  # a device or a pipe
+            out.write_bytes(content)
+            return
+        with draft.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    except OSError as problem:
+        raise BadInput(f"cannot write to {out}: {problem.strerror}") from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()

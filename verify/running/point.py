@@ -1,0 +1,69 @@
+"""Checking one point, as a worker does it."""
+
+from __future__ import annotations
+
+import math
+import time
+import traceback
+from collections.abc import Sequence
+from dataclasses import replace
+from random import Random
+
+from adversaries.core.objective import Limits
+from bounds.formulas.syntax import FormulaError
+from learners.safety.faults import LearnerFault
+from verify.claims.claim import Claim, folder_of
+from verify.claims.points import Choice, Point, point_at
+from verify.claims.problem import Setup
+from verify.errors import BadInput
+from verify.judging.verdict import judged
+from verify.results.result import Result, error, labelled, to_data
+from verify.running.settings import Settings
+from verify.test_export import standalone_test
+
+
+def checked(
+    claim: Claim, *, choices: Sequence[Choice], settings: Settings, is_foreign: bool
+) -> Result:
+    """The result at the point that `choices` picks from the claim's `for`."""
+    started, point = time.process_time(), point_at(claim, choices)
+    deadline = time.monotonic() + (settings.timeout or math.inf)
+    limits = Limits(settings.effort * float(claim.effort), claim.search == "exhaustive", deadline)
+
+    def rng(point: Point) -> Random:
+        return Random(repr((settings.seed, claim.name, point.params())))
+
+    def judge(point: Point, limits: Limits) -> Result:
+        result = _result_or_error(point, limits, rng(point))
+        return labelled(result, claim.name, point.params(), folder_of(claim))
+
+    if point.spaces:
+        from verify.judging.parameter_search import explore  # Hypothesis is slow to import
+
+        result = explore(point, limits, judge, rng(point), foreign=is_foreign)
+    else:
+        result = judge(point, limits)
+    return replace(result, seconds=round(time.process_time() - started, 4))
+
+
+def _result_or_error(point: Point, limits: Limits, rng: Random) -> Result:
+    try:
+        return _with_its_test(Setup(point), limits, rng)
+    except (BadInput, LearnerFault) as problem:
+        return error(str(problem))
+    except MemoryError:
+        return error("the point ran out of memory")
+    except Exception as problem:
+        return error(f"the check itself failed: {problem!r}", traceback.format_exc())
+
+
+def _with_its_test(setup: Setup, limits: Limits, rng: Random) -> Result:
+    try:
+        result = judged(setup, limits, rng)
+    except LearnerFault as fault:
+        witness = fault.witness or {"rounds": list(fault.rounds), "repeat_from": None}
+        result = error(str(fault), fault.traceback, to_data(witness))
+        return replace(result, test=standalone_test(setup, result, fault))
+    except FormulaError as problem:
+        return error(f"on some run, perhaps the empty one, {problem}")
+    return replace(result, test=standalone_test(setup, result))

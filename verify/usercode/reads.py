@@ -1,0 +1,134 @@
+"""Recording which files a point depends on, each with a hash of what it held when it was read."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from learners.safety.ownership import is_a_library_loading, is_users_file
+
+ABSENT = "absent"
+REWRITTEN = "rewritten"
+"""Stands for the hash of a file that the code both reads and changes. It matches no file."""
+
+_PATH_ARGUMENT = {
+    "open": 0, "os.listdir": 0, "os.scandir": 0, "sqlite3.connect": 0, "ctypes.dlopen": 0,
+    "import": 1, "subprocess.Popen": 1,
+}  # fmt: skip
+"""The audit events that show a file being used, and which of their arguments names it."""
+
+
+def digest(path: Path) -> str:
+    """A hash of a file's content, or of the names in a folder."""
+    try:
+        if path.is_dir():
+            return hashlib.sha256(repr(sorted(x.name for x in path.iterdir())).encode()).hexdigest()
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError:
+        return ABSENT
+
+
+class Recording:
+    """The files that have been read since it began."""
+
+    def __init__(self) -> None:
+        self.hashes: dict[Path, str] = {}
+        self.used_a_relative_path = False
+        self._writable: set[Path] = set()
+        self._replaced: set[Path] = set()
+        self._is_hashing = False
+
+    def read(self, path: Path) -> None:
+        is_a_device = path.exists() and not (path.is_file() or path.is_dir())
+        if not (self._is_hashing or is_a_device or path in self.hashes or path in self._replaced):
+            self._is_hashing = True  # which opens the file once more
+            self.hashes[path] = digest(path)
+            self._is_hashing = False
+
+    def opened(self, path: Path, flags: int) -> None:
+        if flags & (os.O_WRONLY | os.O_RDWR):
+            self._writable.add(path)
+        if flags & (os.O_TRUNC | os.O_EXCL):
+            self._replaced.add(path)
+        if not flags & os.O_WRONLY:
+            self.read(path)
+
+    def finish(self) -> None:
+        for path in self._writable & self.hashes.keys():
+            if digest(path) != self.hashes[path]:
+                self.hashes[path] = REWRITTEN
+
+
+_recordings: list[Recording] = []
+SETTINGS_CHANGED: set[bytes | str] = set()
+"""The environment variables that users' code has set."""
+
+
+@contextmanager
+def recording() -> Iterator[Recording]:
+    _recordings.append(current := Recording())
+    try:
+        yield current
+    finally:
+        _recordings.pop().finish()
+
+
+def note_read(path: Path) -> None:
+    """Record a file that this project reads for the user, such as a table of concepts."""
+    for current in _recordings[-1:]:
+        current.read(path)
+
+
+def record_users_reads() -> None:
+    """From now on, record what users' code imports and opens too. This cannot be undone."""
+    sys.addaudithook(_on_event)
+
+
+def _on_event(event: str, arguments: tuple[Any, ...]) -> None:
+    if event in _PATH_ARGUMENT and _recordings:
+        _record(event, arguments)
+    elif event == "os.putenv" and not is_a_library_loading():
+        SETTINGS_CHANGED.add(arguments[0])
+
+
+def _record(event: str, arguments: tuple[Any, ...]) -> None:
+    named = arguments[_PATH_ARGUMENT[event]]
+    if event in ("os.listdir", "os.scandir"):
+        named = (named or ".") if not _is_looking_for_modules() else None
+    for name in named if isinstance(named, list | tuple) else [named]:
+        if isinstance(name, str | bytes | os.PathLike) and _is_input(path := _absolute(name)):
+            _recordings[-1].used_a_relative_path |= not Path(os.fsdecode(name)).is_absolute()
+            if event == "open":
+                _recordings[-1].opened(path, arguments[2])
+            elif event == "sqlite3.connect":
+                _recordings[-1].opened(path, os.O_RDWR)
+            elif os.path.exists(path):  # noqa: PTH110, since a command's argument may be too long
+                _recordings[-1].read(path)
+
+
+def _absolute(name: str | bytes | os.PathLike[Any]) -> Path:
+    return Path(os.path.abspath(os.fsdecode(name)))  # noqa: PTH100, since links must stay links
+
+
+def _is_input(path: Path) -> bool:
+    is_the_systems = path.parts[1:2] in (("proc",), ("sys",), ("dev",))
+    if is_the_systems or "__pycache__" in path.parts or not is_users_file(path):
+        return False
+    return path.suffix == ".py" or not is_a_library_loading()
+
+
+def _is_looking_for_modules() -> bool:
+    """Whether `importlib` or `pkgutil` is listing a folder, rather than users' code."""
+    for frame, _ in traceback.walk_stack(sys._getframe()):
+        if is_users_file(frame.f_code.co_filename):
+            break
+        if frame.f_globals.get("__name__", "").startswith(("importlib", "_frozen", "pkgutil")):
+            return True
+    return False
