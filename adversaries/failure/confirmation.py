@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from fractions import Fraction
 from functools import cached_property
 
@@ -86,6 +87,13 @@ class Outcome:
         (low, value, high), trials = map(float, self.failure[:3]), self.test.trials
         if not self.calculated:
             failed = f"it failed {round(value * trials):,} of {trials:,} trials"
-            return f"{failed}, so its chance is in [{low:.3g}, {high:.3g}]"
-        is_blurred = high > 1.001 * low
-        return f"it fails with chance {f'below {high:.2g}' if is_blurred else f'{value:.6g}'}"
+            return f"{failed}, so its chance is in [{_outward(low, ROUND_FLOOR)}, {_outward(high)}]"
+        if self.calculated.high == 0 or 0 < high <= 1.001 * low:
+            return f"it fails with chance {value:.6g}"
+        above = "above 0 and " if self.calculated.low > 0 == low else ""
+        return f"it fails with chance {above}below {_outward(high or 1e-300)}"
+
+
+def _outward(limit: float, rounding: str = ROUND_CEILING) -> str:
+    """Three digits, rounded so that the limit still holds."""
+    return f"{float(Context(3, rounding).create_decimal(repr(limit))):g}"

@@ -41,9 +41,10 @@ class PredictionGame(Declared, Game):
 
     def facts(self, learner: Predictor[Any]) -> dict[str, bool]:
         """What a theorem may need to know of a seated learner. What cannot be told is left out."""
+        facts = {"is_randomised": learner.output == "mixture"}
         if learner.is_foreign and learner.output == "number":
-            return {}  # it may be the learner's mean, or one draw
-        return {"loss_is_expected": learner.output != "label" or not learner.is_foreign}
+            return facts  # its loss may be that of its mean, or of one draw
+        return {**facts, "loss_is_expected": learner.output != "label" or not learner.is_foreign}
 
     @abstractmethod
     def rules(self) -> Rules: ...

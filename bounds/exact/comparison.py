@@ -8,6 +8,8 @@ from fractions import Fraction
 from bounds.exact.reals import FIRST_PRECISION, Finite, Number, Real, enclose, to_float
 
 MAX_PRECISION = 2**16
+MAX_WORK = 5_000_000
+"""Bits of precision times operations, past which no finer attempt is made."""
 
 
 class Undecided(ArithmeticError):
@@ -32,7 +34,7 @@ def sign(x: Number) -> int:
             if is_provably_zero(x):
                 return 0
             tried_a_proof = True
-        if precision > 4096 + 8 * x.bits:
+        if precision > 4096 + 8 * x.bits or precision * x.size > MAX_WORK:
             break
         precision *= 4
     raise Undecided("two numbers are too close to tell apart, and cannot be proved equal")

@@ -56,6 +56,9 @@ DIMENSION_CHAIN = Theorem(
         vc(C) <= ldim(C), ldim(C) <= worst(mistakes), worst(mistakes) <= floor(log2(size(C)))
     ),
     games=("Online",),
-    premises={"at least ldim(C) rounds": "game_rounds >= ldim(C)"},
+    premises={
+        "at least ldim(C) rounds": "game_rounds >= ldim(C)",
+        "a deterministic learner": "is_randomised == 0",
+    },
     credit="Littlestone (1988)",
 )

@@ -58,7 +58,7 @@ INPUTS: dict[str, Callable[[Any], Any]] = {
 def fit_and_predict(
     learner: Any, sample: Any, xs: Any, labels: Any, fit: Any, predict: Any, form: Any, strict: bool
 ) -> Any:
-    """The learner's labels for xs, after this sample.
+    """The learner's labels for xs, after this sample; or those of the model that `fit` returns.
 
     Any learner may refuse an empty sample, and a strict estimator one that has a single label.
     Only then is that label, or else the negative one, predicted for it.
@@ -70,8 +70,10 @@ def fit_and_predict(
         return list(map(form, instances))
 
     try:
-        call(learner, fit, rows([x for x, _ in sample]), np.array([labels[y] for _, y in sample]))
-        return call(learner, predict, rows(xs))
+        ys = np.array([labels[y] for _, y in sample])
+        model = call(learner, fit, rows([x for x, _ in sample]), ys)
+        is_a_model = type(model) is type(learner) or hasattr(model, str(predict))
+        return call(model if is_a_model else learner, predict, rows(xs))
     except Exception as refusal:
         seen = {y for _, y in sample}
         if len(seen) > strict or (seen and not isinstance(refusal, ValueError)):

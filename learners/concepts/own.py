@@ -37,10 +37,11 @@ class Concepts(ConceptClass):
         self.domain = _domain(domain)
         instances = list(self.domain)
         most = min(MAX_CONCEPTS, MAX_LABELS // len(instances))
-        functions = list(islice(concepts, most + 1))
-        if not 1 <= len(functions) <= most:
+        # Each is tabulated as it comes, since a generator's functions may share its loop variable.
+        functions = enumerate(islice(concepts, most + 1))
+        tabulated = [self._tabulate(i, function, instances) for i, function in functions]
+        if not 1 <= len(tabulated) <= most:
             raise ValueError(f"a class on this domain needs between 1 and {brief(most)} concepts")
-        tabulated = (self._tabulate(i, f, instances) for i, f in enumerate(functions))
         self.members = tuple(dict.fromkeys(tabulated))
         self.size = len(self.members)
         super().__init__(concepts=self.members, domain=self.domain)

@@ -6,6 +6,7 @@ import os
 import pickle
 import random
 import sys
+import time
 import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -14,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from learners.safety.guard import WATCH
-from learners.safety.ownership import is_a_library_loading
+from learners.safety.ownership import is_a_library_loading, is_users_file
 from learners.safety.snapshots import thaw
 
 
@@ -40,6 +41,7 @@ class Draws:
 
 _watches: list[Draws] = []
 _at_import: list[str] = []
+_CLOCKS = [f"{clock}{unit}" for clock in ("time", "perf_counter") for unit in ("", "_ns")]
 
 
 def note_chance(cause: str) -> None:
@@ -50,11 +52,11 @@ def note_chance(cause: str) -> None:
 
 @contextmanager
 def watching_draws() -> Iterator[Draws]:
-    """Watch the global generators, and the three ways in which Python asks the system for seeds."""
+    """Watch the global generators, the clocks, and the ways to ask the system for a seed."""
     doors = [(os, "urandom"), (random, "_urandom"), (random.Random, "seed")]
     _watches.append(Draws())
     try:
-        with _wrapped(doors, _noting):
+        with _wrapped(doors, _noting), _wrapped([(time, c) for c in _CLOCKS], _noting_the_time):
             yield _watches[-1]
     finally:
         _watches.pop()
@@ -101,6 +103,20 @@ def _noting(original: Callable[..., Any]) -> Callable[..., Any]:
         return original(first, *rest, **named)
 
     return door
+
+
+def _noting_the_time(clock: Callable[[], Any]) -> Callable[[], Any]:
+    def read() -> Any:
+        caller = sys._getframe(1).f_code
+        if (
+            WATCH.is_in_a_call
+            and caller.co_name != "<module>"
+            and is_users_file(caller.co_filename)
+        ):
+            note_chance("it reads the clock")
+        return clock()
+
+    return read
 
 
 def _is_discarded() -> bool:

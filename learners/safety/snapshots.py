@@ -8,7 +8,8 @@ from __future__ import annotations
 import io
 import pickle
 from collections.abc import Callable
-from functools import cache, lru_cache
+from enum import Enum
+from functools import cache, lru_cache, partial
 from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -52,6 +53,30 @@ def _chooses_its_own_state(kind: type) -> bool:
     return any(isinstance(hook, FunctionType) and is_users_code(hook) for hook in hooks)
 
 
+@cache
+def _may_lose_attributes(kind: type) -> bool:
+    """Whether it is a user's subclass of a type such as Counter, which pickles only its items."""
+    hooks = (
+        getattr(kind, name) is getattr(object, name) for name in ("__reduce__", "__reduce_ex__")
+    )
+    return not all(hooks) and not issubclass(kind, Enum) and is_users_code(kind)
+
+
+class _AsItsBasePickles:
+    def __init__(self, thing: Any) -> None:
+        self.thing = thing
+
+    def __reduce_ex__(self, protocol: Any) -> Any:
+        make, *rest = self.thing.__reduce_ex__(protocol)
+        return partial(make), *rest  # pickle would check some constructors against this class
+
+
+def _with_attributes(thing: Any, state: Any) -> Any:
+    for attributes in filter(None, state if isinstance(state, tuple) else [state]):
+        _set_attributes(thing, attributes)
+    return thing
+
+
 class _Pickler(pickle.Pickler):
     on_code: Callable[[Any], object] | None = None
 
@@ -77,6 +102,8 @@ class _Pickler(pickle.Pickler):
         kind: type = type(thing)
         if _chooses_its_own_state(kind):
             raise pickle.PicklingError(f"{kind.__name__} chooses what a copy of it keeps")
+        if _may_lose_attributes(kind):
+            return _with_attributes, (_AsItsBasePickles(thing), object.__getstate__(thing))
         return NotImplemented
 
 

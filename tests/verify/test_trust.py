@@ -6,6 +6,8 @@ import random
 import secrets
 import subprocess
 import sys
+import time
+from collections import Counter, defaultdict, deque
 from fractions import Fraction
 from functools import partial
 from operator import mul
@@ -18,7 +20,8 @@ from hypothesis import strategies as st
 
 from adversaries.core.objective import Budget
 from adversaries.failure.rivals import one_rival
-from learners import Adapter, WeightedVote, Winnow
+from learners import Adapter, Concepts, WeightedVote, Winnow
+from learners.safety.snapshots import freeze, thaw
 from tests import own_code
 from tests.helpers import judged_here, result_of
 
@@ -446,3 +449,75 @@ def test_a_dialogue_too_long_to_hold_is_cut_off(monkeypatch):
     monkeypatch.setattr("adversaries.games.queries.dialogue.MAX_LETTERS", 10_000)
     result = judged_here("queries <= 10^9", learner="LStar()", against="Teacher(DFAs(200))")
     assert result.verdict == "unrefuted" and result.witness["at_least"]
+
+
+# Names, models and containers that belong to the learner.
+
+
+class Counting(Constant):
+    n = property(lambda self: 10**6)
+    e = property(lambda self: 100)
+
+
+def test_a_learners_property_is_no_symbol_of_a_theorem():
+    result = judged_here(theorem="find-s", learner=Counting, against="Online(Monomials(2), 6)")
+    assert (result.verdict, result.worst, result.bound) == ("refuted", 6, 3)
+
+
+def test_a_learners_property_does_not_hide_a_constant():
+    with pytest.raises(ValueError, match="both a constant"):
+        judged_here("mistakes <= e", learner=Counting, against="Online(Monomials(2), 6)")
+
+
+class Memoriser:
+    def __init__(self, seen=()):
+        self.seen = dict(seen)
+
+    def fit(self, X, y):
+        return Memoriser(zip(X[:, 0], y, strict=True))
+
+    def predict(self, X):
+        return [self.seen.get(x, 0) for x in X[:, 0]]
+
+
+def test_a_fit_that_returns_a_new_model():
+    game = "Sample(Singletons(2), 0.1, size=30, distribution='uniform')"
+    result = judged_here("failure <= 0.01", learner=Memoriser, against=game, effort=0.05)
+    assert (result.verdict, result.worst) == ("unrefuted", 0)
+
+
+@pytest.mark.parametrize("base", [Counter, defaultdict, deque, set, np.ndarray, random.Random])
+def test_the_attributes_of_a_containers_subclass_are_state(base):
+    class Container(base):
+        pass
+
+    thing = np.zeros(1).view(Container) if base is np.ndarray else Container()
+    thing.t = 0
+    before = freeze(thing)
+    thing.t = 1
+    assert freeze(thing) != before and thaw(freeze(thing)).t == 1
+
+
+class Timed(Constant):
+    def predict(self, x):
+        return int(time.time() < 0)
+
+
+def test_a_learner_that_reads_the_clock_is_not_verified():
+    result = judged_here("mistakes <= 0", learner=Timed, against=NEVER_ONE)
+    assert result.verdict == "unrefuted" and "clock" in result.notes[0]
+
+
+def test_the_dimension_chain_is_for_deterministic_learners():
+    class Coin(Constant):
+        def predict_distribution(self, x):
+            return {0: 0.5, 1: 0.5}
+
+    result = judged_here(
+        theorem="dimension-chain", learner=Coin, against="Online(Singletons(2), 1)"
+    )
+    assert result.verdict == "skipped" and "deterministic" in result.message
+
+
+def test_concepts_that_share_a_generators_loop_variable():
+    assert len(Concepts(((lambda x: x >= t) for t in range(4)), range(3))) == 4  # noqa: B023

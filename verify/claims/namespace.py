@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from adversaries.core.quantities import Quantity
+from bounds.exact.arithmetic import CONSTANTS
 from bounds.formulas.evaluation import Scope, constant
 from bounds.formulas.syntax import FormulaError, Node, Place
 from learners.adapters.recipe import Recipe
@@ -59,6 +60,11 @@ class ClaimScope(Scope):
                 self._pending.pop()
             self.values[name] = folded.value if folded.kind == "constant" else folded
         if name not in self.values:
+            if name in self.quantities and name in CONSTANTS:
+                raise node.error(
+                    f"`{name}` is both a constant and a number of the learner or the game; rename "
+                    "that, or write the constant out in `let`"
+                )
             if name in self.quantities:
                 return node
             if name in _WORDS:

@@ -8,6 +8,7 @@ from typing import Any
 
 from adversaries.core.match import Game
 from adversaries.games.labels.user_game import as_game
+from adversaries.rounds.match import LEARNERS_OWN
 from bounds import THEOREMS
 from bounds.formulas.evaluation import is_number
 from bounds.formulas.relations import Link, is_met, links
@@ -84,7 +85,14 @@ class Setup:
             if is_number(learner):
                 raise ValueError(f"{show(learner)} is a number, not a learner")
             self.learner = as_learner(learner)
-            self.scope.quantities = self.game.quantities(self.learner)
+            offered = self.game.quantities(self.learner)
+        # A theorem's `n` or `margin` is never a number that the learner happens to call so.
+        reserved = self.theorem.symbols if self.theorem else ()
+        self.scope.quantities = {
+            name: kind
+            for name, kind in offered.items()
+            if kind is not LEARNERS_OWN or name not in reserved
+        }
 
     def _player(self, declared: Any) -> Any:
         """A class or a function is called with the parameters that it names."""

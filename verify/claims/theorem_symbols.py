@@ -8,7 +8,6 @@ from fractions import Fraction
 from numbers import Real
 from typing import Any, NamedTuple
 
-from adversaries.rounds.match import LEARNERS_OWN
 from bounds import Theorem
 from bounds.exact.comparison import compare
 from bounds.exact.reals import to_float
@@ -38,8 +37,7 @@ def bind(theorem: Theorem, scope: ClaimScope, learner: Learner | None, game: obj
     aliases = {symbol.name: name for symbol, name in theorem.same_as.items()}
     defaults = {symbol.name: value for symbol, value in theorem.defaults.items()}
     for symbol in sorted(theorem.symbols):
-        is_the_games = scope.quantities.get(symbol, LEARNERS_OWN) is not LEARNERS_OWN
-        if is_the_games and symbol in scope.definitions:
+        if symbol in scope.quantities and symbol in scope.definitions:
             raise ValueError(
                 f"`{symbol}` is measured in the game, so `for` and `let` cannot set it"
             )

@@ -82,7 +82,7 @@ class Premises:
         meanings = {name: self.values.get(name) for name in condition.names}
         tied = (x.names for x in meanings.values() if isinstance(x, Node))
         names = {name for name, meaning in meanings.items() if meaning is None}.union(*tied)
-        return sorted(names & self.match.quantities.keys())
+        return sorted(names & self.setup.scope.quantities.keys())
 
     def _holds(self, condition: Node, measured: Mapping[str, Any]) -> bool | None:
         """A condition on an argument that the learner or the game does not have is met."""
