@@ -24,6 +24,12 @@ def own_cache(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.getbasetemp() / "cache"))
 
 
+@pytest.fixture(autouse=True)
+def no_objects_of_other_tests(monkeypatch):
+    """`judged_here` leaves them behind, as no worker process does."""
+    monkeypatch.setattr("learners.safety.originals._copied", {})
+
+
 @pytest.fixture
 def write(tmp_path):
     def write(name, text):

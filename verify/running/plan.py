@@ -79,7 +79,8 @@ def plans_of(claims: Sequence[Claim], settings: Settings, run: Runner) -> list[P
             by_references[point.references][number] = point
         for references, points in by_references.items():
             work = partial(vetted, points=list(points.values()))
-            groups.append((plan, replace(job, work=work, references=references), points, listed))
+            group = replace(job, work=work, references=references, is_isolated=bool(references))
+            groups.append((plan, group, points, listed))
 
     vettings = _outcomes([job for _, job, _, _ in groups], run)
     may_preload = all(getattr(v.value, "libraries", ()) is not None for v in vettings)
