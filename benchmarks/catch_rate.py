@@ -14,7 +14,7 @@ from tabulate import tabulate
 
 from verify import Claim, check
 from verify.claims.points import points_of
-from verify.claims.problem import Setup
+from verify.claims.problem import Problem
 
 RIVALS = (rivals.with_hypothesis, rivals.random_testing)
 
@@ -25,7 +25,7 @@ def claim_about(case):
 
 
 def catches(rival, case, bound, seconds):
-    game = Setup(points_of(claim_about(case))[0]).game
+    game = Problem(points_of(claim_about(case))[0]).game
     make = partial(case.learner, case.values["n"])
     return rivals.best_of(rival, make, game, seconds, math.floor(bound) + 1) > bound
 

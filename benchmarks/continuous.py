@@ -8,7 +8,7 @@ from tabulate import tabulate
 from adversaries.core.moves import IllegalMove
 from verify import Claim, check
 from verify.claims.points import points_of
-from verify.claims.problem import Setup
+from verify.claims.problem import Problem, seated
 
 SECONDS = 10
 ROWS = [
@@ -24,8 +24,8 @@ ROWS = [
 
 
 def by_random_runs(claim):
-    setup, rng, best = Setup(points_of(claim)[0]), Random(0), 0
-    match, (quantity,) = setup.game.seat(setup.learner), setup.links[0].names
+    setup, rng, best = Problem(points_of(claim)[0]), Random(0), 0
+    match, (quantity,) = seated(setup.learner, setup.game), setup.links[0].names
     deadline = time.process_time() + SECONDS
     while time.process_time() < deadline:
         position = match.start()

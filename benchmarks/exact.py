@@ -16,7 +16,9 @@ from functools import cache
 from tabulate import tabulate
 
 from adversaries import Experts, Online
-from adversaries.core.objective import Budget, Objective
+from adversaries.core.budget import Budget
+from adversaries.core.capabilities import View
+from adversaries.core.objective import Objective
 from adversaries.search.exact.graph import CountedGraph
 from adversaries.search.exact.histograms import by_histograms
 from learners import Disjunctions, Intervals, WeightedMajority, Winnow, ldim, vc
@@ -35,8 +37,8 @@ def compiled(*game):
     return by_histograms(seated(*game).ballots("mistakes"), Budget(float("inf"))).score
 
 
-def by_graph(view):
-    graph = CountedGraph(view, Objective(("mistakes",)))
+def by_graph(match, view):
+    graph = CountedGraph(match, Objective(("mistakes",)), view)
     budget = Budget(float("inf"), time.monotonic() + PATIENCE)
     while graph.waiting and budget.left and not graph.stuck:
         graph.expand(budget)
@@ -44,11 +46,11 @@ def by_graph(view):
 
 
 def orbits(*game):
-    return by_graph(seated(*game).exact_views(["mistakes"])[0])
+    return by_graph(match := seated(*game), match.exact_views(["mistakes"])[0])
 
 
 def no_reductions(*game):
-    return by_graph(seated(*game))
+    return by_graph(match := seated(*game), View(match))
 
 
 def plain_ldim(C):

@@ -14,7 +14,7 @@ import numpy as np
 from tabulate import tabulate
 
 from adversaries import Sample
-from adversaries.core.objective import Budget
+from adversaries.core.budget import Budget
 from adversaries.failure.setting import Masses, Setting
 from learners import FewestDisagreements, Monomials
 

@@ -1,4 +1,4 @@
-"""What a game may ask of a learner."""
+"""The four roles that a learner can have: Predictor, Fitter, StatisticalLearner and Asker."""
 
 from __future__ import annotations
 
@@ -89,29 +89,7 @@ class Learner:
         if self.domain and domain and not self.domain.includes(domain):
             raise ValueError(f"{self!r} takes {self.domain}, but {of!r} is on {domain}")
 
-    # A game asks for a role while claims are vetted, so no one else's code may run here.
-    # Each raises ValueError for a learner that plainly cannot take the role.
-
-    def check_online(self) -> None:
-        raise ValueError(f"{self!r} is not an online learner")
-
-    def check_batch(self) -> None:
-        """Most learners can be run on a sample in some way."""
-
-    def asker(self) -> Asker:
-        raise ValueError(
-            f"{self!r} asks no membership or equivalence queries; "
-            "an online learner can, as ByEquivalence(...)"
-        )
-
-    def statistical(self) -> QueryLearner:
-        raise ValueError(f"{self!r} does not learn from statistical queries")
-
-    # Then a worker seats it.
-
-    def on_samples(self) -> Learner:
-        """What plays for it on a sample."""
-        return self
+    # These concern users' code, and do nothing in a learner that holds none.
 
     def tried_on(self, runs: Sequence[Examples], *, real: bool = False) -> Any:
         """Itself, once any foreign online learner in it has shown on these runs to be searchable.
@@ -147,8 +125,6 @@ class Predictor(Learner, ABC, Generic[State]):
     branches_by_replay = False
 
     # Capabilities, which let searches take short cuts.
-    exchangeable = False
-    """Permuting the coordinates of state and instance together changes nothing."""
     version_space_of: ConceptClass | None = None
     """The state is the set of this class's concepts that fit the rounds so far."""
 
@@ -173,20 +149,9 @@ class Predictor(Learner, ABC, Generic[State]):
     def conclusions(self, state: State, xs: Sequence[Any]) -> list[int]:
         return [self.conclude(state, x) for x in xs]
 
-    def check_online(self) -> None:
-        """It is."""
-
-    def check_batch(self) -> None:
-        if self.output != "label":
-            raise ValueError(f"{self!r} does not predict labels, so it has no error on a sample")
-
     def measure(self, state: State, quantity: str) -> int | Fraction | float:
         value: int | Fraction | float = getattr(self, quantity)(state)
         return value
-
-    def coordinates(self, state: State) -> tuple[Sequence[Hashable], Hashable]:
-        """If exchangeable: the whole state, as a part for each coordinate and a shared part."""
-        raise NotImplementedError
 
     def weighted_vote(self) -> WeightedVote | None:
         """A capability: the same learner, as a threshold over weights that change one by one."""
@@ -201,6 +166,14 @@ class Predictor(Learner, ABC, Generic[State]):
         return ()
 
 
+class Exchangeable(Predictor[State]):
+    """A capability: permuting the coordinates of state and instance together changes nothing."""
+
+    @abstractmethod
+    def coordinates(self, state: State) -> tuple[Sequence[Hashable], Hashable]:
+        """The whole state, as a part for each coordinate and a shared part."""
+
+
 class Fitter(Learner, ABC):
     """A learner from a sample. Hypotheses are given by their labels on the instances xs."""
 
@@ -211,7 +184,7 @@ class Fitter(Learner, ABC):
     """It ignores the order within each of its `parts` of the sample, and has `fit_counts`."""
 
     @abstractmethod
-    def fit(self, sample: Examples, xs: Sequence[Any], noise: Fraction) -> Array:
+    def fit_sample(self, sample: Examples, xs: Sequence[Any], noise: Fraction) -> Array:
         """A row for each hypothesis that it may output; the adversary picks among them."""
 
     def with_membership(self, target: Concept) -> Fitter:
@@ -222,7 +195,7 @@ class Fitter(Learner, ABC):
         return [size]
 
     def fit_counts(self, parts: Sequence[Array], xs: Sequence[Any], noise: Fraction) -> Array:
-        """`fit` for many trials, from counts by trial, instance and label."""
+        """`fit_sample` for many trials, from counts by trial, instance and label."""
         raise NotImplementedError
 
     def trial_cost(self, points: int) -> float:
@@ -230,7 +203,7 @@ class Fitter(Learner, ABC):
         return self.cost + points / 10
 
 
-class QueryLearner(Learner, ABC):
+class StatisticalLearner(Learner, ABC):
     """A learner from statistical queries."""
 
     tolerance: tuple[Fraction, Fraction] | None = None
@@ -240,13 +213,6 @@ class QueryLearner(Learner, ABC):
 
     @abstractmethod
     def learn(self, oracle: Oracle) -> Concept: ...
-
-    @abstractmethod
-    def on_samples(self) -> Fitter:
-        """The learner with its oracle simulated from a sample, at the true noise rate."""
-
-    def statistical(self) -> QueryLearner:
-        return self
 
     def screened(self, negligible: Array, xs: Sequence[Any]) -> Array:
         """`learn` for many trials: the labels of xs, from a row of flags for each trial."""
@@ -259,9 +225,3 @@ class Asker(Learner, ABC):
     @abstractmethod
     def learn(self, member: Member, equivalent: Equivalent) -> Any:
         """The final hypothesis."""
-
-    def asker(self) -> Asker:
-        return self
-
-    def check_batch(self) -> None:
-        raise ValueError(f"{self!r} asks queries; to answer them from a sample, use BySampling")

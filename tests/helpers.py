@@ -7,7 +7,8 @@ from random import Random
 
 import pytest
 
-from adversaries.core.objective import Limits, Objective
+from adversaries.core.budget import Limits
+from adversaries.core.objective import Objective
 from adversaries.core.referee import referee
 from adversaries.search import find_worst
 from bounds.formulas.evaluation import Scope
@@ -16,7 +17,7 @@ from learners.concepts.domains import Bits
 from learners.protocols import Predictor
 from verify import Claim, check
 from verify.claims.points import points_of
-from verify.claims.problem import Setup
+from verify.claims.problem import Problem, seated
 from verify.judging.verdict import TOO_CLOSE
 from verify.running.point import checked
 from verify.running.settings import Settings
@@ -35,7 +36,7 @@ def judged_here(claim=None, **keys):
     """`result_of`, without a worker process."""
     claim = Claim(claim, **keys)
     (point,) = points_of(claim)
-    is_foreign = Setup(point, dry=True).is_foreign if not point.spaces else False
+    is_foreign = Problem(point, dry=True).is_foreign if not point.spaces else False
     return checked(claim, choices=point.choices, settings=Settings(), is_foreign=is_foreign)
 
 
@@ -67,7 +68,7 @@ def require_the_verdicts_of(values, quantity, rng, may_be_open, **keys):
 
 def worst_found(learner, game, quantity="mistakes", search=find_worst, effort=1, seed=0):
     """The finding, once the referee has confirmed its score."""
-    match = game.seat(learner)
+    match = seated(learner, game)
     finding = search(match, Objective((quantity,)), Limits(effort), Random(seed))
     assert referee(match, finding.run, [quantity]).measured[quantity].value == finding.score
     return finding

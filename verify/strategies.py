@@ -16,6 +16,7 @@ from adversaries.games.labels.online import Commit, Targets
 from adversaries.games.labels.user_game import as_game
 from adversaries.rounds.finite_moves import RoundMoves
 from adversaries.rounds.game import PredictionGame
+from adversaries.rounds.rules import HasOpening
 from learners import Table
 from learners.concepts.base import Concept, ConceptClass
 from learners.concepts.domains import Bits, Domain
@@ -77,17 +78,17 @@ def runs(game: Any, max_rounds: int = 30) -> st.SearchStrategy[list[Example]]:
 @st.composite
 def _rounds(draw: st.DrawFn, game: PredictionGame, most: int) -> list[Example]:
     rules, played = game.rules(), list[Example]()
-    promise = rules.start()
-    if rules.openings:
-        openings = rules.moves(promise)
+    state = rules.start()
+    if isinstance(rules, HasOpening):
+        openings = rules.moves(state)
         opening = Commit(draw(targets(openings.C))) if isinstance(openings, Targets) else None
-        promise = rules.after(promise, opening or openings.draw(Random(draw(_SEED))))
-    first = rules.moves(promise)
+        state = rules.after(state, opening or openings.draw(Random(draw(_SEED))))
+    first = rules.moves(state)
     choices = _instances(first.domain) if isinstance(first, RoundMoves) else _SEED
     for choice, label in draw(st.lists(st.tuples(choices, _BIT), max_size=most)):
-        if (move := _chosen(rules.moves(promise), choice, label)) is None:
+        if (move := _chosen(rules.moves(state), choice, label)) is None:
             break
-        promise = rules.after(promise, move)
+        state = rules.after(state, move)
         played.append((move.x, move.y))
     return played
 

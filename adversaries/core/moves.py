@@ -7,11 +7,18 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 Move: TypeAlias = Any
+
+
+class Round(NamedTuple):
+    """The usual move: an instance, and the outcome that follows the prediction."""
+
+    x: Any
+    y: Any
 
 
 class IllegalMove(ValueError):
@@ -28,6 +35,56 @@ class Run:
         return Run(self.moves + self.moves[self.repeat_from :] * (passes - 1))
 
 
+class Moves(ABC):
+    """The legal moves in one position. The classes after it are optional aids to the searches."""
+
+    count: float
+    """About how many `all` gives. If infinite, `all` gives only a few, and exhausts nothing."""
+
+    @abstractmethod
+    def all(self) -> Iterable[Move]:
+        """Every move, in an order that depends only on the position's key."""
+
+    @abstractmethod
+    def draw(self, rng: Random) -> Move | None:
+        """A random move; None if there is none."""
+
+
+class HasCorners(Moves):
+    @abstractmethod
+    def corners(self, rng: Random) -> Sequence[Move]:
+        """The few most extreme moves."""
+
+
+class EndlessMoves(HasCorners):
+    """Infinitely many moves. An exhaustive search is given only their corners."""
+
+    count = math.inf
+
+    def all(self) -> Iterable[Move]:
+        return self.corners(Random(0))
+
+
+class Neighbours(Moves):
+    """Variations on earlier moves. Each method gives None if it has no move to offer."""
+
+    @abstractmethod
+    def like(self, move: Move) -> Move | None:
+        """The move again, or the closest to it that is legal now."""
+
+    @abstractmethod
+    def near(self, move: Move, rng: Random) -> Move | None:
+        """A legal move that differs a little."""
+
+    @abstractmethod
+    def opposite(self, move: Move) -> Move | None:
+        """The move with the other label, whether or not that is legal now."""
+
+    @abstractmethod
+    def extreme(self, rng: Random) -> Move | None:
+        """A random move at the edge of what is allowed."""
+
+
 class Path(ABC):
     """Legal moves that lead, one small change at a time, from move 0 to move `length`."""
 
@@ -41,69 +98,37 @@ class Path(ABC):
         return None
 
 
-class Moves(ABC):
-    """The legal moves in one position. Only `all` and `draw` are needed; the rest help searches."""
-
-    count: float
-    """About how many `all` gives. If infinite, `all` gives only a few, and exhausts nothing."""
+class Bisectable(Moves):
+    """Paths between rounds, along which a search can find the learner's decision boundary."""
 
     @abstractmethod
-    def all(self) -> Iterable[Move]:
-        """Every move, in an order that depends only on the position's key."""
-
-    @abstractmethod
-    def draw(self, rng: Random) -> Move | None:
-        """A random move; None if there is none."""
-
-    def extreme(self, rng: Random) -> Move | None:
-        return self.draw(rng)
-
-    def corners(self, rng: Random) -> Sequence[Move]:
-        """The few most extreme."""
-        return ()
-
-    def like(self, move: Move) -> Move | None:
-        """An earlier move again, or the closest to it that is legal now."""
-        return None
-
-    def near(self, move: Move, rng: Random) -> Move | None:
-        return self.like(move)
-
-    def opposite(self, move: Move) -> Move | None:
-        """The move with the other label, whether or not that is legal now."""
-        return None
-
     def poles(self, label: int, rng: Random) -> tuple[Move, Move] | None:
         """Two moves with this label, as far apart as can be."""
-        return None
 
-    def between(self, a: Move, b: Move, priority: Any) -> Path | None:
-        """A path from a to b that changes coordinates in order of rising priority."""
-        return None
+    @abstractmethod
+    def between(self, a: Move, b: Move, priority: Any) -> Path:
+        """A path from a to b. If given, `priority` orders the coordinates that it changes."""
 
+
+class HasCoordinates(Bisectable):
+    @abstractmethod
+    def footprint(self, move: Move) -> np.typing.NDArray[np.uint8] | None:
+        """Flags for the coordinates that a round is likely to teach the learner about."""
+
+
+class Continuous(Moves):
+    """Moves as vectors, for numerical optimisation."""
+
+    @abstractmethod
     def numbers(self, move: Move) -> Sequence[float] | None:
-        """In a continuum: the move as numbers of about the size of 1."""
-        return None
+        """The move as numbers of about the size of 1; None if it is of another kind."""
 
+    @abstractmethod
     def nearest(self, numbers: Sequence[float]) -> Move:
         """The legal move closest to any such numbers."""
-        raise NotImplementedError
-
-    def footprint(self, move: Move) -> np.typing.NDArray[np.uint8] | None:
-        """The coordinates that a move is likely to teach the learner about."""
-        return None
 
 
-class EndlessMoves(Moves):
-    """Infinitely many moves. An exhaustive search is given only their corners."""
-
-    count = math.inf
-
-    def all(self) -> Iterable[Move]:
-        return self.corners(Random(0))
-
-
-class ListedMoves(Moves):
+class ListedMoves(Neighbours):
     def __init__(self, moves: Iterable[Any]) -> None:
         self.members = dict.fromkeys(moves)
         self.listed = list(self.members)
@@ -117,3 +142,11 @@ class ListedMoves(Moves):
 
     def like(self, move: Any) -> Any:
         return move if move in self.members else None
+
+    def near(self, move: Any, rng: Random) -> Any:
+        return self.like(move)
+
+    def opposite(self, move: Any) -> None:
+        return None
+
+    extreme = draw

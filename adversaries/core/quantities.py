@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass, field
 from fractions import Fraction
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -45,9 +46,18 @@ Value: TypeAlias = int | Fraction | float | Enclosure
 
 @dataclass(frozen=True)
 class Quantity:
+    """A number that a claim may mention."""
+
     about: str
+    read: Callable[[Any], Value] = field(compare=False)
+    """Its value in a position."""
+    _: KW_ONLY
+    estimate: Callable[[Any], float] | None = field(default=None, compare=False)
+    """A quicker stand-in for `read`, to steer a search. It may be wrong."""
+    is_the_learners: bool = False
+    """It is an attribute of the learner, and not something that the game measures."""
     counts: bool = False
-    """It starts at 0 and a move adds 0 or 1, whatever its value: a path weight in the graph."""
+    """It starts at 0, and whether a move adds 1 to it does not depend on its value."""
     is_a_size: bool = False
     """It is a whole number of examples, so a bound on it is rounded up."""
     least: float = 0

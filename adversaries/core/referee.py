@@ -9,7 +9,7 @@ from functools import partial
 from itertools import accumulate
 from typing import Any
 
-from adversaries.core.match import Duel, Match
+from adversaries.core.match import Match, SequentialMatch
 from adversaries.core.moves import IllegalMove, Run
 from adversaries.core.quantities import Enclosure, Value
 from learners.protocols import Branching
@@ -49,13 +49,13 @@ def referee(match: Match[Any], run: Run, reads: Collection[str], passes: int = 3
         hold_to_originals(partial(witness_of, plain, run, reads))
     if run.repeat_from is not None:
         is_endless = match.horizon is None and 0 <= run.repeat_from < len(run.moves)
-        if not (isinstance(match, Duel) and is_endless):
+        if not (isinstance(match, SequentialMatch) and is_endless):
             raise IllegalMove("this run cannot go on for ever")
         entry = positions[run.repeat_from]
         if match.key(entry, ()) != match.key(positions[-1], ()):
             raise IllegalMove("the loop does not lead back to where it began")
         if match.is_foreign:
-            _go_round(plain, run, passes)
+            _go_round(match.branched(Branching.PLAIN), run, passes)
         for q in reads:
             if match.quantities[q].counts and measured[q] != match.measure(entry, q):
                 measured[q] = math.inf
@@ -70,10 +70,10 @@ def witness_of(match: Match[Any], run: Run, reads: Collection[str]) -> dict[str,
     return match.record(run, positions_of(match, run), reads)
 
 
-def _go_round(match: Match[Any], run: Run, passes: int) -> None:
+def _go_round(match: SequentialMatch[Any], run: Run, passes: int) -> None:
     """Equal fingerprints only suggest that a learner will go on alike, so see that it does."""
     length = len(run.moves[run.repeat_from :])
-    fewest, most = (int(steps / match.cost / length) for steps in UNROLLED_STEPS)
+    fewest, most = (int(steps / match.cost().play / length) for steps in UNROLLED_STEPS)
     passes = max(3, min(max(passes, fewest), most))
     rounds = witness_of(match, run.unrolled(passes), ())["rounds"][-passes * length :]
     if rounds[length:] != rounds[:-length]:

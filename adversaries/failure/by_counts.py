@@ -10,7 +10,7 @@ from itertools import chain, combinations
 
 import numpy as np
 
-from adversaries.core.objective import Budget
+from adversaries.core.budget import Budget
 from adversaries.core.quantities import Enclosure
 from adversaries.failure.experiment import MAX_BATCH_CELLS, ListedExperiment, rounded
 from adversaries.failure.setting import Setting
@@ -46,7 +46,7 @@ class CountExperiment(ListedExperiment):
             batch = min(self.batch, trials - done)
             parts = [self.spread(rng.multinomial(n, chances, batch)) for n in self.parts(size)]
             failures += int(self.fails(parts).sum())
-        self.meter.spent += 8 + trials * self.trial_cost(size)
+        self.meter.charge(8 + trials * self.trial_cost(size))
         return failures
 
     def calculate(self, size: int, *, thorough: bool) -> Enclosure | None:
@@ -59,7 +59,7 @@ class CountExperiment(ListedExperiment):
         vectors = math.comb(size + cells - 1, cells - 1)
         if vectors > (100_000 if thorough else 100) / (self.fit_cost + cells / 50):
             return None
-        self.meter.spent += 10 + vectors * (self.fit_cost + cells / 50)
+        self.meter.charge(10 + vectors * (self.fit_cost + cells / 50))
         counts = _compositions(size, cells)
         batches = np.array_split(counts, math.ceil(vectors / self.batch))
         counts = counts[np.concatenate([self.fails([self.spread(b)]) for b in batches])]

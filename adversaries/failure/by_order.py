@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from adversaries.core.objective import Budget
+from adversaries.core.budget import Budget
 from adversaries.core.quantities import Enclosure
 from adversaries.failure.experiment import MAX_EXACT_BITS, ListedExperiment, rounded
 from adversaries.failure.setting import Setting
@@ -31,12 +31,14 @@ class Fitting(ListedExperiment):
         return self.learner.trial_cost(len(self.xs)) + size / 10
 
     def failures(self, size: int, trials: int, rng: np.random.Generator) -> int:
-        self.meter.spent += trials * self.trial_cost(size)
+        self.meter.charge(trials * self.trial_cost(size))
         seed_global_generators(rng)  # a randomised learner is welcome here
         examples, failures = list(map(self.example, range(2 * len(self.xs)))), 0
         for _ in range(trials):
             sample = [examples[c] for c in rng.choice(len(examples), size, p=self.cell_floats)]
-            failures += bool(self.is_bad(self.learner.fit(sample, self.xs, self.noise)).any())
+            failures += bool(
+                self.is_bad(self.learner.fit_sample(sample, self.xs, self.noise)).any()
+            )
         return failures
 
 
@@ -53,7 +55,7 @@ class Replaying(ListedExperiment):
         return (1 + size + len(self.xs)) * self.learner.cost / 2
 
     def failures(self, size: int, trials: int, rng: np.random.Generator) -> int:
-        self.meter.spent += trials * self.trial_cost(size)
+        self.meter.charge(trials * self.trial_cost(size))
         learner, failures = self.learner, 0
         examples = list(map(self.example, range(2 * len(self.xs))))
         for _ in range(trials):
@@ -83,7 +85,7 @@ class Streaming(ListedExperiment):
 
     def _step(self, state: int, choice: int) -> None:
         after = self.learner.update(self.states[state], *self.example(int(self.possible[choice])))
-        self.meter.spent += self.learner.cost
+        self.meter.charge(self.learner.cost)
         self.table[state, choice] = self.numbers.setdefault(after, len(self.states))
         if len(self.numbers) > len(self.states):
             self.states.append(after)
@@ -92,7 +94,7 @@ class Streaming(ListedExperiment):
 
     def _is_bad_state(self, state: int) -> bool:
         if state not in self.verdicts:
-            self.meter.spent += 1 + len(self.xs) * self.learner.cost / 2
+            self.meter.charge(1 + len(self.xs) * self.learner.cost / 2)
             labels = np.array(self.learner.conclusions(self.states[state], self.xs))
             self.verdicts[state] = bool(self.is_bad(labels))
         return self.verdicts[state]
@@ -118,7 +120,7 @@ class Streaming(ListedExperiment):
                     self._step(*step)
                 states = self.table[states, choices]
                 self.lookups, self.misses = self.lookups + len(states), self.misses + len(new)
-            self.meter.spent += size * (3 + len(states) / 200)
+            self.meter.charge(size * (3 + len(states) / 200))
             failures += sum(n for s, n in Counter(states.tolist()).items() if self._is_bad_state(s))
         return failures
 
@@ -155,6 +157,6 @@ class Streaming(ListedExperiment):
             return Enclosure.of(Fraction(sum(ways[bad]), scale**size))
         matrix = np.zeros((len(table), len(table)))
         np.add.at(matrix, (np.arange(len(table))[:, None], table), self.cell_floats[self.possible])
-        self.meter.spent += 6 + size.bit_length() * (1 + len(table) ** 3 / 100_000)
+        self.meter.charge(6 + size.bit_length() * (1 + len(table) ** 3 / 100_000))
         chance = np.linalg.matrix_power(matrix, size)[0] @ bad
         return rounded(chance, 1e-290, size * len(table))

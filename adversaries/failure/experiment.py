@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from adversaries.core.objective import Budget
+from adversaries.core.budget import Budget
 from adversaries.core.quantities import Enclosure
 from adversaries.failure.setting import Masses, Setting
 from learners.protocols import Array
@@ -76,7 +76,7 @@ class ListedExperiment(Experiment):
         ]
         self.cell_floats = np.array(self.cell_chances, float)
         self.possible = np.flatnonzero([bool(chance) for chance in self.cell_chances])
-        meter.spent += 15 + 1.5 * len(self.xs)
+        meter.charge(15 + 1.5 * len(self.xs))
 
     def is_bad(self, labels: Array) -> Array:
         return self.masses.exceeds(labels != self.truth, self.eps)

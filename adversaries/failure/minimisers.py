@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from adversaries.core.objective import Budget
+from adversaries.core.budget import Budget
 from adversaries.core.quantities import Enclosure
 from adversaries.failure.by_counts import CountExperiment
 from adversaries.failure.experiment import MAX_EXACT_BITS, rounded
@@ -29,7 +29,7 @@ class Minimising(CountExperiment):
         """For each concept that the distribution can tell apart, where it is wrong."""
         self.bad = self.masses.exceeds(self.regions, eps)
         self.fit_cost = 0.01 + len(self.regions) * (len(self.xs) + 30) / 100_000
-        meter.spent += 10 + H.size * (len(self.xs) + 50) / 1500
+        meter.charge(10 + H.size * (len(self.xs) + 50) / 1500)
         self.has_target = not self.regions.any(axis=1).all()
         is_trivial = bool(self.bad.all() or not self.bad.any())
         self.falls_steadily = is_trivial or self._missing_regions is not None
@@ -69,7 +69,7 @@ class Minimising(CountExperiment):
         members, weights = self._groups(regions)
         if len(weights) > MAX_GROUPS:
             return None
-        self.meter.spent += 15 + len(weights) * (2 + 2 ** len(weights) / 1200) + overlap.size / 2000
+        self.meter.charge(15 + len(weights) * (2 + 2 ** len(weights) / 1200) + overlap.size / 2000)
         covers = np.zeros(2 ** len(weights), np.int64)
         covers[members @ (1 << np.arange(len(weights)))] = 1
         unions = np.zeros(1, weights.dtype)
@@ -95,7 +95,7 @@ class Minimising(CountExperiment):
 
     def _without_noise(self, size: int, thorough: bool) -> Enclosure:
         terms, total = self._missing_regions or {}, self.masses.total
-        self.meter.spent += 4 + len(terms) / 20
+        self.meter.charge(4 + len(terms) / 20)
         bits = size * total.bit_length()
         if thorough and bits <= MAX_EXACT_BITS and bits * len(terms) <= 100 * MAX_EXACT_BITS:
             missed = sum(c * (total - weight) ** size for weight, c in terms.items())
@@ -116,7 +116,7 @@ class Minimising(CountExperiment):
             windows.append(np.arange(ends[0], ends[1] + 1))
         if (cells := math.prod(map(len, windows))) > 10_000_000:
             return None
-        self.meter.spent += cells / 40
+        self.meter.charge(cells / 40)
         one_example: Array = np.array(1 - sum(shares), complex)
         for share, window in zip(shares, windows, strict=True):
             turn = np.exp(-2j * np.pi * np.arange(len(window)) / len(window))

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from adversaries.core.objective import Budget
+from adversaries.core.budget import Budget
 from adversaries.core.quantities import Enclosure
 from adversaries.failure.experiment import MAX_EXACT_BITS, Experiment, rounded
 from learners.protocols import Array
@@ -29,7 +29,7 @@ def one_rival(
     j = _likely(size, float(error), 39 if thorough else 8)
     if len(j) > (3_000_000 if thorough else 3000):
         return None
-    meter.spent += 25 + len(j) / 10
+    meter.charge(25 + len(j) / 10)
     chance = binom.pmf(j, size, float(error)) @ binom.sf((j - 1) // 2, j, float(noise))
     return rounded(chance, 1e-300 if thorough else 1e-12, _roundings(size, error))
 
@@ -58,7 +58,7 @@ class Rivals(Experiment):
         self.falls_steadily = not noise or not count
 
     def calculate(self, size: int, *, thorough: bool) -> Enclosure | None:
-        self.meter.spent += 5
+        self.meter.charge(5)
         if not self.count:
             return Enclosure.of(0)
         bits = size * self.count * self.error.denominator.bit_length()
@@ -72,7 +72,7 @@ class Rivals(Experiment):
         hits = np.arange(low[0], high[-1] + 1)[:, None] if noise else np.zeros((1, 1), int)
         if flips.size * hits.size > (5_000_000 if thorough else 20_000):
             return None
-        self.meter.spent += 30 + flips.size * hits.size / 20
+        self.meter.charge(30 + flips.size * hits.size / 20)
         # Given the flips, a rival ties or wins if it hits as many flipped examples as clean ones.
         one = (binom.pmf(hits, flips, error) * binom.cdf(hits, size - flips, error)).sum(axis=0)
         with np.errstate(divide="ignore"):
@@ -87,7 +87,7 @@ class Rivals(Experiment):
         return self.count / 60 + 0.02
 
     def failures(self, size: int, trials: int, rng: np.random.Generator) -> int:
-        self.meter.spent += 8 + trials * self.trial_cost(size)
+        self.meter.charge(8 + trials * self.trial_cost(size))
         failures, batch = 0, max(1, 1_000_000 // max(self.count, 1))
         for done in range(0, trials, batch):
             flips = rng.binomial(size, float(self.noise), (min(batch, trials - done), 1))

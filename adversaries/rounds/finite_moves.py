@@ -2,34 +2,61 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from random import Random
 from typing import Any
 
 import numpy as np
 
-from adversaries.core.moves import Moves, Path
-from adversaries.rounds.rules import Promise, Round, Rules
+from adversaries.core.moves import Bisectable, HasCoordinates, Moves, Neighbours, Path, Round
+from adversaries.rounds.rules import Rules, RulesState
 from learners.concepts.domains import Bits, Domain
 from learners.protocols import Array
 
 
-class RoundMoves(Moves):
+class FiniteRules(Rules):
+    """Rules on points or bits, which say what labels each instance may have."""
+
+    domain: Domain
+
+    @abstractmethod
+    def labels(self, state: RulesState, x: Any) -> Sequence[int]: ...
+
+    def moves(self, state: RulesState) -> Moves:
+        return (BitMoves if isinstance(self.domain, Bits) else PointMoves)(self, state)
+
+    # Hints, which make the randomised searches stronger.
+
+    def frame(self, state: RulesState, label: int, rng: Random) -> Mapping[int, int] | None:
+        """Bits that make the label legal whatever the others are; None if no instance has it."""
+        return {}
+
+    def landmarks(self, state: RulesState) -> Sequence[Any]:
+        """Points, in the domain's order, that are likely to matter."""
+        return ()
+
+    def blames(self, label: int) -> int:
+        """The bit that marks a coordinate as involved in a round with this label."""
+        return 1
+
+
+class RoundMoves(Neighbours, Bisectable):
     """Any instance of the domain, with any label that the rules allow."""
 
-    def __init__(self, rules: Rules, promise: Promise, domain: Domain) -> None:
-        self.rules, self.promise, self.domain = rules, promise, domain
-        self.count = domain.size
+    def __init__(self, rules: FiniteRules, state: RulesState) -> None:
+        self.rules, self.state, self.domain = rules, state, rules.domain
+        self.count = self.domain.size
 
     def all(self) -> Iterator[Round]:
         return self.labelled(self.domain)
 
     def labelled(self, instances: Iterable[Any]) -> Iterator[Round]:
-        return (Round(x, y) for x in instances for y in self.rules.labels(self.promise, x))
+        return (Round(x, y) for x in instances for y in self.rules.labels(self.state, x))
 
     def at(self, x: Any, preferred: int) -> Round:
-        labels = self.rules.labels(self.promise, x)
+        labels = self.rules.labels(self.state, x)
         return Round(x, preferred if preferred in labels else labels[0])
 
     def like(self, move: Any) -> Round | None:
@@ -42,7 +69,7 @@ class RoundMoves(Moves):
 class PointMoves(RoundMoves):
     @cached_property
     def landmarks(self) -> Sequence[Any]:
-        return self.rules.landmarks(self.promise) or [
+        return self.rules.landmarks(self.state) or [
             self.domain[0],
             self.domain[self.domain.size - 1],
         ]
@@ -84,11 +111,11 @@ class _Walk(Path):
         return self.moves.at(self.moves.domain[self.start + self.step * changes], self.label)
 
 
-class BitMoves(RoundMoves):
+class BitMoves(RoundMoves, HasCoordinates):
     domain: Bits
 
     def framed(self, bits: bytearray, label: int, rng: Random) -> Round:
-        for i, bit in (self.rules.frame(self.promise, label, rng) or {}).items():
+        for i, bit in (self.rules.frame(self.state, label, rng) or {}).items():
             bits[i] = bit
         return self.at(tuple(bits), label)
 
@@ -119,7 +146,7 @@ class BitMoves(RoundMoves):
         return self.at(tuple(bits), move.y)
 
     def poles(self, label: int, rng: Random) -> tuple[Round, Round] | None:
-        if (frame := self.rules.frame(self.promise, label, rng)) is None:
+        if (frame := self.rules.frame(self.state, label, rng)) is None:
             return None
         empty, full = bytearray(self.domain.n), bytearray([1]) * self.domain.n
         for i, bit in frame.items():
@@ -154,9 +181,3 @@ class _Flips(Path):
 
     def skipping(self, changes: int, skipped: int) -> Path:
         return _Flips(self.moves, self.bits(changes), self.order[changes + skipped :], self.label)
-
-
-def round_moves(rules: Rules, promise: Promise) -> RoundMoves:
-    assert isinstance(rules.domain, Domain)
-    kind = BitMoves if isinstance(rules.domain, Bits) else PointMoves
-    return kind(rules, promise, rules.domain)

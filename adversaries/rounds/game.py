@@ -1,4 +1,4 @@
-"""Prediction with feedback: the learner sees x, predicts, and only then sees the outcome."""
+"""The base of every game of rounds. A subclass gives its arguments and its rules."""
 
 from __future__ import annotations
 
@@ -9,26 +9,35 @@ from random import Random
 from typing import Any
 
 from adversaries.core.match import Game
-from adversaries.core.moves import Move
+from adversaries.core.moves import Move, Round
 from adversaries.core.quantities import Quantity
-from adversaries.rounds.losses import CHARGES, LossMatch
-from adversaries.rounds.match import COUNTERS, LEARNERS_OWN, REGRET, RoundMatch
-from adversaries.rounds.mistakes import MistakeMatch
-from adversaries.rounds.rules import Round, Rules
+from adversaries.rounds.match import RoundMatch
+from adversaries.rounds.rules import HasOpening, Rules
+from adversaries.rounds.scoring import quantities_of
+from adversaries.rounds.short_cuts import ReducibleMatch
 from learners.arguments import Declared, whole
-from learners.protocols import Learner, Predictor
+from learners.protocols import Examples, Learner, Predictor
 
 MAX_ROUNDS = 1_000_000
 
 
 class PredictionGame(Declared, Game):
-    """Outcomes are the labels 0 and 1."""
-
-    is_real = False
+    roles = (Predictor,)
+    fewest_rounds = 0
 
     def __init__(self, rounds: int | None, **arguments: Any) -> None:
-        self.rounds = None if rounds is None else whole("rounds", rounds, 0, MAX_ROUNDS)
+        is_endless = rounds is None
+        self.rounds = (
+            None if is_endless else whole("rounds", rounds, self.fewest_rounds, MAX_ROUNDS)
+        )
         super().__init__(**arguments, rounds=self.rounds)
+
+    @abstractmethod
+    def rules(self) -> Rules: ...
+
+    @property
+    def is_real(self) -> bool:  # type: ignore[override]
+        return self.rules().is_real
 
     @property
     def symbols(self) -> dict[str, Any]:
@@ -40,63 +49,41 @@ class PredictionGame(Declared, Game):
         return [name for name, limit in self.arguments.items() if limit is None]
 
     def facts(self, learner: Predictor[Any]) -> dict[str, bool]:
-        """What a theorem may need to know of a seated learner. What cannot be told is left out."""
         facts = {"is_randomised": learner.output == "mixture"}
         if learner.is_foreign and learner.output == "number":
             return facts  # its loss may be that of its mean, or of one draw
         return {**facts, "loss_is_expected": learner.output != "label" or not learner.is_foreign}
 
-    @abstractmethod
-    def rules(self) -> Rules: ...
-
-    def other_rules(self) -> Sequence[Rules]:
-        """Rules with the same runs, which may be easier to search."""
-        return ()
-
     def quantities(self, learner: Learner) -> Mapping[str, Quantity]:
         rules = self.rules()
-        learner.check_online()
         if isinstance(learner, Predictor):
-            self._require_fit(learner, rules)
-        own = dict.fromkeys(learner.quantities, LEARNERS_OWN)
-        regret = {"regret": REGRET} if "best_loss" in rules.quantities else {}
-        if self.is_real or getattr(learner, "output", None) == "mixture":
-            names = ["loss"] if self.is_real else CHARGES
-            expected = dict.fromkeys(names, Quantity("expected over the learner's own draws"))
-            return {**own, **regret, **rules.quantities, "rounds": COUNTERS["rounds"], **expected}
-        return {**own, "loss": COUNTERS["mistakes"], **regret, **rules.quantities, **COUNTERS}
+            learner.require_domain(rules.domain, self)
+            if learner.output == ("label" if rules.is_real else "number"):
+                has = "numbers" if rules.is_real else "the labels 0 and 1"
+                raise ValueError(f"{learner!r} predicts a {learner.output}, but {self!r} has {has}")
+        return quantities_of(rules, learner)
 
-    def _require_fit(self, learner: Predictor[Any], rules: Rules) -> None:
-        learner.require_domain(rules.domain, self)
-        if learner.output == ("label" if self.is_real else "number"):
-            wanted = "numbers" if self.is_real else "the labels 0 and 1"
-            raise ValueError(f"{learner!r} predicts a {learner.output}, but {self!r} has {wanted}")
+    def seat(self, learner: Predictor[Any]) -> RoundMatch:
+        self.quantities(learner)  # only now does a user's learner show what it predicts
+        kind = ReducibleMatch if learner.output == "label" else RoundMatch
+        return kind(self.rules(), learner, self.rounds)
 
-    def seat(self, learner: Learner) -> RoundMatch:
-        rng, sizes = Random(0), (4, 12, 30, 60) * learner.is_foreign
-        seated = learner.tried_on(
-            [self.draw_rounds(rng, size) for size in sizes], real=self.is_real
-        )
-        return (MistakeMatch if seated.output == "label" else LossMatch)(self, self.rules(), seated)
+    def trial_runs(self) -> Sequence[Examples]:
+        rng = Random(0)
+        return [self.draw_rounds(rng, size) for size in (4, 12, 30, 60)]
 
     def draw_rounds(self, rng: Random, most: int) -> list[Round]:
-        """A random legal run."""
+        """A random legal run, without its opening."""
         rules = self.rules()
 
         def moves() -> Iterator[Move]:
-            promise = rules.start()
-            while (move := rules.moves(promise).draw(rng)) is not None:
+            state = rules.start()
+            while (move := rules.moves(state).draw(rng)) is not None:
                 yield move
-                promise = rules.after(promise, move)
+                state = rules.after(state, move)
 
-        most = most if self.rounds is None else min(most, self.rounds)
-        return list(islice(moves(), rules.openings, rules.openings + most))
-
-
-class LossGame(PredictionGame):
-    """Outcomes are real numbers."""
-
-    is_real = True
-
-    def __init__(self, rounds: int | None, **arguments: Any) -> None:
-        super().__init__(None if rounds is None else whole("rounds", rounds, 1), **arguments)
+        skip, most = (
+            isinstance(rules, HasOpening),
+            min(most, most if self.rounds is None else self.rounds),
+        )
+        return list(islice(moves(), skip, skip + most))

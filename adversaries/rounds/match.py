@@ -1,135 +1,173 @@
-"""What every match of rounds shares, whether it counts mistakes or sums losses."""
+"""A match of rounds: the learner sees x, predicts, and only then sees the outcome."""
 
 from __future__ import annotations
 
-import math
 from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from contextlib import suppress
+from typing import Any, Self
 
-from adversaries.core.match import Duel
-from adversaries.core.moves import Move, Moves, Run
-from adversaries.core.quantities import Enclosure, Quantity, Value
-from adversaries.rounds.rules import Promise, Round, Rules
+from adversaries.core.capabilities import CrossExaminable, Lookahead, Simplifiable, SkipsIdleRounds
+from adversaries.core.match import Cost
+from adversaries.core.moves import IllegalMove, ListedMoves, Move, Moves, Round, Run
+from adversaries.core.quantities import Enclosure
+from adversaries.rounds.rules import ForeignRules, HasOpening, RanksStates, Rules
+from adversaries.rounds.scoring import COUNTERS, RUINOUS, Position, expected_loss, quantities_of
 from learners.concepts.domains import Bits, Vectors
-from learners.protocols import Branching, Predictor
+from learners.protocols import Branching, Predictor, ShortCuts
 from learners.safety.faults import described
 
-if TYPE_CHECKING:
-    from adversaries.rounds.game import PredictionGame
 
-REGRET = Quantity("loss minus best_loss", least=-math.inf)
-LEARNERS_OWN = Quantity("read from the learner", least=-math.inf)
-COUNTERS = {
-    "mistakes": Quantity("wrong predictions", counts=True),
-    "false_positives": Quantity("wrong predictions of 1", counts=True),
-    "false_negatives": Quantity("wrong predictions of 0", counts=True),
-    "rounds": Quantity("rounds played so far", counts=True),
-}
-
-
-class Position(NamedTuple):
-    state: Any
-    promise: Promise
-    prediction: Any = None
-    loss: Any = 0
-    false_positives: Any = 0
-    rounds: int = 0
-    is_coarse: bool = False
-    """Some prediction was a float of less than double precision."""
-
-    @property
-    def mistakes(self) -> Any:
-        return self.loss
-
-    @property
-    def false_negatives(self) -> Any:
-        return self.loss - self.false_positives
-
-
-class RoundMatch(Duel[Position]):
+class RoundMatch(
+    Lookahead[Position],
+    CrossExaminable[Position],
+    SkipsIdleRounds[Position],
+    Simplifiable[Position],
+):
     learner: Predictor[Any]
 
-    def __init__(self, game: PredictionGame, rules: Rules, learner: Predictor[Any]) -> None:
-        self.game, self.rules, self.learner = game, rules, learner
-        self.quantities = game.quantities(learner)
-        self.horizon = None if game.rounds is None else game.rounds + rules.openings
-        self.reduction, self.openings = rules.reduction, rules.openings
+    def __init__(self, rules: Rules, learner: Predictor[Any], rounds: int | None) -> None:
+        self.rules, self.learner, self.rounds = rules, learner, rounds
+        self.quantities = quantities_of(rules, learner)
+        self.openings = int(isinstance(rules, HasOpening))
+        self.horizon = None if rounds is None else rounds + self.openings
+        self._counts_mistakes = self.counts_mistakes
+        self._foreign_rules = rules if isinstance(rules, ForeignRules) else None
         width = rules.domain.n if isinstance(rules.domain, Bits) else 0
-        self.cost = learner.cost + rules.cost + width / (75 if learner.is_foreign else 130)
+        self.overhead = width / (75 if learner.is_foreign else 130)
+        """Budget steps for a round, beside the learner's and the rules' own."""
 
     def start(self) -> Position:
         return Position(self.learner.start(), self.rules.start())
 
     def moves(self, position: Position) -> Moves:
-        return self.rules.moves(position.promise)
+        is_over = position.loss >= RUINOUS
+        return ListedMoves(()) if is_over else self.rules.moves(position.rules_state)
 
-    def measure(self, position: Position, quantity: str) -> Value:
-        if self.quantities[quantity] is LEARNERS_OWN:
-            return self.learner.measure(position.state, quantity)
-        if quantity in COUNTERS:
-            count: int = getattr(position, quantity)
-            return count
-        if quantity in self.rules.quantities:
-            return self.rules.measure(position.promise, quantity)
-        best = self.rules.measure(position.promise, "best_loss") if quantity == "regret" else 0
-        loss: Value = position.loss - best
-        return loss
-
-    def observed(self, position: Position, reads: Collection[str]) -> tuple[Any, ...]:
-        """What two plays of the same moves must agree on. The learner's state comes last."""
-        measured = [self.measure(position, q) for q in reads if q not in COUNTERS]
-        game = self.rules.fingerprint(position.promise)
-        return position.prediction, measured, game, self.learner.fingerprint(position.state)
+    def play(self, position: Position, move: Move, *, learns: bool = True) -> Position:
+        state, rules_state, _, loss, false_positives, played, is_coarse = position
+        rules_state = self.rules.after(rules_state, move)
+        if type(move) is not Round:
+            return Position(state, rules_state)
+        if played == self.rounds:
+            raise IllegalMove(f"the game ends after {played} rounds")
+        (x, y), learner = move, self.learner
+        prediction = learner.predict(state, x) if learns else learner.peek(state, x)
+        if self._counts_mistakes:
+            charge, is_newly_coarse = prediction != y, False
+        else:
+            charge, is_newly_coarse = expected_loss(self.rules, prediction, move)
+        return Position(
+            learner.update(state, x, y) if learns else state,
+            rules_state,
+            prediction,
+            loss + charge,
+            false_positives + charge * (not y),
+            played + 1,
+            is_coarse or is_newly_coarse,
+        )
 
     def key(self, position: Position, reads: Collection[str]) -> Hashable:
-        return position.state, position.promise, *[self.measure(position, q) for q in reads]
+        return position.state, position.rules_state, *[self.measure(position, q) for q in reads]
 
-    def identity(self, position: Position) -> Hashable:
-        return position.state, position.promise
+    def cost(self, position: Position | None = None) -> Cost:
+        rules = self._foreign_rules
+        play = (
+            self.learner.cost + self.rules.cost(position and position.rules_state) + self.overhead
+        )
+        by_replay = self.learner.branches_by_replay or (rules and rules.branches_by_replay)
+        branch = position.rounds * play / 3 if position and by_replay else 0
+        return Cost(play, branch, 0 if self._counts_mistakes else 60)
+
+    # Looking ahead.
+
+    def hurts(self, position: Position, move: Move) -> bool:
+        if not self._counts_mistakes:
+            return bool(self.foresee(position, move).loss > position.loss)
+        return type(move) is Round and bool(self.learner.peek(position.state, move.x) != move.y)
+
+    def foresee(self, position: Position, move: Move) -> Position:
+        return self.play(position, move, learns=False)
 
     def teaches(self, before: Position, after: Position) -> bool:
         return bool(before.state != after.state)
 
-    def cost_at(self, position: Position) -> float:
-        return self.cost + self.rules.round_cost(position.promise)
-
-    def cost_to_branch(self, position: Position) -> float:
-        by_replay = self.learner.branches_by_replay or self.rules.branches_by_replay
-        return position.rounds * self.cost / 3 if by_replay else 0
-
     def room(self, position: Position, move: Move) -> float:
-        return self.rules.room(self.rules.after(position.promise, move))
+        if not isinstance(self.rules, RanksStates):
+            return 0
+        return self.rules.room(self.rules.after(position.rules_state, move))
+
+    def can_skip(self, before: Position, after: Position, reads: Collection[str]) -> bool:
+        return (
+            self._counts_mistakes
+            and after.loss == before.loss
+            and after.state == before.state
+            and after.rounds > before.rounds
+            and self.rules.rounds_only_restrict
+            and all(
+                q not in (*self.rules.quantities, "regret")
+                and self.measure(before, q) == self.measure(after, q)
+                for q in reads
+            )
+        )
+
+    # Users' code.
 
     @property
     def is_foreign(self) -> bool:
-        return self.learner.is_foreign or self.rules.is_foreign
-
-    def facts(self) -> Mapping[str, bool]:
-        return self.game.facts(self.learner)
+        return self.learner.is_foreign or self._foreign_rules is not None
 
     def branched(self, how: Branching) -> Self:
         if not self.is_foreign:
             return self
-        return type(self)(self.game, self.rules.branched(how), self.learner.branched(how))
+        rules = self._foreign_rules.branched(how) if self._foreign_rules else self.rules
+        return type(self)(rules, self.learner.branched(how), self.rounds)
+
+    def observed(self, position: Position, reads: Collection[str]) -> tuple[Any, ...]:
+        measured = [self.measure(position, q) for q in reads if q not in COUNTERS]
+        game = self._foreign_rules and self._foreign_rules.fingerprint(position.rules_state)
+        return position.prediction, measured, game, self.learner.fingerprint(position.state)
+
+    def short_cuts(self) -> Sequence[ShortCuts]:
+        return self.learner.short_cuts()
+
+    # Reports.
 
     def record(
         self, run: Run, positions: Sequence[Position], reads: Collection[str]
     ) -> dict[str, Any]:
-        skip = self.rules.openings
-        shown = [q for q in reads if q not in COUNTERS]
-        shown += ["best_loss"] * any(self.quantities[q] is REGRET for q in reads)
-        rounds = []
+        skip, last, rounds = self.openings, positions[-1], []
+        in_each, in_the_last = self._shown(reads)
         for (x, y), after in zip(run.moves[skip:], positions[skip + 1 :], strict=True):
             rounds.append(described(x, after.prediction, y))
-            if shown:
-                rounds[-1]["after"] = self._after(after, shown)
-        repeat_from = None if run.repeat_from is None else run.repeat_from - skip
-        opening = self.rules.describe(run.moves[0]) if skip and run.moves else {}
-        return {**opening, "rounds": rounds, "repeat_from": repeat_from}
+            if shown := (*in_each, *(in_the_last if after is last else ())):
+                values = {q: self.measure(after, q) for q in shown}
+                rounds[-1]["after"] = {
+                    q: value.value if isinstance(value, Enclosure) else value
+                    for q, value in values.items()
+                }
+        loop = None if run.repeat_from is None else run.repeat_from - skip
+        witness: dict[str, Any] = {"rounds": rounds, "repeat_from": loop}
+        if isinstance(self.rules, HasOpening) and run.moves:
+            witness = {**self.rules.describe(run.moves[0], last.rules_state), **witness}
+        return (
+            witness
+            if self._counts_mistakes
+            else {**witness, "at_least": bool(last.loss >= RUINOUS)}
+        )
 
-    def _after(self, position: Position, shown: Sequence[str]) -> dict[str, Any]:
-        values = {q: self.measure(position, q) for q in shown}
-        return {q: x.value if isinstance(x, Enclosure) else x for q, x in values.items()}
+    def _shown(self, reads: Collection[str]) -> tuple[list[str], list[str]]:
+        """The quantities to show after each round, and those to show only after the last."""
+        best = ["best_loss"] if "best_loss" in self.rules.quantities else []
+        if self._counts_mistakes:
+            return [q for q in reads if q not in COUNTERS] + (best if "regret" in reads else []), []
+        return ["loss"], [*best, *reads]  # the comparator may be slow to find
+
+    def restore(self, witness: Mapping[str, Any]) -> Run:
+        loop, moves = witness.get("repeat_from"), self.rules.restore(witness["rounds"])
+        if isinstance(self.rules, HasOpening):
+            with suppress(KeyError):  # the empty run has none; any other is illegal without it
+                moves.insert(0, self.rules.restore_opening(witness))
+        return Run(tuple(moves), None if loop is None else loop + self.openings)
 
     def simpler(self, move: Move) -> Iterator[Move]:
         """A round with its numbers cut to ever more digits."""
@@ -137,12 +175,3 @@ class RoundMatch(Duel[Position]):
             for digits in (0, 1, 2, 4):
                 x = tuple(round(x_i, digits) + 0.0 for x_i in move.x)
                 yield Round(x, round(move.y, digits) + 0)
-
-    def restore(self, witness: Mapping[str, Any]) -> Run:
-        loop = witness.get("repeat_from")
-        try:
-            opening = [self.rules.restore_opening(witness)] if self.rules.openings else []
-        except KeyError:  # the empty run has none; any other is illegal without it
-            opening = []
-        moves = *opening, *self.rules.restore_rounds(witness["rounds"])
-        return Run(moves, None if loop is None else loop + self.rules.openings)

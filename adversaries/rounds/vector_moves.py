@@ -9,8 +9,7 @@ from operator import mul
 from random import Random
 from typing import Any
 
-from adversaries.core.moves import EndlessMoves, Move
-from adversaries.rounds.rules import Round
+from adversaries.core.moves import Continuous, EndlessMoves, Move, Neighbours, Round
 from learners.concepts.domains import Vector, Vectors
 
 LEEWAY = 1 + 1e-13
@@ -61,7 +60,7 @@ def size(rng: Random) -> float:
     return rng.choice([1, 1, 1, 1, 1, 1, rng.random(), rng.random(), rng.choice(TINY), 0])
 
 
-class RealMoves(EndlessMoves):
+class RealMoves(EndlessMoves, Neighbours, Continuous):
     """A continuum of moves. Any list of numbers of about the size of 1 names a legal one."""
 
     @abstractmethod

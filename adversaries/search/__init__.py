@@ -7,32 +7,38 @@ from dataclasses import replace
 from random import Random
 from typing import Any
 
-from adversaries.core.match import Match
-from adversaries.core.objective import Finding, Limits, Objective
+from adversaries.core.budget import Limits
+from adversaries.core.capabilities import Lookahead
+from adversaries.core.match import Match, SequentialMatch
+from adversaries.core.objective import Finding, Objective
+from adversaries.games.queries.teacher import TeacherMatch
+from adversaries.games.samples.oracle import OracleMatch
+from adversaries.games.samples.sample import SampleMatch
 from adversaries.search.exact.exhaustive import exhaustive
-from adversaries.search.heuristic.losses import graded
-from adversaries.search.heuristic.mistakes import portfolio
+from adversaries.search.heuristic.losses import loss_searches
+from adversaries.search.heuristic.mistakes import mistake_searches
 from adversaries.search.one_move.bent_answers import bent_answers
 from adversaries.search.one_move.dialogues import dialogues
 from adversaries.search.one_move.hard_samples import hard_samples
 from learners.safety.faults import Misled
 
-Search = Callable[[Match[Any], Objective, Limits, Random], Finding | None]
-SEARCHES: tuple[Search, ...] = (
-    exhaustive,
-    portfolio,
-    graded,
-    dialogues,
-    hard_samples,
-    bent_answers,
-)
-"""Tried in order until one is exact. Each returns None for a match that it does not suit."""
+Search = Callable[[Any, Objective, Limits, Random], Finding | None]
+SEARCHES: dict[Search, type] = {
+    exhaustive: SequentialMatch,
+    mistake_searches: Lookahead,
+    loss_searches: Lookahead,
+    dialogues: TeacherMatch,
+    hard_samples: SampleMatch,
+    bent_answers: OracleMatch,
+}
+"""Each with the kind of match that it needs. It may still decline one, by returning None."""
 
 
 def find_worst(match: Match[Any], objective: Objective, limits: Limits, rng: Random) -> Finding:
+    """Try the searches in order until one is exact, and give the worst run of them all."""
     findings = []
-    for search in SEARCHES:
-        if finding := search(match, objective, limits, rng):
+    for search, needs in SEARCHES.items():
+        if isinstance(match, needs) and (finding := search(match, objective, limits, rng)):
             findings.append(finding)
             if finding.exact and not finding.is_declared:
                 break

@@ -6,9 +6,11 @@ from collections.abc import Iterable
 from itertools import chain, cycle, islice
 from typing import Any
 
-from adversaries.core.match import Duel, Match
+from adversaries.core.budget import Budget
+from adversaries.core.capabilities import Simplifiable
+from adversaries.core.match import Match, SequentialMatch
 from adversaries.core.moves import IllegalMove, Move, Run
-from adversaries.core.objective import Budget, Finding, Objective, Score
+from adversaries.core.objective import Finding, Objective, Score
 
 STEPS = 100_000
 MAX_MOVES = 5_000
@@ -17,20 +19,20 @@ MAX_SIMPLIFIED = 30
 
 def shortest_run(match: Match[Any], objective: Objective, finding: Finding, score: Score) -> Run:
     """The shortest run found with at least this score; a loop if unrolling would be too long."""
-    if not isinstance(match, Duel):
+    if not isinstance(match, SequentialMatch):
         return (finding.shortest and finding.shortest(score)) or finding.run
-    budget = Budget(STEPS)
+    budget, cost = Budget(STEPS), match.cost()
 
     def reaching(moves: Iterable[Move]) -> tuple[Move, ...] | None:
         position, played = match.start(), []
-        budget.spent += match.cost + 3 * match.cost_to_measure
+        budget.charge(cost.play + 3 * cost.measure)
         try:
             for move in moves:
-                if not match.cost_to_measure and objective.score(match, position) >= score:
+                if not cost.measure and objective.score(match, position) >= score:
                     break
                 position = match.play(position, move)
                 played.append(move)
-                budget.spent += match.cost
+                budget.charge(cost.play)
         except IllegalMove:
             return None
         return tuple(played) if objective.score(match, position) >= score else None
@@ -56,6 +58,8 @@ def shortest_run(match: Match[Any], objective: Objective, finding: Finding, scor
             moves = moves if shorter is None else shorter
             at = min(at, len(moves)) - stretch
         stretch //= 2
+    if not isinstance(match, Simplifiable):
+        return Run(moves)
     for at in range(min(len(moves), MAX_SIMPLIFIED)):
         tries = ((*moves[:at], move, *moves[at + 1 :]) for move in match.simpler(moves[at]))
         simpler = (tried for tried in tries if budget.left and reaching(tried) == tried)

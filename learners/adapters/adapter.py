@@ -9,7 +9,7 @@ from numbers import Real
 from typing import Any, TypeVar, cast
 
 from learners.adapters.askers import ForeignAsker
-from learners.adapters.batch import ForeignFitter, ForeignQueryLearner
+from learners.adapters.batch import ForeignFitter, ForeignStatisticalLearner
 from learners.adapters.dialects import INPUTS, Dialect, Method, recognise
 from learners.adapters.online import Foreign, Subject
 from learners.adapters.recipe import Recipe, Recreated
@@ -22,7 +22,7 @@ from learners.protocols import (
     Fitter,
     Learner,
     Predictor,
-    QueryLearner,
+    StatisticalLearner,
 )
 from learners.safety.faults import LearnerFault, fault
 
@@ -71,6 +71,8 @@ class Adapter(Recreated):
         self.quantities = (*_names(quantities), *_exposed(self.recipe.specimen))
         self._adapts = bool(self._chosen or fit or key or quantities)
         self._vetted(self.recipe.specimen)
+        if fit and self._lacks(fit):
+            raise ValueError(f"{self!r} has no method `{fit}`")
 
     def _vetted(self, learner: T) -> T:
         """One of ours plays as it is, so nothing may be asked of it that would be ignored."""
@@ -79,10 +81,26 @@ class Adapter(Recreated):
             raise ValueError(f"{name} is built in, so an Adapter cannot change how it plays")
         return _unaltered(learner)
 
-    def check_online(self) -> None:
-        if (specimen := self.recipe.specimen) is not None:
+    def in_role(self, role: type[Learner]) -> Learner:
+        """What plays for it in this role. Raises ValueError if it plainly lacks the methods."""
+        specimen, can_learn = self.recipe.specimen, not self._lacks("learn")
+        if role is Predictor and specimen is not None:
             missing = recognise(specimen, **self._chosen).missing(specimen)
             self._require(filter(self._lacks, missing))
+        if role is Fitter and self._lacks("fit" if self._fit is None else self._fit):
+            raise ValueError(f"{self!r} has no method `fit`")
+        if role is StatisticalLearner:
+            if not can_learn:
+                raise ValueError(f"{self!r} has no method `learn`, which is given the oracle")
+            return ForeignStatisticalLearner(self.recipe, Dialect(**self._chosen))
+        if role is Asker:
+            if not (can_learn and _may_take(specimen, "learn", 2)):
+                raise ValueError(
+                    f"{self!r} has no method learn(member, equivalent); "
+                    "an online learner can ask equivalence queries as ByEquivalence(...)"
+                )
+            return ForeignAsker(self.recipe)
+        return self
 
     def _require(self, missing: Iterable[str]) -> None:
         for method in missing:
@@ -91,19 +109,6 @@ class Adapter(Recreated):
                 'update(x, y); map other names with Adapter(..., predict="...", update="...")'
             )
 
-    def statistical(self) -> QueryLearner:
-        if self._lacks("learn"):
-            raise ValueError(f"{self!r} has no method `learn`, which is given the oracle")
-        return ForeignQueryLearner(self.recipe, Dialect(**self._chosen))
-
-    def asker(self) -> Asker:
-        if not self._lacks("learn") and _may_take(self.recipe.specimen, "learn", 2):
-            return ForeignAsker(self.recipe)
-        raise ValueError(
-            f"{self!r} has no method learn(member, equivalent); "
-            "an online learner can ask equivalence queries as ByEquivalence(...)"
-        )
-
     def _lacks(self, method: Method) -> bool:
         """Whether that is plain without making one."""
         specimen = self.recipe.specimen
@@ -111,22 +116,24 @@ class Adapter(Recreated):
             return False
         return not (inspect.isclass(specimen) and _may_gain(specimen, method))
 
-    def check_batch(self) -> None:
-        if self._fit and self._lacks(self._fit):
-            raise ValueError(f"{self!r} has no method `{self._fit}`")
-        if self._lacks("learn") and self._lacks(self._fit or "fit"):
-            self.check_online()
-
     def on_samples(self) -> Learner:
-        """Itself if it is an online learner, to be fed one example at a time."""
+        """What plays for it on a sample; itself if it is online, to be shown each example."""
         if isinstance(made := self._made, Learner):
-            return fitter if isinstance(fitter := made.on_samples(), Fitter) else self
+            return (
+                made.on_samples()
+                if isinstance(made, Adapter)
+                else self
+                if isinstance(made, Predictor)
+                else made
+            )
         if self._fit or (hasattr(made, "fit") and "update" not in self._chosen):
             dialect = Dialect(**{"inputs": INPUTS["row"], **self._chosen})
             is_estimator = hasattr(made, "get_params")
             return ForeignFitter(self.recipe, self._fit or "fit", dialect, estimator=is_estimator)
         is_online = not recognise(made, **self._chosen).missing(made)
-        return self.statistical().on_samples() if hasattr(made, "learn") and not is_online else self
+        return (
+            self.in_role(StatisticalLearner) if hasattr(made, "learn") and not is_online else self
+        )
 
     def tried_on(self, runs: Sequence[Examples], *, real: bool = False) -> Predictor[Any]:
         if isinstance(self._made, Adapter | Predictor):
@@ -162,9 +169,29 @@ def as_learner(learner: Any) -> Learner:
     return Adapter(learner)
 
 
+_LACKING: dict[type[Learner], str] = {
+    Predictor: "is not an online learner",
+    Fitter: "does not learn from a sample",
+    StatisticalLearner: "does not learn from statistical queries",
+    Asker: "asks no membership or equivalence queries; an online one can, as ByEquivalence(...)",
+}
+
+
+def in_role(learner: Any, role: type[Learner]) -> Any:
+    """The learner in this role, or ValueError. No users' code is run, so vetting may call it."""
+    if isinstance(learner := as_learner(learner), Adapter):
+        return learner.in_role(role)
+    if not isinstance(learner, role):
+        wrap = "; it asks queries, which ByPrediction(...) or BySampling(...) can answer"
+        raise ValueError(
+            f"{learner!r} {_LACKING[role]}{wrap if isinstance(learner, Asker) else ''}"
+        )
+    return learner
+
+
 def as_classifier(learner: Any) -> Any:
     """A learner within another: a `Predictor` of labels, or an adapter that may hold one."""
-    (learner := as_learner(learner)).check_online()
+    learner = in_role(learner, Predictor)
     if isinstance(learner, Predictor) and learner.output != "label":
         raise ValueError(f"{learner!r} is not an online learner of the labels 0 and 1")
     return learner

@@ -13,10 +13,9 @@ from learners.adapters.dialects import Dialect, Method, call, fit_and_predict
 from learners.adapters.recipe import Recipe, Recreated
 from learners.concepts.base import Concept
 from learners.concepts.domains import to_json
-from learners.protocols import Array, Examples, Fitter, Oracle, QueryLearner
+from learners.protocols import Array, Examples, Fitter, Oracle, StatisticalLearner
 from learners.safety.faults import Crash, LearnerFault
 from learners.safety.guard import guarded
-from learners.wrappers.simulation import Simulated
 
 
 class ForeignFitter(Recreated, Fitter):
@@ -27,7 +26,7 @@ class ForeignFitter(Recreated, Fitter):
         self.method, self.dialect, self.estimator = fit, dialect, estimator
         self.cost = 150 if estimator else 10
 
-    def fit(self, sample: Examples, xs: Sequence[Any], noise: Fraction) -> Array:
+    def fit_sample(self, sample: Examples, xs: Sequence[Any], noise: Fraction) -> Array:
         learner = self.recipe.fresh()
         try:
             return np.array([guarded("fit or predict", None, self._labels, learner, sample, xs)])
@@ -45,7 +44,7 @@ class ForeignFitter(Recreated, Fitter):
         return list(map(how.read, answers))
 
 
-class ForeignQueryLearner(Recreated, QueryLearner):
+class ForeignStatisticalLearner(Recreated, StatisticalLearner):
     def __init__(self, recipe: Recipe, dialect: Dialect) -> None:
         super().__init__(recipe)
         self.dialect = dialect
@@ -55,9 +54,6 @@ class ForeignQueryLearner(Recreated, QueryLearner):
         if not callable(hypothesis):
             raise Crash(f"learn returned {hypothesis!r:.60}, not a function of x")
         return partial(guarded, "the hypothesis", None, partial(self._label, hypothesis))
-
-    def on_samples(self) -> Fitter:
-        return Simulated(self)
 
     def _label(self, hypothesis: Callable[[Any], Any], x: Any) -> int:
         return int(self.dialect.read(hypothesis(x)))

@@ -21,14 +21,14 @@ class DistinctFitter(Declared, Fitter):
     def hypothesis(self, positives: list[Any], negatives: list[Any]) -> Concept:
         """From the distinct instances of each label, in order. Under noise some are in both."""
 
-    def fit(self, sample: Examples, xs: Sequence[Any], noise: Fraction) -> Array:
+    def fit_sample(self, sample: Examples, xs: Sequence[Any], noise: Fraction) -> Array:
         positives, negatives = (sorted({x for x, y in sample if y == label}) for label in (1, 0))
         return np.array([list(map(self.hypothesis(positives, negatives), xs))])
 
     def fit_counts(self, parts: Sequence[Array], xs: Sequence[Any], noise: Fraction) -> Array:
         seen, trials = np.unique(parts[0] > 0, axis=0, return_inverse=True)
         samples = ([(xs[i], y) for i, y in np.argwhere(flags).tolist()] for flags in seen)
-        return np.array([self.fit(sample, xs, noise) for sample in samples])[trials.ravel()]
+        return np.array([self.fit_sample(sample, xs, noise) for sample in samples])[trials.ravel()]
 
     def trial_cost(self, points: int) -> float:
         """On a few instances most trials have the same distinct examples, and share one fit."""

@@ -23,7 +23,7 @@ class FewestDisagreements(Declared, Fitter):
         super().__init__(C=self.C)
         self.domain = self.C.domain
 
-    def fit(self, sample: Examples, xs: Sequence[Any], noise: Fraction) -> Array:
+    def fit_sample(self, sample: Examples, xs: Sequence[Any], noise: Fraction) -> Array:
         disagreements = {c: sum(c(x) != y for x, y in sample) for c in self.C}
         fewest = min(disagreements.values())
         return np.array([list(map(c, xs)) for c in self.C if disagreements[c] == fewest])

@@ -14,19 +14,15 @@ from learners.arguments import Declared, Ratio, whole, within
 from learners.concepts.base import Concept
 from learners.concepts.boolean import Conjunction, Parities
 from learners.concepts.domains import MAX_BITS, Bits
-from learners.protocols import Array, Fitter, Oracle, Query, QueryLearner
-from learners.wrappers.simulation import Simulated
+from learners.protocols import Array, Oracle, Query, StatisticalLearner
 
 
-class _WithTolerance(Declared, QueryLearner):
+class _WithTolerance(Declared, StatisticalLearner):
     def __init__(self, n: int, theta: Ratio, mu: Ratio, **others: Any) -> None:
         self.n = whole("n", n, 1, MAX_BITS)
         self.theta, self.mu = within("theta", theta, "(0, inf)"), within("mu", mu, "(0, 1)")
         super().__init__(n=self.n, theta=self.theta, mu=self.mu, **others)
         self.domain, self.tolerance = Bits(self.n), (self.mu, self.theta)
-
-    def on_samples(self) -> Fitter:
-        return Simulated(self)
 
 
 @dataclass(frozen=True)

@@ -29,6 +29,8 @@ class ConceptClass(Declared, ABC):
 
     domain: Domain
     size: int
+    has_independent_rivals = False
+    """Its concepts are "false" and single bits, which independent bits make independent."""
 
     @abstractmethod
     def __iter__(self) -> Iterator[Concept]: ...
@@ -41,6 +43,10 @@ class ConceptClass(Declared, ABC):
     def specimens(self) -> Iterator[Concept]:
         """Every concept; or, if `most` is infinite, some of them without end."""
         return iter(self)
+
+    def shapes(self) -> Iterator[Concept]:
+        """`specimens`, without those that only rename the coordinates of earlier ones."""
+        return self.specimens()
 
     def __len__(self) -> int:
         return self.size

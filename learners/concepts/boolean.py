@@ -108,6 +108,9 @@ class Formulas(BitClass):
             for literals in self._spread(length, groups or [range(self.n)]):
                 yield self.shape(tuple(sorted(literals)))
 
+    def shapes(self) -> Iterator[Concept]:
+        return self.representatives()
+
     def _spread(self, length: int, groups: Sequence[Sequence[int]]) -> Iterator[Literals]:
         """Each way to take so many literals from the first coordinates of the groups."""
         if not length:
@@ -202,6 +205,7 @@ class Disjunctions(Formulas):
     def __init__(self, n: int, k: int) -> None:
         super().__init__(n, k=(k := whole("k", k)))
         self.longest = min(k, self.n)
+        self.has_independent_rivals = self.longest == 1
         self.size = ways = 1
         for length in range(1, self.longest + 1):
             ways = ways * (self.n - length + 1) // length

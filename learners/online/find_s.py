@@ -7,16 +7,15 @@ from itertools import product
 
 from learners.arguments import Declared, whole
 from learners.concepts.domains import MAX_BITS, Bits
-from learners.protocols import Predictor
+from learners.protocols import Exchangeable
 
 Literals = frozenset[tuple[int, int]]
 
 
-class FindS(Declared, Predictor[Literals]):
+class FindS(Declared, Exchangeable[Literals]):
     """Starts with all 2n literals, and deletes those that a positive example falsifies."""
 
     quantities = ("literals",)
-    exchangeable = True
 
     def __init__(self, n: int) -> None:
         self.n = whole("n", n, 1, MAX_BITS)

@@ -10,7 +10,7 @@ from operator import mul
 
 from learners.arguments import Declared, flag, whole
 from learners.concepts.domains import MAX_BITS, Vector, Vectors
-from learners.protocols import Predictor
+from learners.protocols import Exchangeable
 
 
 @dataclass(frozen=True)
@@ -37,13 +37,11 @@ def _exactly(x: float) -> int | Fraction:
     return int(x) if x == int(x) else Fraction(x)
 
 
-class Perceptron(Declared, Predictor[Normal]):
+class Perceptron(Declared, Exchangeable[Normal]):
     """Starts at w = 0 and predicts 1 when w·x >= 0. A mistake adds x to w, or subtracts it.
 
     With `intercept`, x gets a further coordinate that is always 1.
     """
-
-    exchangeable = True
 
     def __init__(self, n: int, intercept: bool = False) -> None:
         self.n, self.constant = whole("n", n, 1, MAX_BITS), (1,) * flag("intercept", intercept)

@@ -106,7 +106,6 @@ class RandomisedWeightedMajority(WeightedLearner):
     """
 
     output = "mixture"
-    exchangeable = False
 
     def __init__(self, n: int, beta: Ratio) -> None:
         self.plain = WeightedMajority(n, within("beta", beta, "(0, 1)"))

@@ -9,7 +9,7 @@ from itertools import compress
 from typing import NamedTuple
 
 from learners.arguments import Declared
-from learners.protocols import Predictor
+from learners.protocols import Exchangeable
 
 
 class Weights(NamedTuple):
@@ -40,11 +40,10 @@ class Weights(NamedTuple):
         return Weights(tuple(scaled), self.denominator * down // common)
 
 
-class WeightedLearner(Declared, Predictor[Weights]):
+class WeightedLearner(Declared, Exchangeable[Weights]):
     """A learner whose whole state is one weight for each coordinate."""
 
     quantities = ("total_weight", "max_weight")
-    exchangeable = True
 
     def total_weight(self, w: Weights) -> Fraction:
         return w.total()

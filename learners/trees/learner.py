@@ -11,11 +11,15 @@ import numpy as np
 
 from learners.arguments import Declared
 from learners.data.dataset import Dataset, columns_of, has_names
-from learners.protocols import Array, Examples, Fitter, Learner
+from learners.protocols import Array, Examples, Fitter
 from learners.trees.tree import Tree
 
 
-class TreeLearner(Declared, Learner):
+class TreeLearner(Declared, Fitter):
+    """On a sample, a point is one attribute, and a tuple has one for each coordinate."""
+
+    reads_counts = True
+
     def __init__(self, categorical: str | Collection[str | int], **others: Any) -> None:
         if not isinstance(categorical, Collection) or (
             isinstance(categorical, str) and categorical != "all"
@@ -83,26 +87,14 @@ class TreeLearner(Declared, Learner):
             labels[used] = said.reshape(len(used), -1)
         return labels
 
-    def on_samples(self) -> Fitter:
-        return _OnSamples(self)
-
-
-class _OnSamples(Fitter):
-    """A point is one attribute, and a tuple has one for each coordinate."""
-
-    reads_counts = True
-
-    def __init__(self, learner: TreeLearner) -> None:
-        self.learner = learner
-
     def trial_cost(self, points: int) -> float:
-        return self.learner.cost * points
+        return self.cost * points
 
-    def fit(self, sample: Examples, xs: Sequence[Any], noise: Fraction) -> Array:
+    def fit_sample(self, sample: Examples, xs: Sequence[Any], noise: Fraction) -> Array:
         counts = [[sample.count((x, y)) for y in (0, 1)] for x in xs]
         return np.asarray(self.fit_counts([np.array([counts])], xs, noise)[0])
 
     def fit_counts(self, parts: Sequence[Array], xs: Sequence[Any], noise: Fraction) -> Array:
         rows = [x if isinstance(x, tuple) else (x,) for x in xs for _ in (0, 1)]
-        data = Dataset.of(rows, [0, 1] * len(xs), self.learner.categorical)
-        return self.learner.labels_after(data, parts[0].reshape(-1, len(rows)))[:, None, ::2]
+        data = Dataset.of(rows, [0, 1] * len(xs), self.categorical)
+        return self.labels_after(data, parts[0].reshape(-1, len(rows)))[:, None, ::2]

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from learners.adapters.adapter import as_classifier
-from learners.arguments import Declared, Ratio
+from learners.arguments import Ratio
 from learners.online.weighted_majority import WeightedMajority
 from learners.online.weights import Weights
-from learners.protocols import Branching, Examples, Predictor, ShortCuts
-from learners.safety.faults import LearnerFault
+from learners.protocols import Predictor, ShortCuts
+from learners.wrappers.base import Wrapper
 
 
 class Committee(NamedTuple):
@@ -18,40 +18,25 @@ class Committee(NamedTuple):
     states: tuple[Any, ...]
 
 
-class WeightedMajorityOver(Declared, Predictor[Committee]):
+class WeightedMajorityOver(Wrapper, Predictor[Committee]):
     """Weighted Majority whose experts are online learners of labels, each shown every round."""
 
     def __init__(self, learners: Sequence[Any], beta: Ratio, update: str = "always") -> None:
         if not isinstance(learners, list | tuple) or not learners:
             raise ValueError(f"learners={learners!r} must be a list of online learners")
-        self.members = list(map(as_classifier, learners))
+        members = list(map(as_classifier, learners))
         self.vote = WeightedMajority(len(learners), beta, update)
-        super().__init__(learners=tuple(learners), beta=self.vote.beta, update=update)
+        super().__init__(members, learners=tuple(learners), beta=self.vote.beta, update=update)
         domains = [member.domain for member in self.members if member.domain]
         shared = [a for a in domains if all(b.includes(a) for b in domains)]
         if domains and not shared:
             raise ValueError(f"the learners take {' and '.join(dict.fromkeys(map(str, domains)))}")
         self.domain = shared[0] if shared else None
         self.cost = 1 + 1.5 * sum(member.cost for member in self.members)
-        self.is_foreign = any(member.is_foreign for member in self.members)
         self.branches_by_replay = any(getattr(m, "branches_by_replay", 0) for m in self.members)
-        self.notes = tuple(note for member in self.members for note in member.notes)
-        self.remarks = tuple(remark for member in self.members for remark in member.remarks)
 
-    def _of(self, members: Sequence[Any]) -> WeightedMajorityOver:
+    def around(self, *members: Any) -> WeightedMajorityOver:
         return WeightedMajorityOver(members, self.vote.beta, self.arguments["update"])
-
-    def tried_on(self, runs: Sequence[Examples], *, real: bool = False) -> WeightedMajorityOver:
-        members = [member.tried_on(runs) for member in self.members]
-        if any(member.output != "label" for member in members):
-            raise LearnerFault("an expert of Weighted Majority gives a distribution, not a label")
-        return self._of(members)
-
-    def branched(self, how: Branching) -> WeightedMajorityOver:
-        return self._of([member.branched(how) for member in self.members])
-
-    def doubt(self) -> str | None:
-        return next(filter(None, (member.doubt() for member in self.members)), None)
 
     def fingerprint(self, committee: Committee) -> object:
         pairs = zip(self.members, committee.states, strict=True)

@@ -7,37 +7,34 @@ from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache, partial
 from itertools import count, islice
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
-from learners.adapters.adapter import as_classifier, as_learner
-from learners.arguments import Declared, Ratio, within
+from learners.adapters.adapter import as_classifier, in_role
+from learners.arguments import Ratio, within
 from learners.concepts.base import Concept
 from learners.protocols import (
     Array,
     Asker,
-    Branching,
     Equivalent,
     Examples,
     Fitter,
-    Learner,
     Member,
     Predictor,
 )
 from learners.safety.faults import LearnerFault, Stop
 from learners.safety.guard import MAX_QUERIES, guarded, label_of
+from learners.wrappers.base import Wrapper
 
 
-class _Reduction(Declared, Learner):
+class _Reduction(Wrapper):
     def __init__(self, learner: Any, **others: Any) -> None:
-        super().__init__(learner=learner, **others)
-        self.inner, self.domain, self.is_foreign = learner, learner.domain, learner.is_foreign
-        self.cost, self.notes, self.remarks = learner.cost, learner.notes, learner.remarks
+        super().__init__([learner], learner=learner, **others)
+        self.inner, self.domain, self.cost = learner, learner.domain, learner.cost
 
-    def doubt(self) -> str | None:
-        doubt: str | None = self.inner.doubt()
-        return doubt
+    def around(self, *members: Any) -> Self:
+        return type(self)(**{**self.arguments, "learner": members[0]})
 
 
 class ByEquivalence(_Reduction, Asker):
@@ -45,12 +42,6 @@ class ByEquivalence(_Reduction, Asker):
 
     def __init__(self, learner: Any) -> None:
         super().__init__(as_classifier(learner))
-
-    def tried_on(self, runs: Sequence[Examples], *, real: bool = False) -> ByEquivalence:
-        return ByEquivalence(self.inner.tried_on(runs))
-
-    def branched(self, how: Branching) -> ByEquivalence:
-        return ByEquivalence(self.inner.branched(how))
 
     def learn(self, member: Member, equivalent: Equivalent) -> Concept:
         learner, state = self.inner, self.inner.start()
@@ -95,18 +86,12 @@ class ByPrediction(_Reduction, Predictor[tuple[Any, ...]]):
     """A learner from equivalence queries that predicts with its hypothesis, until a mistake."""
 
     def __init__(self, learner: Any) -> None:
-        super().__init__(as_learner(learner).asker())
+        super().__init__(in_role(learner, Asker))
         self.cost = 10 * self.cost
         self._hypothesis = lru_cache(maxsize=256)(self._replayed)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return ByPrediction, (self.inner,)
-
-    def tried_on(self, runs: Sequence[Examples], *, real: bool = False) -> ByPrediction:
-        return ByPrediction(self.inner.tried_on(runs))
-
-    def branched(self, how: Branching) -> ByPrediction:
-        return ByPrediction(self.inner.branched(how))
 
     def _replayed(self, counterexamples: tuple[Any, ...]) -> Any:
         replies = iter(counterexamples)
@@ -136,15 +121,9 @@ class BySampling(_Reduction, Fitter):
 
     def __init__(self, learner: Any, eps: Ratio, delta: Ratio) -> None:
         self.eps, self.delta = within("eps", eps, "(0, 1)"), within("delta", delta, "(0, 1)")
-        super().__init__(as_learner(learner).asker(), eps=self.eps, delta=self.delta)
+        super().__init__(in_role(learner, Asker), eps=self.eps, delta=self.delta)
         self.member: Member = _refuse
         self.cost = 20 * self.cost
-
-    def tried_on(self, runs: Sequence[Examples], *, real: bool = False) -> BySampling:
-        return BySampling(self.inner.tried_on(runs), self.eps, self.delta)
-
-    def branched(self, how: Branching) -> BySampling:
-        return BySampling(self.inner.branched(how), self.eps, self.delta)
 
     def with_membership(self, target: Concept) -> BySampling:
         fitter = BySampling(self.inner, self.eps, self.delta)
@@ -154,7 +133,7 @@ class BySampling(_Reduction, Fitter):
     def trial_cost(self, points: int) -> float:
         return self.cost + points * 2
 
-    def fit(self, sample: Examples, xs: Sequence[Any], noise: Fraction) -> Array:
+    def fit_sample(self, sample: Examples, xs: Sequence[Any], noise: Fraction) -> Array:
         unused, asked = iter(sample), count(1)
 
         def equivalent(hypothesis: Any) -> Any:

@@ -11,8 +11,9 @@ from typing import Any
 
 import numpy as np
 
+from learners.adapters.adapter import in_role
 from learners.arguments import Declared, Ratio, within
-from learners.protocols import Array, Examples, Fitter, Query, QueryLearner
+from learners.protocols import Array, Examples, Fitter, Query, StatisticalLearner
 from learners.safety.guard import checked_tolerance, is_true
 
 MAX_GUESSES = 100_000
@@ -33,10 +34,8 @@ class Simulated(Declared, Fitter):
     ) -> None:
         if noise is not None and noise_at_most is not None:
             raise ValueError("give `noise` or `noise_at_most`, not both")
-        from learners.adapters.adapter import as_learner  # adapters simulate in their turn
-
-        learner = as_learner(learner).statistical()
-        self.learner: QueryLearner = learner
+        learner = in_role(learner, StatisticalLearner)
+        self.learner: StatisticalLearner = learner
         self.domain, self.is_foreign = learner.domain, learner.is_foreign
         self.noise = None if noise is None else within("noise", noise, "[0, 1/2)")
         self.ceiling = None
@@ -69,7 +68,7 @@ class Simulated(Declared, Fitter):
         tolerance = self.learner.tolerance or self.usual_tolerance
         return one_run * (1 if self.ceiling is None else len(_guesses(self.ceiling, *tolerance)))
 
-    def fit(self, sample: Examples, xs: Sequence[Any], noise: Fraction) -> Array:
+    def fit_sample(self, sample: Examples, xs: Sequence[Any], noise: Fraction) -> Array:
         index, sizes = {x: i for i, x in enumerate(xs)}, self.parts(len(sample))
         counts = np.zeros((len(sizes), 1, len(xs), 2), int)
         for i, (x, y) in enumerate(sample):
@@ -138,7 +137,7 @@ class _Oracle:
 
 
 @lru_cache(maxsize=8)
-def _screen_table(learner: QueryLearner, xs: tuple[Any, ...]) -> Array:
+def _screen_table(learner: StatisticalLearner, xs: tuple[Any, ...]) -> Array:
     return np.array([[(q(x, 0), q(x, 1)) for x in xs] for q in learner.screen], float)
 
 

@@ -11,7 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from adversaries import IndependentBits, Sample
-from adversaries.core.objective import Budget, Limits, Objective
+from adversaries.core.budget import Budget, Limits
+from adversaries.core.objective import Objective
 from adversaries.core.referee import referee
 from adversaries.failure.by_order import Fitting
 from adversaries.failure.experiment import estimated
@@ -32,7 +33,8 @@ from learners import (
     Table,
     Thresholds,
 )
-from learners.protocols import Predictor, QueryLearner
+from learners.protocols import Predictor, StatisticalLearner
+from verify.claims.problem import seated
 from verify.strategies import concept_classes
 
 EPS = Fraction(1, 4)
@@ -40,7 +42,7 @@ noises = st.sampled_from([Fraction(0), Fraction(1, 5)])
 
 
 def experiment(learner, C, setting, eps=EPS):
-    return Sample(C, eps, size=1).seat(learner).experiment(setting, Budget(0))
+    return seated(learner, Sample(C, eps, size=1)).experiment(setting, Budget(0))
 
 
 def by_definition(learner, setting, size):
@@ -59,7 +61,7 @@ def by_definition(learner, setting, size):
                 state = learner.update(state, x, y)
             outputs = [[learner.conclude(state, x) for x in masses]]
         else:
-            outputs = learner.fit(sample, list(masses), noise)
+            outputs = learner.fit_sample(sample, list(masses), noise)
         errors = [
             sum(masses[x] for x, y in zip(masses, h, strict=True) if y != target(x))
             for h in outputs
@@ -157,8 +159,8 @@ def test_batched_trials_agree_with_a_slower_way(learner):
 def test_the_screen_agrees_with_asking_the_oracle(cells, noise):
     screened, plain = SQMonomials(2, 0.5), SQMonomials(2, 0.5)
 
-    class Asking(QueryLearner):
-        learn, on_samples = plain.learn, None
+    class Asking(StatisticalLearner):
+        learn = plain.learn
 
     counts, xs = [np.array(cells).reshape(1, 4, 2)], list(plain.domain)
     fast, slow = (Simulated(x).fit_counts(counts, xs, noise) for x in (screened, Asking()))
@@ -207,7 +209,7 @@ def test_the_false_alarm_rate_keeps_to_its_level():
             super().__init__(C)
             self.minimises_over = None
 
-        def fit(self, sample, xs, noise):
+        def fit_sample(self, sample, xs, noise):
             return np.array([[sample[0][1] if sample else 0] * len(xs)])
 
     C, delta, level, runs = Table(["00", "11"]), Fraction(1, 5), 0.1, 400

@@ -14,10 +14,9 @@ from scipy.optimize import minimize
 from adversaries import Advice, Regression, Separable, SeparableBits, ShiftingExperts
 from adversaries.comparators import least_squares
 from adversaries.comparators.segments import empty_table, extended
-from adversaries.core.moves import IllegalMove
+from adversaries.core.moves import IllegalMove, Round
 from adversaries.games.labels.separable import Hyperplane
 from adversaries.games.losses.regression import Weights
-from adversaries.rounds.rules import Round
 
 seeds = st.integers(0, 10**6)
 

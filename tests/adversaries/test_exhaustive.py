@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from adversaries import Experts, Online
-from adversaries.core import memory
-from adversaries.core.moves import ListedMoves
-from adversaries.core.objective import Budget, Objective
+from adversaries.core.budget import Budget
+from adversaries.core.moves import ListedMoves, Round
+from adversaries.core.objective import Objective
 from adversaries.rounds.game import PredictionGame
-from adversaries.rounds.rules import Round, Rules
+from adversaries.rounds.rules import Rules
 from adversaries.search.exact.graph import CountedGraph, ScoredGraph
 from learners import (
     SOA,
@@ -27,7 +27,7 @@ from learners import (
     Winnow,
     Winnow2,
 )
-from learners.protocols import Predictor
+from learners.protocols import Exchangeable, Predictor
 from tests.helpers import Automaton, brute_force_experts, brute_force_online, worst_found
 from verify.strategies import concept_classes
 
@@ -52,9 +52,9 @@ formulas = st.sampled_from([Monomials(3), Parities(3), Disjunctions(3, 1), Disju
 def every_way(learner, game):
     """The worst case by each reduction, with the count as a path weight and as part of the key."""
     match, values = game.seat(learner), {worst_found(learner, game).score}
-    for view in {*match.exact_views(["mistakes"]), *match.roaming_views()}:
+    for view in [*match.exact_views(["mistakes"]), *match.playable_views()]:
         for kind in (CountedGraph, ScoredGraph):
-            graph, budget = kind(view, MISTAKES), Budget(1e9)
+            graph, budget = kind(match, MISTAKES, view), Budget(1e9)
             while graph.waiting:
                 graph.expand(budget)
             values.add(graph.finding("", budget).score)
@@ -127,10 +127,8 @@ def test_a_mistake_after_thousands_of_correct_rounds_is_found():
     assert (finding.score, finding.exact, len(finding.run.moves)) == (1, True, 1 + 5001)
 
 
-class Follower(Predictor):
+class Follower(Exchangeable):
     """Trusts the experts that were wrong last: its loops close only up to symmetry at first."""
-
-    exchangeable = True
 
     def start(self):
         return (1, 0, 0)
@@ -155,7 +153,7 @@ def test_a_spent_budget_is_not_exact():
 
 
 def test_the_memory_cap_stops_a_search_and_says_so(monkeypatch):
-    monkeypatch.setattr(memory, "CAP", -1)
+    monkeypatch.setattr("adversaries.core.budget.MEMORY_CAP", -1)
     finding = worst_found(Halving(Intervals(14)), Online(Intervals(14)), effort=0.2)
     assert "memory cap" in finding.stopped
 

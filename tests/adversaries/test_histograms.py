@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from adversaries import Experts, Online
-from adversaries.core import memory
-from adversaries.core.objective import Budget, Objective
+from adversaries.core.budget import Budget
+from adversaries.core.objective import Objective
 from adversaries.core.referee import referee
 from adversaries.search.exact import histograms
 from adversaries.search.exact.exhaustive import by_graph
@@ -137,7 +137,7 @@ def test_pausing_loses_nothing(monkeypatch):
 
 
 def test_it_stops_at_the_memory_cap(monkeypatch):
-    monkeypatch.setattr(memory, "CAP", 10**6)
+    monkeypatch.setattr("adversaries.search.exact.histograms.MEMORY_CAP", 10**6)
     match = Online(Disjunctions(16, 4)).seat(Winnow(16, 2, 8))
     assert "memory cap" in by_histograms(match.ballots("mistakes"), Budget(1e9)).stopped
 

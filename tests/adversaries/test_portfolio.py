@@ -5,7 +5,7 @@ import math
 import pytest
 
 from adversaries import Experts, Online
-from adversaries.search.heuristic.mistakes import portfolio
+from adversaries.search.heuristic.mistakes import mistake_searches
 from benchmarks import zoo
 from learners import (
     Adapter,
@@ -35,12 +35,12 @@ from tests.helpers import result_of, worst_found
     ids=repr,
 )
 def test_known_worst_cases_are_reached(learner, game, least, worst):
-    assert least <= worst_found(learner, game, search=portfolio, effort=0.2).score <= worst
+    assert least <= worst_found(learner, game, search=mistake_searches, effort=0.2).score <= worst
 
 
 @pytest.mark.parametrize("kind", [zoo.Overflows, zoo.ByteCounters])
 def test_faults_that_take_hundreds_of_rounds_are_found(kind):
-    finding = worst_found(Adapter(kind(8)), Experts(8, 0), search=portfolio, effort=0.5)
+    finding = worst_found(Adapter(kind(8)), Experts(8, 0), search=mistake_searches, effort=0.5)
     assert finding.score > 7
     assert finding.score == math.inf or len(finding.run.moves) > 250
 
@@ -52,14 +52,14 @@ class IgnoresOneCoordinate(zoo.Winnow):
 
 def test_a_fault_on_one_coordinate_is_found():
     finding = worst_found(
-        Adapter(IgnoresOneCoordinate(512)), Online(Disjunctions(512, 2)), search=portfolio
+        Adapter(IgnoresOneCoordinate(512)), Online(Disjunctions(512, 2)), search=mistake_searches
     )
     assert finding.score == math.inf
 
 
 def test_a_run_that_outlasts_the_budget_says_so():
     finding = worst_found(
-        Adapter(zoo.FindS(600)), Online(Monomials(600)), search=portfolio, effort=0.1
+        Adapter(zoo.FindS(600)), Online(Monomials(600)), search=mistake_searches, effort=0.1
     )
     assert finding.score < 601 and "raise the effort" in finding.stopped
 

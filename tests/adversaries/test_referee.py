@@ -1,10 +1,9 @@
 import pytest
 
 from adversaries import Experts, Online
-from adversaries.core.moves import IllegalMove, Run
+from adversaries.core.moves import IllegalMove, Round, Run
 from adversaries.core.referee import referee
 from adversaries.games.labels.online import Commit
-from adversaries.rounds.rules import Round
 from learners import Disjunctions, WeightedMajority, Winnow
 
 C = Disjunctions(2, 1)

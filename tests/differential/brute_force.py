@@ -6,6 +6,7 @@ from itertools import pairwise, product
 
 from adversaries import Online
 from learners.protocols import Fitter
+from learners.roles import on_samples
 
 
 def runs(game):
@@ -110,11 +111,11 @@ def of_dialogues(learner, game, quantity):
 
 def of_samples(learner, game):
     """For each target, the chance of failing under the uniform distribution."""
-    xs, noise, learner = list(game.C.domain), game.noise[0], learner.on_samples()
+    xs, noise, learner = list(game.C.domain), game.noise[0], on_samples(learner)
 
     def hypotheses(sample):
         if isinstance(learner, Fitter):
-            return learner.fit(sample, xs, noise)
+            return learner.fit_sample(sample, xs, noise)
         state = learner.start()
         for x, y in sample:
             state = learner.update(state, x, y)

@@ -5,6 +5,7 @@ from contextlib import suppress
 import pytest
 
 from adversaries import Experts, Online, Sample, ShiftingExperts, Teacher
+from learners.roles import in_some_role
 from learners.safety.faults import LearnerFault
 from tests.differential import brute_force
 from tests.differential.drawing import LEARNERS, Drawing
@@ -33,7 +34,7 @@ def case(kind, rng):
         with suppress(ValueError, LearnerFault, RecursionError):
             learner = (drawing := Drawing(rng)).make(kind)
             if game := small_game(drawing):
-                quantity = rng.choice(sorted(game.quantities(learner)))
+                quantity = rng.choice(sorted(game.quantities(in_some_role(learner, game.roles))))
                 return learner, game, quantity, list(values(learner, game, quantity))
     return None
 

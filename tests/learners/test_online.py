@@ -17,7 +17,7 @@ from learners import (
     Winnow,
     Winnow2,
 )
-from learners.protocols import Predictor
+from learners.protocols import Exchangeable, Predictor
 
 ARGUMENTS = {"m": 2, "gamma": 0.25, "U": 2, "X": 2, "learners": [Winnow(3, 2, 1), FindS(3)]}
 ARGUMENTS |= {"k": 2, "learner": ByEquivalence(FindS(3))}
@@ -48,7 +48,11 @@ def test_learners_are_pure_steps_over_hashable_state(learner, examples):
     assert learner.output != "label" or set(predictions) <= {0, 1}
 
 
-@pytest.mark.parametrize("learner", [x for x in EXPORTED if x.exchangeable], ids=repr)
+@pytest.mark.parametrize(
+    "learner",
+    [x for x in EXPORTED if isinstance(x, Exchangeable) and x.output == "label"],
+    ids=repr,
+)
 @given(examples, st.permutations(range(3)))
 def test_declared_symmetry_is_real(learner, examples, order):
     state, predictions = trained(learner, examples)

@@ -18,7 +18,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from adversaries.core.objective import Budget
+from adversaries.core.budget import Budget
 from adversaries.failure.rivals import one_rival
 from learners import Adapter, Concepts, WeightedVote, Winnow
 from learners.safety.snapshots import freeze, thaw

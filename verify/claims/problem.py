@@ -6,9 +6,8 @@ import inspect
 from contextlib import AbstractContextManager
 from typing import Any
 
-from adversaries.core.match import Game
+from adversaries.core.match import Game, Match
 from adversaries.games.labels.user_game import as_game
-from adversaries.rounds.match import LEARNERS_OWN
 from bounds import THEOREMS
 from bounds.formulas.evaluation import is_number
 from bounds.formulas.relations import Link, is_met, links
@@ -17,6 +16,7 @@ from learners.adapters.adapter import as_learner
 from learners.adapters.recipe import Recipe
 from learners.arguments import Declared
 from learners.protocols import Learner
+from learners.roles import adapt, in_some_role
 from verify.claims.claim import conditions_of, located, name_of
 from verify.claims.conversions import for_built_in, for_foreign, show
 from verify.claims.points import Point
@@ -25,8 +25,17 @@ from verify.claims.relation_checks import vetted, without_order
 from verify.claims.theorem_symbols import bind
 
 
-class Setup:
-    """Raises BadInput. With `dry`, slow functions are checked but not computed."""
+def seated(learner: Any, game: Game) -> Match[Any]:
+    """The match between them. A user's learner plays a few trial runs first."""
+    runs = game.trial_runs() if as_learner(learner).is_foreign else ()
+    return game.seat(adapt(learner, game.roles, runs, real=game.is_real))
+
+
+class Problem:
+    """The learner, the game and the relation of one point. Raises BadInput.
+
+    With `dry`, slow functions such as ldim are checked but not computed.
+    """
 
     def __init__(self, point: Point, *, dry: bool = False) -> None:
         self.point, self.claim, self.scope = point, point.claim, point.scope()
@@ -85,13 +94,13 @@ class Setup:
             if is_number(learner):
                 raise ValueError(f"{show(learner)} is a number, not a learner")
             self.learner = as_learner(learner)
-            offered = self.game.quantities(self.learner)
+            offered = self.game.quantities(in_some_role(self.learner, self.game.roles))
         # A theorem's `n` or `margin` is never a number that the learner happens to call so.
         reserved = self.theorem.symbols if self.theorem else ()
         self.scope.quantities = {
             name: kind
             for name, kind in offered.items()
-            if kind is not LEARNERS_OWN or name not in reserved
+            if not (kind.is_the_learners and name in reserved)
         }
 
     def _player(self, declared: Any) -> Any:

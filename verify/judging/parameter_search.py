@@ -15,7 +15,7 @@ from typing import Any
 import hypothesis
 from hypothesis import strategies as st
 
-from adversaries.core.objective import TIMED_OUT, Limits
+from adversaries.core.budget import TIMED_OUT, Limits
 from learners.concepts.families import Family
 from verify.claims.points import Interval, Point, Space
 from verify.results.result import Result, Verdict

@@ -17,7 +17,7 @@ from bounds.formulas.syntax import Node
 from learners.protocols import Branching
 from verify.claims.conversions import from_python, to_node
 from verify.claims.namespace import ClaimScope
-from verify.claims.problem import Setup
+from verify.claims.problem import Problem
 from verify.claims.registry import CALLABLES, EXPORTS
 from verify.claims.theorem_symbols import arguments_of
 
@@ -30,14 +30,15 @@ class Premise(NamedTuple):
 
 
 class Premises:
-    def __init__(self, theorem: Theorem, setup: Setup, match: Match[Any]) -> None:
+    def __init__(self, theorem: Theorem, setup: Problem, match: Match[Any]) -> None:
         self.theorem, self.setup, self.match = theorem, setup, match
+        facts = setup.game.facts(match.learner) if setup.game else {}
         self.values = {
             **{symbol: setup.scope.named(symbol) for symbol in theorem.symbols},
             **arguments_of(setup.learner, "learner_"),
             **arguments_of(setup.game, "game_"),
             **arguments_of(getattr(setup.game, "C", None), "class_"),
-            **{name: from_python(int(fact)) for name, fact in match.facts().items()},
+            **{name: from_python(int(fact)) for name, fact in facts.items()},
         }
         tied_to_the_run = (to_text(c) for c in theorem.conditions if not setup.is_fixed(c))
         stated = {**theorem.premises, **{text: text for text in tied_to_the_run}}

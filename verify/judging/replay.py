@@ -14,7 +14,7 @@ from bounds.formulas.printing import to_plain
 from learners.safety.faults import LearnerFault
 from verify.claims.claim import Claim, located
 from verify.claims.points import Point
-from verify.claims.problem import Setup
+from verify.claims.problem import Problem, seated
 from verify.judging.relation_status import BROKEN, sides, standing
 from verify.results.json_file import flaw
 from verify.results.result import Result, Verdict, to_data
@@ -37,7 +37,7 @@ class SavedRun:
         bare = Point(claim, {}, {})
         with located(claim):
             settings = {name: bare.read(value) for name, value in self.params.items()}
-        setup = Setup(replace(bare, settings=settings))
+        setup = Problem(replace(bare, settings=settings))
         try:
             return self._played(setup)
         except Deviation:
@@ -47,14 +47,14 @@ class SavedRun:
         except (KeyError, TypeError, IndexError) as fault:
             return f"the witness is malformed: {flaw(fault)}"
 
-    def _played(self, setup: Setup) -> str:
+    def _played(self, setup: Problem) -> str:
         link = next((link for link in setup.links if link.text == self.relation), None)
         if link is None:
             return f"the claim has no link `{self.relation}` at this point"
         measured = {}
         if link.names:
             assert setup.game and setup.learner
-            match = setup.game.seat(setup.learner)
+            match = seated(setup.learner, setup.game)
             quantity = {name: setup.scope.suprema.get(name, name) for name in sorted(link.names)}
             transcript = referee(match, match.restore(self.witness), sorted(set(quantity.values())))
             if difference := _difference(self.witness, to_data(transcript.witness)):

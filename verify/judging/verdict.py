@@ -10,18 +10,18 @@ from fractions import Fraction
 from random import Random
 from typing import Any
 
-from adversaries.core.match import Duel, Match
+from adversaries.core.budget import Limits
+from adversaries.core.match import Match, SequentialMatch
 from adversaries.core.moves import Run
-from adversaries.core.objective import Finding, Limits, Objective
-from adversaries.rounds.losses import CHARGES
-from adversaries.rounds.match import LEARNERS_OWN
+from adversaries.core.objective import Finding, Objective
+from adversaries.rounds.scoring import CHARGES
 from bounds import Theorem
 from bounds.formulas.printing import exact_text, to_plain
 from bounds.formulas.relations import Link
 from learners.protocols import Branching
 from learners.safety.faults import Misled
 from learners.safety.randomness import Draws, watching_draws
-from verify.claims.problem import Setup
+from verify.claims.problem import Problem, seated
 from verify.judging.premises import Premise, Premises
 from verify.judging.relation_status import (
     BROKEN,
@@ -36,21 +36,21 @@ from verify.judging.relation_status import (
     standing,
     where_it_breaks,
 )
-from verify.judging.worst_case import UNREPEATABLE, Arena, Bout
+from verify.judging.worst_case import UNREPEATABLE, CheckedRun, WorstCaseFinder
 from verify.results.result import Result, Verdict, to_data
 
 TOO_CLOSE = "the two sides are too close to tell apart, so rounding would have had to decide"
 VACUOUS = "the bound is vacuous: no learner could break it in this game"
 
 
-def judged(setup: Setup, limits: Limits, rng: Random) -> Result:
+def judged(setup: Problem, limits: Limits, rng: Random) -> Result:
     """The point's result. If a short cut with users' code proves wrong, it starts over."""
     if setup.unmet:
         return _skipped(setup.unmet)
     if not (setup.game and setup.learner):
         return _of_the_chain([_without_a_game(setup, link) for link in setup.links], setup, [])
     with watching_draws() if setup.is_foreign else nullcontext() as draws:
-        match = setup.game.seat(setup.learner)
+        match = seated(setup.learner, setup.game)
         try:
             return Judge(setup, match, limits, rng, draws).result()
         except Misled as problem:
@@ -65,13 +65,13 @@ def _skipped(condition: str) -> Result:
     return Result(verdict=Verdict.SKIPPED, message=f"needs {condition}")
 
 
-def _without_a_game(setup: Setup, link: Link) -> Result:
+def _without_a_game(setup: Problem, link: Link) -> Result:
     if setup.asymptotic:
         return replace(_compared(link, {}, DOUBTFUL), asymptotic=True, notes=())
     return _compared(link, {}, standing(link, {}))
 
 
-def _of_the_chain(links: list[Result], setup: Setup, notes: list[str]) -> Result:
+def _of_the_chain(links: list[Result], setup: Problem, notes: list[str]) -> Result:
     shown = next((r for r in links if r.verdict is Verdict.REFUTED), None)
     if shown is None:
         is_verified = all(link.verdict is Verdict.VERIFIED for link in links)
@@ -82,12 +82,12 @@ def _of_the_chain(links: list[Result], setup: Setup, notes: list[str]) -> Result
 
 class Judge:
     def __init__(
-        self, setup: Setup, match: Match[Any], limits: Limits, rng: Random, draws: Draws | None
+        self, setup: Problem, match: Match[Any], limits: Limits, rng: Random, draws: Draws | None
     ) -> None:
         suprema = set(setup.scope.suprema)
         searches = len(suprema) + sum(bool(link.names - suprema) for link in setup.links)
         self.setup, self.match = setup, match
-        self.arena = Arena(match, max(1, searches), limits, rng, draws)
+        self.arena = WorstCaseFinder(match, max(1, searches), limits, rng, draws)
         self.notes = [*match.learner.remarks, *self._namesakes()]
 
     def result(self) -> Result:
@@ -118,7 +118,7 @@ class Judge:
         suprema = self.setup.scope.suprema
         names = {suprema.get(name, name) for link in self.setup.links for name in link.names}
         for name in sorted(names.intersection(self.setup.learner.quantities)):
-            if self.match.quantities[name] is not LEARNERS_OWN:
+            if not self.match.quantities[name].is_the_learners:
                 yield f"`{name}` is the game's; the learner's own `{name}` was not read"
             elif name in (*CHARGES, "best_loss", "regret"):
                 yield f"`{name}` is the learner's own number; this game does not measure it"
@@ -149,7 +149,7 @@ class Judge:
         result = _compared(link, bout.measured, standing(link, bout.measured), bout)
         return self._with_smallest(result, link, bout)
 
-    def _greatest(self, link: Link, name: str) -> Bout:
+    def _greatest(self, link: Link, name: str) -> CheckedRun:
         """Maximise a quantity, aiming at the least value that breaks the link if there is one."""
         quantity = self.setup.scope.suprema.get(name, name)
         kind, aim = self.match.quantities[quantity], None
@@ -189,20 +189,20 @@ class Judge:
             return replace(result, notes=[*result.notes, VACUOUS])
         return self._with_smallest(result, link, bout)
 
-    def _is_out_of_reach(self, link: Link, bout: Bout) -> bool:
+    def _is_out_of_reach(self, link: Link, bout: CheckedRun) -> bool:
         (name,), aim, match = link.names, bout.objective.aim, self.match
         if bout.objective.is_a_count(match):
             return aim is None or aim > self.arena.rounds
         most = match.quantities[name].most
         return most < math.inf and bool(link.holds({name: Fraction(most)}))
 
-    def _with_smallest(self, result: Result, link: Link, bout: Bout) -> Result:
+    def _with_smallest(self, result: Result, link: Link, bout: CheckedRun) -> Result:
         if result.verdict is not Verdict.REFUTED:
             return result
         match, objective, name = self.match, bout.objective, min(link.names)
         if objective.is_a_count(match):
             run = self.arena.shortest(bout, objective, objective.aim)
-        elif name in self.setup.scope.suprema or not isinstance(match, Duel):
+        elif name in self.setup.scope.suprema or not isinstance(match, SequentialMatch):
             run = self.arena.shortest(bout, objective, bout.finding.score)
         else:
             breaking = objective if objective.function else breaking_objective(link)
@@ -243,7 +243,7 @@ def _compared(
     link: Link,
     measured: Measured,
     outcome: int,
-    bout: Bout | None = None,
+    bout: CheckedRun | None = None,
     *,
     covers_all: bool = False,
 ) -> Result:

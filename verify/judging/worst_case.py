@@ -9,9 +9,10 @@ from dataclasses import replace
 from random import Random
 from typing import Any, NamedTuple
 
-from adversaries.core.match import Duel, Match
+from adversaries.core.budget import Limits
+from adversaries.core.match import Match, SequentialMatch
 from adversaries.core.moves import IllegalMove
-from adversaries.core.objective import Finding, Limits, Objective, Score
+from adversaries.core.objective import Finding, Objective, Score
 from adversaries.core.quantities import Enclosure
 from adversaries.core.referee import Transcript, referee
 from adversaries.search import find_worst
@@ -22,7 +23,7 @@ from learners.safety.randomness import Draws
 UNREPEATABLE = "the same runs may go otherwise next time"
 
 
-class Bout(NamedTuple):
+class CheckedRun(NamedTuple):
     objective: Objective
     finding: Finding
     transcript: Transcript
@@ -32,7 +33,7 @@ class Bout(NamedTuple):
         return self.transcript.measured
 
 
-class Arena:
+class WorstCaseFinder:
     """Time and the chance of a false alarm are shared out among the searches of the point."""
 
     def __init__(
@@ -50,7 +51,7 @@ class Arena:
         """Why users' code may play a run otherwise next time; None if there is no sign of that."""
         return (self._draws.cause or self.match.learner.doubt()) if self._draws else None
 
-    def maximise(self, objective: Objective) -> Bout:
+    def maximise(self, objective: Objective) -> CheckedRun:
         """Raises Misled if a short cut with users' code turns out to be wrong."""
         if objective not in self._findings:
             now, waiting = time.monotonic(), max(1, self._searches - len(self._findings))
@@ -60,14 +61,14 @@ class Arena:
             self._limits.granted.extend(limits.granted)
         bout = self.refereed(objective, self._findings[objective])
         is_confirmed = objective.of(bout.transcript.values) == bout.finding.score
-        if isinstance(self.match, Duel) and not is_confirmed:
+        if isinstance(self.match, SequentialMatch) and not is_confirmed:
             raise Misled(
                 "a fresh learner did not repeat the run that the search had found",
                 rounds=bout.transcript.witness.get("rounds", ()),
             )
         return bout
 
-    def refereed(self, objective: Objective, finding: Finding) -> Bout:
+    def refereed(self, objective: Objective, finding: Finding) -> CheckedRun:
         passes = int(min(objective.aim or 0, 10**9)) + 3
         try:
             transcript = referee(self.match, finding.run, objective.reads, passes)
@@ -77,14 +78,16 @@ class Arena:
             raise
         if finding.exact and self.doubt():
             finding = replace(finding, stopped=UNREPEATABLE, compared="")
-        return Bout(objective, finding, transcript)
+        return CheckedRun(objective, finding, transcript)
 
-    def shortest(self, bout: Bout, objective: Objective, goal: Score) -> Transcript:
+    def shortest(self, bout: CheckedRun, objective: Objective, goal: Score) -> Transcript:
         """The shortest run found that reaches the goal, starting from the bout's run."""
         finding = bout.finding
         if objective is not bout.objective:  # its short cuts are for another objective's scores
             finding = replace(finding, shortest=None)
         run = shortest_run(self.match, objective, finding, goal)
         shortest = self.refereed(objective, replace(finding, run=run)).transcript
-        is_short_of_it = isinstance(self.match, Duel) and objective.of(shortest.values) < goal
+        is_short_of_it = (
+            isinstance(self.match, SequentialMatch) and objective.of(shortest.values) < goal
+        )
         return bout.transcript if is_short_of_it else shortest

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 
-from adversaries.core.objective import CUT_SHORT, SPENT
+from adversaries.core.budget import CUT_SHORT, SPENT
 from verify.formatting import number, numbers_apart, point_text
 from verify.reports.blocks import Block, Table, Verbatim
 from verify.reports.tightness import ratio_text, tightest

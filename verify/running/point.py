@@ -9,12 +9,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
 
-from adversaries.core.objective import Limits
+from adversaries.core.budget import Limits
 from bounds.formulas.syntax import FormulaError
 from learners.safety.faults import LearnerFault
 from verify.claims.claim import Claim, folder_of
 from verify.claims.points import Choice, Point, point_at
-from verify.claims.problem import Setup
+from verify.claims.problem import Problem
 from verify.errors import BadInput
 from verify.judging.verdict import judged
 from verify.results.result import Result, error, labelled, to_data
@@ -48,7 +48,7 @@ def checked(
 
 def _result_or_error(point: Point, limits: Limits, rng: Random) -> Result:
     try:
-        return _with_its_test(Setup(point), limits, rng)
+        return _with_its_test(Problem(point), limits, rng)
     except (BadInput, LearnerFault) as problem:
         return error(str(problem))
     except MemoryError:
@@ -57,7 +57,7 @@ def _result_or_error(point: Point, limits: Limits, rng: Random) -> Result:
         return error(f"the check itself failed: {problem!r}", traceback.format_exc())
 
 
-def _with_its_test(setup: Setup, limits: Limits, rng: Random) -> Result:
+def _with_its_test(setup: Problem, limits: Limits, rng: Random) -> Result:
     try:
         result = judged(setup, limits, rng)
     except LearnerFault as fault:

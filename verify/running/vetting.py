@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from learners.safety.ownership import file_of, is_users_file
 from verify.claims.claim import Claim
 from verify.claims.points import Choice, Interval, Point, point_at, points_of
-from verify.claims.problem import Setup
+from verify.claims.problem import Problem
 from verify.claims.references import references_in
 from verify.usercode.reads import SETTINGS_CHANGED
 
@@ -45,7 +45,7 @@ def vetted(claim: Claim, *, points: Sequence[ListedPoint]) -> Vetted:
     """Build the points' learners, games and relations, without playing. Raises BadInput."""
     is_foreign = []
     for point in points:
-        setups = [Setup(sample, dry=True) for sample in _samples(point_at(claim, point.choices))]
+        setups = [Problem(sample, dry=True) for sample in _samples(point_at(claim, point.choices))]
         is_foreign.append(any(setup.is_foreign for setup in setups))
     return Vetted(is_foreign, _libraries() if points[0].references else [])
 

@@ -12,6 +12,7 @@ from adversaries import Sample
 from bounds.formulas.relations import Link
 from learners.adapters import dialects
 from learners.adapters.batch import ForeignFitter
+from learners.roles import on_samples
 from verify.test_export.rounds import feed
 from verify.test_export.writer import Unwritable, Writer, literal
 
@@ -24,7 +25,7 @@ def _distribution(run: Mapping[str, Any]) -> Iterator[str]:
     yield "rows = [(x, y, Fraction(mass)) for x, y, mass in rows]"
 
 
-def on_samples(writer: Writer, run: Mapping[str, Any], link: Link | None) -> Iterator[str]:
+def on_a_sample(writer: Writer, run: Mapping[str, Any], link: Link | None) -> Iterator[str]:
     game = writer.setup.game
     assert isinstance(game, Sample)
     yield from _distribution(run)
@@ -48,7 +49,7 @@ def on_samples(writer: Writer, run: Mapping[str, Any], link: Link | None) -> Ite
 
 
 def _fit(writer: Writer) -> Iterator[str]:
-    if (fitter := writer.adapter.on_samples()) is writer.adapter:
+    if (fitter := on_samples(writer.adapter)) is writer.adapter:
         yield from feed(writer, "sample")
         dialect = writer.adapter.dialect()
         yield f"guesses = [{writer.call(dialect, dialect.predict)} for x, _, _ in rows]"

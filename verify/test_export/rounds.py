@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from adversaries.rounds.game import PredictionGame
-from adversaries.rounds.losses import RUINOUS
+from adversaries.rounds.scoring import RUINOUS
 from bounds.formulas.relations import Link
 from learners.adapters.dialects import Dialect
 from verify.test_export.writer import Unwritable, Writer, literal

@@ -24,7 +24,7 @@ from learners.adapters.recipe import Recipe
 from learners.concepts.base import ConceptClass
 from learners.concepts.own import frozen, iterable
 from learners.safety.ownership import is_users_file
-from verify.claims.problem import Setup
+from verify.claims.problem import Problem
 from verify.usercode.paths import relative
 
 _PYTHON = {
@@ -38,7 +38,7 @@ class Unwritable(Exception):
 
 
 class Writer:
-    def __init__(self, setup: Setup, adapter: Adapter) -> None:
+    def __init__(self, setup: Problem, adapter: Adapter) -> None:
         self.setup, self.adapter = setup, adapter
         self.preamble: dict[str, None] = {}
 

@@ -12,11 +12,11 @@ from adversaries.comparators.segments import (
     entering,
     extended,
 )
-from adversaries.core.moves import IllegalMove, Move, Moves
+from adversaries.core.moves import IllegalMove, Move, Moves, Round
 from adversaries.core.quantities import Quantity
-from adversaries.rounds.finite_moves import round_moves
+from adversaries.rounds.finite_moves import FiniteRules
 from adversaries.rounds.game import MAX_ROUNDS, PredictionGame
-from adversaries.rounds.rules import Round, Rules
+from adversaries.rounds.rules import RanksStates, Rules, Symmetric
 from learners.arguments import whole
 from learners.concepts.domains import MAX_BITS, Bits
 
@@ -54,21 +54,21 @@ class ShiftingExperts(Experts):
         return ShiftingRules(self.n, self.segments, self.allowance)
 
 
-class ExpertRules(Rules):
-    """The promise is each expert's errors. Past the allowance, one more or less is all the same."""
+class ExpertRules(FiniteRules, Symmetric, RanksStates):
+    """The state is each expert's errors, counted up to one more than is allowed."""
 
-    quantities = {"best_loss": Quantity("errors of the best expert so far", counts=True)}  # noqa: RUF012
-    symmetric = advises = only_narrows = True
+    quantities = {"best_loss": Quantity("errors of the best expert so far", min, counts=True)}  # noqa: RUF012
+    advises = rounds_only_restrict = True
     domain: Bits
 
     def __init__(self, n: int, allowance: int) -> None:
-        self.domain, self.allowance, self.cost = Bits(n), allowance, 0.5 + n / 60
+        self.domain, self.allowance = Bits(n), allowance
 
     def start(self) -> Errors:
         return (0,) * self.domain.n
 
-    def moves(self, errors: Errors) -> Moves:
-        return round_moves(self, errors)
+    def cost(self, errors: Errors | None) -> float:
+        return 0.5 + self.domain.n / 60
 
     def labels(self, errors: Errors, advice: tuple[int, ...]) -> Sequence[int]:
         if min(errors) < self.allowance:
@@ -84,19 +84,16 @@ class ExpertRules(Rules):
             raise IllegalMove(f"every expert would have erred more than {most} times")
         return errors
 
-    def measure(self, errors: Errors, quantity: str) -> int:
-        return min(errors)
-
-    def roles(self, errors: Errors) -> tuple[Sequence[Hashable], Hashable]:
+    def parts(self, errors: Errors) -> tuple[Sequence[Hashable], Hashable]:
         return errors, None
 
-    def role_after(self, errors: int, vote: int, y: int) -> int:
+    def part_after(self, errors: int, vote: int, y: int) -> int:
         return min(errors + (vote != y), self.allowance + 1)
 
-    def mark(self, errors: int, vote: int, y: int) -> int:
+    def counts_towards_label(self, errors: int, vote: int, y: int) -> int:
         return int(errors + (vote != y) <= self.allowance)
 
-    def allows_marks(self, errors: Errors, y: int, within_allowance: int) -> bool:
+    def allows_label(self, errors: Errors, y: int, within_allowance: int) -> bool:
         return within_allowance > 0
 
     def frame(self, errors: Errors, label: int, rng: Random) -> Mapping[int, int]:
@@ -112,16 +109,16 @@ class ExpertRules(Rules):
         return 1 - label
 
 
-class ShiftingRules(Rules):
-    """The promise is the table of least errors. A round is legal as it is for its last row."""
+class ShiftingRules(RanksStates):
+    """The state is the table of least errors. A round is legal as it is for its last row."""
 
-    quantities = {"best_loss": Quantity("errors of the best segmentation so far", counts=True)}  # noqa: RUF012
-    advises = only_narrows = True
+    advises = rounds_only_restrict = True
     domain: Bits
 
     def __init__(self, n: int, segments: int, allowance: int) -> None:
         self.last_row, self.segments = ExpertRules(n, allowance), segments
-        self.domain, self.cost = Bits(n), (1 + segments) * self.last_row.cost
+        self.domain, about = Bits(n), "errors of the best segmentation so far"
+        self.quantities = {"best_loss": Quantity(about, lambda t: int(min(t[-1])), counts=True)}
 
     def start(self) -> Table:
         return empty_table(self.segments, self.domain.n)
@@ -135,8 +132,8 @@ class ShiftingRules(Rules):
         out = self.last_row.allowance + 1
         return tuple([tuple([min(errors, out) for errors in row]) for row in table])
 
-    def measure(self, table: Table, quantity: str) -> int:
-        return int(min(table[-1]))
+    def cost(self, table: Table | None) -> float:
+        return (1 + self.segments) * self.last_row.cost(None)
 
     def room(self, table: Table) -> float:
         return sum(map(self.last_row.room, table))

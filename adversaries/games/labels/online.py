@@ -8,13 +8,19 @@ from functools import lru_cache
 from random import Random
 from typing import Any
 
-from adversaries.core.moves import IllegalMove, Move, Moves, Run
-from adversaries.rounds.finite_moves import round_moves
+from adversaries.core.moves import HasCorners, IllegalMove, Move, Moves, Round, Run
+from adversaries.rounds.finite_moves import FiniteRules
 from adversaries.rounds.game import PredictionGame
-from adversaries.rounds.rules import Round, Rules
+from adversaries.rounds.rules import (
+    CanOpenLast,
+    FewOpenings,
+    OpeningLast,
+    RanksStates,
+    Rules,
+    Symmetric,
+)
 from learners.concepts.base import Concept, ConceptClass, VersionSpace
 from learners.concepts.boolean import Formula, Formulas
-from learners.concepts.domains import Domain
 from learners.concepts.own import as_class
 
 
@@ -26,10 +32,7 @@ class Online(PredictionGame):
         super().__init__(rounds, C=self.C)
 
     def rules(self) -> Rules:
-        return TargetFirst(self.C)
-
-    def other_rules(self) -> Sequence[Rules]:
-        return [TargetLast(self.C)] if self.C.split_cost <= 5 else []
+        return SymmetricTargets(self.C) if isinstance(self.C, Formulas) else TargetFirst(self.C)
 
 
 @dataclass(frozen=True)
@@ -37,7 +40,7 @@ class Commit:
     target: Concept
 
 
-class Targets(Moves):
+class Targets(HasCorners):
     def __init__(self, C: ConceptClass, listing: Callable[[], Iterable[Concept]], count: float):
         self.C, self.listing, self.count = C, listing, count
 
@@ -51,19 +54,18 @@ class Targets(Moves):
         return list(map(Commit, self.C.extremes(rng)))
 
 
-class TargetFirst(Rules):
+class TargetFirst(FiniteRules, FewOpenings, CanOpenLast):
     """The plain rules: the opening move names the target."""
 
-    openings, only_narrows = 1, True
-    domain: Domain
+    rounds_only_restrict = True
 
     def __init__(self, C: ConceptClass) -> None:
-        self.C, self.domain, self.symmetric = C, C.domain, isinstance(C, Formulas)
+        self.C, self.domain = C, C.domain
 
     def moves(self, target: Concept | None) -> Moves:
         if target is None:
             return Targets(self.C, self.C.specimens, self.C.most)
-        return round_moves(self, target)
+        return super().moves(target)
 
     def labels(self, target: Concept, x: Any) -> Sequence[int]:
         return (target(x),)
@@ -84,33 +86,16 @@ class TargetFirst(Rules):
         allowing = [self.C.saying(*move) for _, move in rounds]
         return self.C.size, rounds, allowing
 
-    def describe(self, opening: Commit) -> dict[str, Any]:
+    def describe(self, opening: Commit, last: Concept) -> dict[str, Any]:
         return {"target": str(opening.target)}
 
     def restore_opening(self, witness: Mapping[str, Any]) -> Commit:
         return Commit(self.C.find(witness["target"]))
 
-    def distinct_openings(self, groups: Sequence[Sequence[int]]) -> Iterable[Move]:
-        assert isinstance(self.C, Formulas)
-        return map(Commit, self.C.representatives(groups))
+    def opening_last(self) -> TargetLast | None:
+        return TargetLast(self.C) if self.C.split_cost <= 5 else None
 
-    def permuted(self, move: Any, order: Sequence[int]) -> Move:
-        if not isinstance(move, Commit):
-            return super().permuted(move, order)
-        assert isinstance(move.target, Formula)
-        return Commit(move.target.permuted(order))
-
-    def roles(self, target: Formula | None) -> tuple[Sequence[Hashable], Hashable] | None:
-        assert isinstance(self.C, Formulas)
-        return None if target is None else (_roles(target, self.C.n), type(target))
-
-    def mark(self, role: int | None, bit: int, y: int) -> int:
-        return int(role == bit)
-
-    def allows_marks(self, target: Formula, y: int, true_literals: int) -> bool:
-        return target.label(true_literals) == y
-
-    def round_cost(self, target: Concept | None) -> float:
+    def cost(self, target: Concept | None) -> float:
         return 0 if target is None else self.C.label_cost(target)
 
     def frame(self, target: Concept, label: int, rng: Random) -> Mapping[int, int] | None:
@@ -121,25 +106,49 @@ class TargetFirst(Rules):
         return sorted({*ends, *self.C.edges(target)}, key=self.domain.index)
 
 
+class SymmetricTargets(TargetFirst, Symmetric):
+    """A coordinate's part is the bit that makes its literal in the target true, or None."""
+
+    C: Formulas
+
+    def distinct_openings(self, groups: Sequence[Sequence[int]]) -> Iterable[Move]:
+        return map(Commit, self.C.representatives(groups))
+
+    def permuted(self, move: Any, order: Sequence[int]) -> Move:
+        is_round = type(move) is Round
+        return super().permuted(move, order) if is_round else Commit(move.target.permuted(order))
+
+    def parts(self, target: Formula | None) -> tuple[Sequence[Hashable], Hashable] | None:
+        return None if target is None else (_true_bits(target, self.C.n), type(target))
+
+    def part_after(self, true_bit: int | None, bit: int, y: int) -> int | None:
+        return true_bit
+
+    def counts_towards_label(self, true_bit: int | None, bit: int, y: int) -> int:
+        return int(true_bit == bit)
+
+    def allows_label(self, target: Formula, y: int, true_literals: int) -> bool:
+        return target.label(true_literals) == y
+
+
 @lru_cache(maxsize=256)
-def _roles(target: Formula, n: int) -> list[int | None]:
+def _true_bits(target: Formula, n: int) -> list[int | None]:
     return list(map(dict(target.literals).get, range(n)))
 
 
-class TargetLast(Rules):
+class TargetLast(FiniteRules, OpeningLast, RanksStates):
     """Against a deterministic learner it is the same game if the target is named at the end."""
 
-    reduction, only_narrows = "spaces", True
-    domain: Domain
+    name, rounds_only_restrict = "spaces", True
 
     def __init__(self, C: ConceptClass) -> None:
-        self.C, self.domain, self.cost = C, C.domain, C.split_cost
+        self.C, self.domain, self._split_cost = C, C.domain, C.split_cost
 
     def start(self) -> VersionSpace:
         return self.C.everything()
 
-    def moves(self, space: VersionSpace) -> Moves:
-        return round_moves(self, space)
+    def cost(self, space: VersionSpace) -> float:
+        return self._split_cost
 
     def labels(self, space: VersionSpace, x: Any) -> Sequence[int]:
         negative, positive = self.C.split(space, x)
@@ -150,7 +159,7 @@ class TargetLast(Rules):
             raise IllegalMove(f"no remaining concept fits {move}")
         return remaining
 
-    def to_plain(self, run: Run) -> Run:
+    def with_its_opening(self, run: Run) -> Run:
         space = self.start()
         for move in run.moves:
             space = self.after(space, move)

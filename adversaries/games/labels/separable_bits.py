@@ -10,10 +10,10 @@ from functools import cached_property
 from random import Random
 from typing import Any
 
-from adversaries.core.moves import EndlessMoves, IllegalMove, Move, Moves
-from adversaries.rounds.finite_moves import BitMoves
+from adversaries.core.moves import EndlessMoves, IllegalMove, Move, Moves, Round
+from adversaries.rounds.finite_moves import BitMoves, FiniteRules
 from adversaries.rounds.game import PredictionGame
-from adversaries.rounds.rules import Round, Rules
+from adversaries.rounds.rules import HasOpening, Rules
 from learners.arguments import Ratio, whole, within
 from learners.concepts.domains import MAX_BITS, Bits
 
@@ -45,8 +45,8 @@ class Weighting:
         return [(i, int(weight * self.unit)) for i, weight in self.weights]
 
 
-class GapRules(Rules):
-    openings, only_narrows = 1, True
+class GapRules(FiniteRules, HasOpening):
+    rounds_only_restrict = True
     domain: Bits
 
     def __init__(self, game: SeparableBits) -> None:
@@ -54,7 +54,7 @@ class GapRules(Rules):
         self.negative = (1 - game.margin).as_integer_ratio()
 
     def moves(self, u: Weighting | None) -> Moves:
-        return Weightings(self) if u is None else GapMoves(self, u, self.domain)
+        return Weightings(self) if u is None else GapMoves(self, u)
 
     def _is_negative(self, u: Weighting, units: int) -> bool:
         return units * self.negative[1] <= self.negative[0] * u.unit
@@ -78,7 +78,7 @@ class GapRules(Rules):
             raise IllegalMove(f"{move} is on the wrong side of the weights, or within the margin")
         return u
 
-    def round_cost(self, u: Weighting | None) -> float:
+    def cost(self, u: Weighting | None) -> float:
         return len(u.weights) / 15 if u else 0
 
     def frame(self, u: Weighting, label: int, rng: Random) -> Mapping[int, int] | None:
@@ -89,7 +89,7 @@ class GapRules(Rules):
             total += weight * bits[i]
         return None if label and total < u.unit else bits
 
-    def describe(self, opening: Weighting) -> dict[str, Any]:
+    def describe(self, opening: Weighting, last: Weighting) -> dict[str, Any]:
         terms = [f"{weight} x{i + 1}" for i, weight in opening.weights]
         weights = [[i, str(weight)] for i, weight in opening.weights]
         return {"target": f"{' + '.join(terms) or 0} >= 1", "weights": weights}
@@ -102,8 +102,8 @@ class GapMoves(BitMoves):
     def at(self, x: Any, preferred: int) -> Round:
         """An instance within the gap loses weighted bits until it is negative."""
         bits = bytearray(x)
-        for i, _ in self.promise.weights:
-            if self.rules.labels(self.promise, bits):
+        for i, _ in self.state.weights:
+            if self.rules.labels(self.state, bits):
                 break
             bits[i] = 0
         return super().at(tuple(bits), preferred)

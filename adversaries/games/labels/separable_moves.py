@@ -10,24 +10,21 @@ from collections.abc import Sequence
 from functools import cached_property
 from operator import add
 from random import Random
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from adversaries.core.moves import EndlessMoves, Path
-from adversaries.rounds.rules import Round
+from adversaries.core.moves import Bisectable, EndlessMoves, Neighbours, Path, Round
+from adversaries.games.labels.hyperplanes import Ball, Hyperplane, Separated
 from adversaries.rounds.vector_moves import TINY, axis, direction, dot, norm, scaled
 from learners.concepts.domains import Vector
-
-if TYPE_CHECKING:
-    from adversaries.games.labels.separable import SeparableRules, Separated
 
 INSET = 1e-13
 """How far inside its limits a computed point is put, so that rounding leaves it legal."""
 
 
-class Caps(EndlessMoves):
-    def __init__(self, rules: SeparableRules, promise: Separated) -> None:
-        self.rules, self.plane, self.drift, self.n = rules, promise.plane, promise.drift, rules.n
-        self.reach = rules.reach * (1 - INSET)
+class Caps(EndlessMoves, Neighbours, Bisectable):
+    def __init__(self, ball: Ball, state: Separated) -> None:
+        self.ball, self.plane, self.drift, self.n = ball, state.plane, state.drift, ball.n
+        self.reach = ball.reach * (1 - INSET)
 
     @cached_property
     def _axes(self) -> tuple[Vector, Vector]:
@@ -37,11 +34,11 @@ class Caps(EndlessMoves):
 
     def rim(self, y: int) -> float:
         """The least height that has the margin."""
-        plane, rules = self.plane, self.rules
-        needed = rules.margin * plane.length - (plane.b if y else -plane.b)
+        plane, ball = self.plane, self.ball
+        needed = ball.margin * plane.length - (plane.b if y else -plane.b)
         if not (length := norm(plane.u)):
             return -self.reach if needed <= 0 else math.inf
-        return max(-self.reach, (needed + INSET * rules.radius * plane.length) / length)
+        return max(-self.reach, (needed + INSET * ball.radius * plane.length) / length)
 
     def split(self, x: Sequence[float], y: int) -> tuple[float, Vector]:
         height = dot(up := self._axes[y], x)
@@ -56,14 +53,14 @@ class Caps(EndlessMoves):
             length = math.inf
         pairs, factor = zip(up, across, strict=True), width / (length or math.inf)
         x = tuple([height * up_i + factor * across_i + 0.0 for up_i, across_i in pairs])
-        stretch = (1 if y else -1) * self.rules.reach / (norm(self.plane.u) or 1)
+        stretch = (1 if y else -1) * self.ball.reach / (norm(self.plane.u) or 1)
         tries = (x, scaled(up, self.reach), scaled(self.plane.u, stretch))
-        return next((Round(x, y) for x in tries if self.rules.fits(self.plane, x, y)), None)
+        return next((Round(x, y) for x in tries if self.ball.fits(self.plane, x, y)), None)
 
     def at(self, x: Vector, y: int) -> Round | None:
         """The instance with whichever label it may have, or else the nearest that may have y."""
         for label in (y, 1 - y):
-            if self.rules.fits(self.plane, x, label):
+            if self.ball.fits(self.plane, x, label):
                 return Round(x, label)
         for label in (y, 1 - y):
             height, across = self.split(x, label)
@@ -85,16 +82,16 @@ class Caps(EndlessMoves):
 
     def corners(self, rng: Random) -> Sequence[Round]:
         """The origin, then the ends of the axes."""
-        reach = self.rules.reach
-        reach = reach if reach**2 <= self.rules.squared_reach else self.reach
+        reach = self.ball.reach
+        reach = reach if reach**2 <= self.ball.squared_reach else self.reach
         ends = [axis(self.n, i, sign * reach + 0.0) for i in range(self.n) for sign in (1, -1)]
-        if not any(self.rules.fits(self.plane, x, y) for x in ends[:2] for y in (0, 1)):
+        if not any(self.ball.fits(self.plane, x, y) for x in ends[:2] for y in (0, 1)):
             ends = [scaled(x, 1 - INSET) for x in ends]
         xs = [(0.0,) * self.n, *ends]
-        return [Round(x, y) for x in xs for y in (0, 1) if self.rules.fits(self.plane, x, y)]
+        return [Round(x, y) for x in xs for y in (0, 1) if self.ball.fits(self.plane, x, y)]
 
     def extreme(self, rng: Random) -> Round | None:
-        length = rng.choice([1, 1, 0, rng.choice(TINY)]) * self.rules.reach
+        length = rng.choice([1, 1, 0, rng.choice(TINY)]) * self.ball.reach
         return self.at(scaled(direction(self.n, 2, rng), length), rng.getrandbits(1))
 
     def draw(self, rng: Random) -> Round | None:
@@ -103,7 +100,7 @@ class Caps(EndlessMoves):
 
     def poles(self, label: int, rng: Random) -> tuple[Round, Round] | None:
         """Against all that was shown so far, and a third of a turn away from that; on the rim."""
-        shown = self.split(scaled(self.drift, (1 if label else -1) / self.rules.radius), label)[1]
+        shown = self.split(scaled(self.drift, (1 if label else -1) / self.ball.radius), label)[1]
         aside, width = self.split(self._random(rng), label)[1], math.inf
         if norm(shown) <= 1e-6:
             shown = self.split(self._random(rng), label)[1]
@@ -148,3 +145,32 @@ class _Arc(Path):
         across = tuple([a + share * (b - a) for a, b in zip(*self.acrosses, strict=True)])
         width = width if self.caps.n > 2 else norm(across)  # in the plane the rim is two points
         return self.caps.point(self.ends[0].y, height, across, width) or self.ends[0]
+
+
+class Hyperplanes(EndlessMoves):
+    def __init__(self, ball: Ball) -> None:
+        self.ball = ball
+
+    def corners(self, rng: Random) -> Sequence[Hyperplane]:
+        """Diagonals, first of as many axes as keep the margin; an axis; and one label for all."""
+        ball, n = self.ball, self.ball.n
+        axes = min(n, math.floor(ball.squared_reach / ball.squared_margin))
+        planes = [((1.0,) * axes + (0.0,) * (n - axes), 0.0), (axis(n, 0), 0.0)] * bool(axes)
+        planes += [((1.0,) * n, 0.0)] * (0 < axes < n)
+        if ball.intercept:
+            planes += [((0.0,) * n, 1.0), (axis(n, 0, ball.reach), 1.0)]
+        return [Hyperplane(scaled(u, sign), sign * b + 0.0) for u, b in planes for sign in (-1, 1)]
+
+    def draw(self, rng: Random) -> Hyperplane:
+        ball = self.ball
+        if rng.random() < 0.3 or ball.margin == ball.radius:
+            return rng.choice(self.corners(rng))
+        u = direction(ball.n, 2, rng)
+        if not ball.intercept:
+            return Hyperplane(u)
+        # The tilts towards the intercept at which some instance still has the margin.
+        best, spread = math.atan2(1, ball.reach), math.acos(ball.margin / ball.radius)
+        tilt = rng.uniform(max(0, best - spread), min(math.pi / 2, best + spread))
+        if best < spread and rng.random() < 0.6:  # then both labels may be possible
+            tilt = rng.choice([0, rng.uniform(0, spread - best)])
+        return Hyperplane(scaled(u, math.cos(tilt)), rng.choice((-1, 1)) * math.sin(tilt) + 0.0)

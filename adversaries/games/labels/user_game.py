@@ -5,14 +5,14 @@ from __future__ import annotations
 import math
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from adversaries.core.match import Game
-from adversaries.core.moves import IllegalMove, ListedMoves, Move
+from adversaries.core.moves import IllegalMove, ListedMoves, Move, Round
 from adversaries.core.quantities import Quantity, Value
 from adversaries.rounds.game import PredictionGame
-from adversaries.rounds.rules import Round, Rules
+from adversaries.rounds.rules import ForeignRules, Rules
 from learners.arguments import require_unaltered
 from learners.concepts.domains import to_json
 from learners.concepts.own import frozen
@@ -65,16 +65,16 @@ class Reached:
     moves: ListedMoves | None = field(default=None, compare=False)
 
 
-class OwnRules(Rules):
+class OwnRules(ForeignRules):
     """The game may change a position in place, so each call gets a copy, or a position replayed."""
-
-    cost, is_foreign = 2, True
 
     def __init__(self, theirs: Any, how: Branching = Branching.COPIED) -> None:
         self.theirs, self.how = theirs, how
         self.branches_by_replay = how in (Branching.REPLAYED, Branching.PLAIN)
-        measured = Quantity("measured by the game", least=-math.inf)
-        self.quantities = dict.fromkeys(getattr(theirs, "quantities", ()), measured)
+        self.quantities = {
+            name: Quantity("measured by the game", partial(self._measure, name), least=-math.inf)
+            for name in getattr(theirs, "quantities", ())
+        }
         self._moves_of_copies = lru_cache(maxsize=1024)(self._moves)
         self._live: tuple[Reached, Any] | None = None
         self._pristine = _content(theirs)
@@ -82,6 +82,9 @@ class OwnRules(Rules):
 
     def branched(self, how: Branching) -> OwnRules:
         return OwnRules(self.theirs, self.how if self.how is Branching.PLAIN else how)
+
+    def cost(self, reached: Reached | None) -> float:
+        return 2
 
     def fingerprint(self, reached: Reached) -> object:
         return frozenset(self.moves(reached).listed)
@@ -120,7 +123,7 @@ class OwnRules(Rules):
             raise LearnerFault("the game changed its own attributes; keep state in the position")
         return self._reached(after, Past(reached.past, move.x, None, move.y))
 
-    def measure(self, reached: Reached, quantity: str) -> Value:
+    def _measure(self, quantity: str, reached: Reached) -> Value:
         value = probed(quantity, None, getattr(self.theirs, quantity), self._position(reached))
         return probed(quantity, None, read_number, quantity, value)
 
@@ -146,13 +149,13 @@ class OwnRules(Rules):
     def _played(self, position: Any, move: Round) -> Any:
         return probed("the game's play", None, self.theirs.play, position, *move)
 
-    def restore_rounds(self, rounds: Sequence[Mapping[str, Any]]) -> list[Move]:
-        promise, moves = self.start(), []
+    def restore(self, rounds: Sequence[Mapping[str, Any]]) -> list[Move]:
+        state, moves = self.start(), []
         for saved in rounds:
             wanted = saved["x"], saved["y"]
-            legal = (m for m in self.moves(promise).all() if (to_json(m.x), m.y) == wanted)
+            legal = (m for m in self.moves(state).all() if (to_json(m.x), m.y) == wanted)
             moves.append(next(legal, Round(*wanted)))
-            promise = self.after(promise, moves[-1])
+            state = self.after(state, moves[-1])
         return moves
 
 

@@ -14,22 +14,24 @@ from adversaries.comparators.segments import (
     entering,
     extended,
 )
-from adversaries.core.moves import IllegalMove, Move
+from adversaries.core.moves import IllegalMove, Move, Round
 from adversaries.core.quantities import Quantity
-from adversaries.rounds.game import LossGame
-from adversaries.rounds.rules import Round, Rules
+from adversaries.rounds.game import PredictionGame
+from adversaries.rounds.rules import Rules
 from adversaries.rounds.vector_moves import LEEWAY, TINY, RealMoves, clipped, is_real_round
 from learners.arguments import Ratio, real, whole
 from learners.concepts.domains import MAX_DIMENSION, Vectors
 from learners.losses import loss_power
 
 
-class Advice(LossGame):
+class Advice(PredictionGame):
     """Advice from n experts and outcomes, all in [0, 1], under "absolute" or "square" loss.
 
     The comparator follows one expert in each of at most `segments` stretches of the run. With
     `best`, it must lose at most that much.
     """
+
+    fewest_rounds = 1
 
     def __init__(
         self,
@@ -53,14 +55,14 @@ class Advice(LossGame):
 
 
 class AdviceRules(Rules):
-    quantities = {"best_loss": Quantity("the loss of the best expert or segmentation")}  # noqa: RUF012
-    advises = True
+    advises = is_real = True
     domain: Vectors
 
     def __init__(self, game: Advice) -> None:
         self.domain, self.power, self.segments = Vectors(game.n, True), game.power, game.segments
         self.allowance = math.inf if game.best is None else float(game.best)
-        self.cost = 1.5 + game.n * (1 + game.segments) / 30
+        about = "the loss of the best expert or segmentation"
+        self.quantities = {"best_loss": Quantity(about, lambda table: float(min(table[-1])))}
 
     def start(self) -> Table:
         return empty_table(self.segments, self.domain.n)
@@ -76,8 +78,8 @@ class AdviceRules(Rules):
             raise IllegalMove(f"the comparator would have lost more than {self.allowance:g}")
         return table
 
-    def measure(self, table: Table, quantity: str) -> float:
-        return float(min(table[-1]))
+    def cost(self, table: Table | None) -> float:
+        return 1.5 + self.domain.n * (1 + self.segments) / 30
 
 
 class AdviceMoves(RealMoves):

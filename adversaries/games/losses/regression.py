@@ -13,10 +13,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from adversaries.comparators.least_squares import Fit, best_fit
-from adversaries.core.moves import IllegalMove, Move
+from adversaries.core.moves import IllegalMove, Move, Round
 from adversaries.core.quantities import Enclosure, Quantity
-from adversaries.rounds.game import LossGame
-from adversaries.rounds.rules import Round, Rules
+from adversaries.rounds.game import PredictionGame
+from adversaries.rounds.rules import HasOpening, Rules
 from adversaries.rounds.vector_moves import (
     LEEWAY,
     RealMoves,
@@ -37,12 +37,14 @@ FARTHEST = 1e4
 """How far from the comparator's prediction the search puts an outcome, in units of U X."""
 
 
-class Regression(LossGame):
+class Regression(PredictionGame):
     """Instances of norm at most X and any outcomes, against the best weights of norm at most U.
 
     `u_norm` is 2 or 1. `x_norm` is 1, 2 or inf, and by default the dual one. With `Y`, outcomes lie
     in [-Y, Y]; with `best`, the best weights must lose at most that much.
     """
+
+    fewest_rounds = 1
 
     def __init__(
         self,
@@ -74,7 +76,7 @@ class Regression(LossGame):
         return RegressionRules(self.arguments)
 
 
-class Weights(NamedTuple):
+class NamedWeights(NamedTuple):
     """The opening: weights that show the run to be legal, and stand in for the best in a search."""
 
     u: Vector
@@ -101,9 +103,8 @@ class Stream:
         return best_fit(xs, ys, self.rules.U, self.rules.u_norm, np.array(self.u))
 
 
-class RegressionRules(Rules):
-    quantities = {"best_loss": Quantity("the loss of the best weights within the norm")}  # noqa: RUF012
-    openings, power = 1, 2
+class RegressionRules(HasOpening):
+    is_real, power = True, 2
     domain: Vectors
 
     def __init__(self, limits: Mapping[str, Any]) -> None:
@@ -112,7 +113,11 @@ class RegressionRules(Rules):
             math.inf if limits[name] is None else float(limits[name])
             for name in ("U", "X", "Y", "best")
         )
-        self.domain, self.cost = Vectors(self.n), 2 + self.n / 25
+        self.domain, about = Vectors(self.n), "the loss of the best weights within the norm"
+        self.quantities = {"best_loss": Quantity(about, self._best_loss, estimate=self._named_loss)}
+
+    def cost(self, stream: Stream | None) -> float:
+        return 2 + self.domain.n / 25
 
     def moves(self, stream: Stream | None) -> RealMoves:
         return Openings(self) if stream is None else Trials(self, stream)
@@ -134,10 +139,10 @@ class RegressionRules(Rules):
         is_within = norm(move.x, self.x_norm) <= self.X * LEEWAY and abs(move.y) <= self.Y
         return loss if is_within and loss <= self.allowance * LEEWAY else None
 
-    def estimate(self, stream: Stream | None, quantity: str) -> float:
+    def _named_loss(self, stream: Stream | None) -> float:
         return stream.loss if stream else 0
 
-    def measure(self, stream: Stream | None, quantity: str) -> Enclosure:
+    def _best_loss(self, stream: Stream | None) -> Enclosure:
         _, low, loss, high = stream.fit if stream else (None, 0, 0, 0)
         return Enclosure(
             max(Enclosure.of(low).low, Fraction(0)),
@@ -147,14 +152,11 @@ class RegressionRules(Rules):
             computed=True,
         )
 
-    def outcome(self, stream: Stream | None) -> dict[str, Any]:
-        return {"best_weights": stream.fit.weights.tolist()} if stream else {}
+    def describe(self, opening: NamedWeights, last: Stream) -> dict[str, Any]:
+        return {"named_weights": list(opening.u), "best_weights": last.fit.weights.tolist()}
 
-    def describe(self, opening: Weights) -> dict[str, Any]:
-        return {"named_weights": list(opening.u)}
-
-    def restore_opening(self, witness: Mapping[str, Any]) -> Weights:
-        return Weights(tuple(witness["named_weights"]))
+    def restore_opening(self, witness: Mapping[str, Any]) -> NamedWeights:
+        return NamedWeights(tuple(witness["named_weights"]))
 
 
 class Openings(RealMoves):
@@ -162,23 +164,28 @@ class Openings(RealMoves):
         self.rules = rules
 
     def numbers(self, move: Any) -> Vector | None:
-        return scaled(move.u, 1 / self.rules.U) if type(move) is Weights else None
+        return scaled(move.u, 1 / self.rules.U) if type(move) is NamedWeights else None
 
     def allows(self, move: Any) -> bool:
         rules = self.rules
-        is_vector = type(move) is Weights and move.u in rules.domain
+        is_vector = type(move) is NamedWeights and move.u in rules.domain
         return is_vector and norm(move.u, rules.u_norm) <= rules.U * LEEWAY
 
-    def nearest(self, numbers: Sequence[float]) -> Weights:
-        return Weights(scaled(into_ball(numbers, self.rules.u_norm), self.rules.U))
+    def nearest(self, numbers: Sequence[float]) -> NamedWeights:
+        return NamedWeights(scaled(into_ball(numbers, self.rules.u_norm), self.rules.U))
 
-    def corners(self, rng: Random) -> Sequence[Weights]:
+    def corners(self, rng: Random) -> Sequence[NamedWeights]:
         n = self.rules.n
         corners = axis(n, 0), axis(n, n - 1, -1.0), (1.0,) * n, (0.0,) * n
         return list(map(self.nearest, corners))
 
-    def draw(self, rng: Random) -> Weights:
+    def draw(self, rng: Random) -> NamedWeights:
         return self.nearest(scaled(direction(self.rules.n, self.rules.u_norm, rng), size(rng)))
+
+    extreme = draw
+
+    def opposite(self, move: Any) -> None:
+        return None
 
 
 class Trials(RealMoves):

@@ -5,17 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from functools import wraps
 from random import Random
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from adversaries.games.queries.counterexamples import Counterexamples, counterexamples
-from learners.concepts.base import Concept
+from learners.concepts.base import Concept, ConceptClass
 from learners.concepts.domains import Words, to_json
 from learners.concepts.own import frozen
 from learners.protocols import Asker
 from learners.safety.faults import Crash, LearnerFault, Stop
-
-if TYPE_CHECKING:
-    from adversaries.games.queries.teacher import Teacher
 
 MAX_HYPOTHESES = 20_000
 MAX_CALLS = 5_000_000
@@ -23,6 +20,16 @@ MAX_LETTERS = 50_000_000
 """In all the distinct instances asked about. A dialogue that needs more is cut off there."""
 MAX_SHOWN = 1000
 """Membership queries that a report holds. The counterexamples alone make a run replayable."""
+
+
+class Terms(NamedTuple):
+    """Which queries a teacher answers."""
+
+    C: ConceptClass
+    membership: bool
+    equivalence: bool
+    admits: Callable[[Any], bool]
+    """Whether a hypothesis is of a permitted form."""
 
 
 class Membership(NamedTuple):
@@ -60,13 +67,13 @@ def _oracle(answer: Callable[[Dialogue, Any], Any]) -> Callable[[Dialogue, Any],
 class Dialogue:
     def __init__(
         self,
-        game: Teacher,
+        terms: Terms,
         target: Concept,
         choose: Callable[[int, Counterexamples], Any],
         cut_off: tuple[str, int] | None,
     ) -> None:
-        self.game, self.target, self.choose, self.cut_off = game, target, choose, cut_off
-        domain = game.C.domain
+        self.terms, self.target, self.choose, self.cut_off = terms, target, choose, cut_off
+        domain = terms.C.domain
         self.askable = Words(domain.letters) if isinstance(domain, Words) else domain
         self.queries: list[Membership | Equivalence] = []
         self.answers: dict[Any, int] = {}
@@ -98,7 +105,7 @@ class Dialogue:
 
     @_oracle
     def member(self, asked: Any) -> int:
-        if not self.game.membership:
+        if not self.terms.membership:
             raise LearnerFault("the learner asked a membership query, which this teacher forbids")
         try:
             is_known = (x := asked if type(asked) is tuple else frozen(asked)) in self.answers
@@ -117,7 +124,7 @@ class Dialogue:
 
     @_oracle
     def equivalent(self, hypothesis: Any) -> Any:
-        if not self.game.equivalence:
+        if not self.terms.equivalence:
             raise LearnerFault("the learner asked an equivalence query, which this teacher forbids")
         options = self._compared(hypothesis)
         self.hypotheses += 1
@@ -129,9 +136,9 @@ class Dialogue:
         return x
 
     def _compared(self, hypothesis: Any) -> Counterexamples:
-        options = counterexamples(self.game.C, self.target, hypothesis)
-        if not self.game.admits(hypothesis):
-            raise LearnerFault(f"the hypothesis {_name(hypothesis)} is not in {self.game.C!r}")
+        options = counterexamples(self.terms.C, self.target, hypothesis)
+        if not self.terms.admits(hypothesis):
+            raise LearnerFault(f"the hypothesis {_name(hypothesis)} is not in {self.terms.C!r}")
         return options
 
     def hold_with(self, learner: Asker) -> None:

@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from random import Random
 from typing import Any, Self
 
@@ -14,18 +14,27 @@ from adversaries.core.match import Game, OneMoveMatch
 from adversaries.core.moves import IllegalMove, Run
 from adversaries.core.quantities import Enclosure, Quantity, Value
 from adversaries.games.queries.counterexamples import MAX_INSTANCES, Counterexamples, labels
-from adversaries.games.queries.dialogue import Dialogue, counterexamples_in
+from adversaries.games.queries.dialogue import Dialogue, Terms, counterexamples_in
 from learners.arguments import Declared, brief, flag
 from learners.concepts.base import Concept, ConceptClass
 from learners.concepts.domains import Words
 from learners.concepts.own import as_class
-from learners.protocols import Asker, Branching, Learner
+from learners.protocols import Asker, Branching, Examples, Learner
 from learners.safety.faults import LearnerFault
 
+
+def _count(name: str, dialogue: Dialogue) -> Value:
+    count = dialogue.count(name)
+    return Enclosure(Fraction(count), Fraction(count), math.inf) if dialogue.is_cut else count
+
+
 QUANTITIES = {
-    "equivalence_queries": Quantity("equivalence queries, with the last one that is answered yes"),
-    "membership_queries": Quantity("distinct instances asked about"),
-    "queries": Quantity("both kinds together"),
+    name: Quantity(about, partial(_count, name))
+    for name, about in {
+        "equivalence_queries": "equivalence queries, with the last one that is answered yes",
+        "membership_queries": "distinct instances asked about",
+        "queries": "both kinds together",
+    }.items()
 }
 
 
@@ -34,6 +43,8 @@ class Teacher(Declared, Game):
 
     Either kind can be forbidden. With `proper`, every hypothesis must be a concept of C.
     """
+
+    roles = (Asker,)
 
     def __init__(
         self,
@@ -56,16 +67,18 @@ class Teacher(Declared, Game):
                 self.C.require_listable(with_labels=True)
 
     def quantities(self, learner: Learner) -> Mapping[str, Quantity]:
-        learner.asker().require_domain(self.C.domain, self.C)
+        learner.require_domain(self.C.domain, self.C)
         if isinstance(self.C.domain, Words):
             return QUANTITIES
         distinct = replace(QUANTITIES["membership_queries"], most=self.C.domain.size)
         return {**QUANTITIES, "membership_queries": distinct}
 
-    def seat(self, learner: Learner) -> TeacherMatch:
-        rng, sizes = Random(0), (9, 40) * learner.is_foreign
-        runs = [self.C.examples(size, rng) for size in sizes]
-        return TeacherMatch(self, learner.asker().tried_on(runs))
+    def seat(self, learner: Asker) -> TeacherMatch:
+        return TeacherMatch(self, learner)
+
+    def trial_runs(self) -> Sequence[Examples]:
+        rng = Random(0)
+        return [self.C.examples(size, rng) for size in (9, 40)]
 
     def admits(self, hypothesis: Any) -> bool:
         if not self.proper or isinstance(self.C.domain, Words):
@@ -105,6 +118,7 @@ class TeacherMatch(OneMoveMatch):
 
     def __init__(self, game: Teacher, learner: Asker) -> None:
         self.game, self.learner, self.quantities = game, learner, game.quantities(learner)
+        self.terms = Terms(game.C, game.membership, game.equivalence, game.admits)
 
     def hold(
         self,
@@ -112,7 +126,7 @@ class TeacherMatch(OneMoveMatch):
         choose: Callable[[int, Counterexamples], Any],
         cut_off: tuple[str, int] | None,
     ) -> Dialogue:
-        dialogue = Dialogue(self.game, target, choose, cut_off)
+        dialogue = Dialogue(self.terms, target, choose, cut_off)
         dialogue.hold_with(self.learner)
         return dialogue
 
@@ -134,10 +148,6 @@ class TeacherMatch(OneMoveMatch):
         if len(dialogue.counterexamples) < len(script.counterexamples):
             raise dialogue.shown_in(Deviation())
         return dialogue
-
-    def measure(self, dialogue: Dialogue, quantity: str) -> Value:
-        count = dialogue.count(quantity)
-        return Enclosure(Fraction(count), Fraction(count), math.inf) if dialogue.is_cut else count
 
     def branched(self, how: Branching) -> Self:
         return type(self)(self.game, self.learner.branched(how)) if self.is_foreign else self

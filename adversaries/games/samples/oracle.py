@@ -11,12 +11,12 @@ import numpy as np
 
 from adversaries.core.match import OneMoveMatch
 from adversaries.core.moves import IllegalMove, Run
-from adversaries.core.quantities import Quantity, Value
+from adversaries.core.quantities import Quantity
 from adversaries.failure.setting import Masses, Setting, describe, too_wide
 from adversaries.games.samples.base import DistributionGame
 from learners.arguments import Ratio
 from learners.concepts.base import ConceptClass
-from learners.protocols import Array, Learner, Query, QueryLearner
+from learners.protocols import Array, Learner, Query, StatisticalLearner
 from learners.safety.guard import checked_tolerance, is_true
 
 Answer = float | None
@@ -28,6 +28,8 @@ class StatisticalOracle(DistributionGame):
     Measures `error` and `queries`.
     """
 
+    roles = (StatisticalLearner,)
+
     def __init__(
         self, C: ConceptClass, target: str | None = None, distribution: Any = None
     ) -> None:
@@ -36,14 +38,14 @@ class StatisticalOracle(DistributionGame):
             too_wide(self.C.domain)
 
     def quantities(self, learner: Learner) -> Mapping[str, Quantity]:
-        learner.statistical().require_domain(self.C.domain, self.C)
+        learner.require_domain(self.C.domain, self.C)
         return {
-            "error": Quantity("the chance that the final hypothesis is wrong"),
-            "queries": Quantity("statistical queries asked"),
+            "error": Quantity("the chance that the final hypothesis is wrong", lambda i: i.error),
+            "queries": Quantity("statistical queries asked", lambda i: len(i.answers)),
         }
 
-    def seat(self, learner: Learner) -> OracleMatch:
-        return OracleMatch(self, learner.statistical())
+    def seat(self, learner: StatisticalLearner) -> OracleMatch:
+        return OracleMatch(self, learner)
 
 
 class Question(NamedTuple):
@@ -81,9 +83,9 @@ class Interview:
 
 
 class OracleMatch(OneMoveMatch):
-    learner: QueryLearner
+    learner: StatisticalLearner
 
-    def __init__(self, game: StatisticalOracle, learner: QueryLearner) -> None:
+    def __init__(self, game: StatisticalOracle, learner: StatisticalLearner) -> None:
         self.game, self.learner, self.quantities = game, learner, game.quantities(learner)
 
     def converse(
@@ -118,9 +120,6 @@ class OracleMatch(OneMoveMatch):
         if tuple(interview.answers) != move.answers:
             raise IllegalMove("the answers do not fit the learner's queries and their tolerances")
         return interview
-
-    def measure(self, position: Interview, quantity: str) -> Value:
-        return position.error if quantity == "error" else len(position.answers)
 
     def record(self, run: Run, positions: Sequence[Any], reads: Collection[str]) -> dict[str, Any]:
         interview: Interview = positions[-1]

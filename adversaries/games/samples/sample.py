@@ -12,9 +12,9 @@ from typing import Any, Self
 
 import numpy as np
 
+from adversaries.core.budget import Budget
 from adversaries.core.match import OneMoveMatch
 from adversaries.core.moves import IllegalMove, Run
-from adversaries.core.objective import Budget
 from adversaries.core.quantities import Quantity, Value
 from adversaries.failure.by_counts import CountingFitter
 from adversaries.failure.by_order import Fitting, Replaying, Streaming
@@ -27,8 +27,8 @@ from adversaries.failure.sizes import MAX_SIZE
 from adversaries.games.samples.base import DistributionGame
 from learners.arguments import Ratio, brief, flag, whole, within
 from learners.concepts.base import Concept, ConceptClass
-from learners.concepts.boolean import FALSE, Disjunctions
-from learners.protocols import Branching, Examples, Fitter, Learner, Predictor
+from learners.concepts.boolean import FALSE
+from learners.protocols import Branching, Examples, Fitter, Learner, Predictor, StatisticalLearner
 from learners.safety.faults import LearnerFault
 from learners.safety.originals import hold_to_originals
 from learners.safety.randomness import seed_global_generators
@@ -41,6 +41,8 @@ class Sample(DistributionGame):
     is an interval, and how ties break. With `size` it measures `failure`; with `delta`, `samples`.
     With `membership`, the learner may also ask for the true label of any instance.
     """
+
+    roles = (Predictor, Fitter, StatisticalLearner)
 
     def __init__(
         self,
@@ -70,13 +72,16 @@ class Sample(DistributionGame):
         return {**self.arguments, "eta": self.noise[1]}
 
     def quantities(self, learner: Learner) -> Mapping[str, Quantity]:
-        learner.check_batch()
+        if isinstance(learner, Predictor) and learner.output != "label":
+            raise ValueError(f"{learner!r} does not predict labels, so it has no error on a sample")
         learner.require_domain(self.C.domain, self.C)
         if isinstance(self.distribution, IndependentBits) and not self.has_rivals(learner):
             too_wide(self.C.domain)
         whole("size", self.size or 0, 0, learner.largest_sample)
-        failure = Quantity("the chance of an error above eps")
-        samples = Quantity("the size from which failure is at most delta", is_a_size=True)
+        failure = Quantity("the chance of an error above eps", self._failure)
+        samples = Quantity(
+            "the size from which failure is at most delta", lambda o: o.samples, is_a_size=True
+        )
         return {
             **({} if self.size is None else {"failure": failure}),
             **({} if self.delta is None else {"samples": samples}),
@@ -86,18 +91,27 @@ class Sample(DistributionGame):
         """Whether "false" can be a target whose rivals are single bits, and so independent."""
         H = learner.minimises_over if isinstance(learner, Fitter) else None
         is_allowed = self.target == FALSE or (self.target is None and FALSE in self.C)
-        return isinstance(H, Disjunctions) and H.longest == 1 and is_allowed
+        return H is not None and H.has_independent_rivals and is_allowed
 
-    def seat(self, learner: Learner) -> SampleMatch:
-        rng, sizes = Random(0), (9, 40) * learner.is_foreign
-        targets = {size: self.target or self.C.draw(rng) for size in sizes}
-        samples = [self._examples(target, size, rng) for size, target in targets.items()]
-        seated = learner.on_samples().tried_on(samples)
-        if isinstance(seated, Predictor) and seated.output != "label":
+    def _failure(self, outcome: Outcome) -> Value:
+        if outcome.test.size != self.size:
+            raise IllegalMove(f"the game's sample size is {self.size}")
+        return outcome.failure
+
+    def seat(self, learner: Fitter | Predictor[Any]) -> SampleMatch:
+        if isinstance(learner, Predictor) and learner.output != "label":
             raise LearnerFault("a hypothesis must give labels, and this gives a distribution")
-        for sample, target in zip(samples, targets.values(), strict=True):
-            hold_to_originals(partial(_hypothesis, seated, sample, target))
-        return SampleMatch(self, seated)
+        for target, sample in self._trials() if learner.is_foreign else ():
+            hold_to_originals(partial(_hypothesis, learner, sample, target))
+        return SampleMatch(self, learner)
+
+    def trial_runs(self) -> Sequence[Examples]:
+        return [sample for _, sample in self._trials()]
+
+    def _trials(self) -> list[tuple[Concept, Examples]]:
+        rng = Random(0)
+        targets = {size: self.target or self.C.draw(rng) for size in (9, 40)}
+        return [(target, self._examples(target, size, rng)) for size, target in targets.items()]
 
     def _examples(self, target: Concept, count: int, rng: Random) -> Examples:
         listed = getattr(self.distribution, "xs", ())
@@ -110,7 +124,7 @@ def _hypothesis(learner: Fitter | Predictor[Any], sample: Examples, target: Conc
     seed_global_generators(np.random.default_rng(0))
     xs = list(dict.fromkeys(x for x, _ in sample))
     if isinstance(learner, Fitter):
-        return list(learner.with_membership(target).fit(sample, xs, Fraction(0)).flat)
+        return list(learner.with_membership(target).fit_sample(sample, xs, Fraction(0)).flat)
     learner = learner.branched(Branching.PLAIN)
     state, predictions = learner.start(), []
     for x, y in sample:
@@ -177,11 +191,6 @@ class SampleMatch(OneMoveMatch):
         if choice.test.trials < 1 or not 0 < choice.test.false_alarm < 1:
             raise IllegalMove("a test needs trials, and a chance of a false alarm")
         return self._outcome(choice)
-
-    def measure(self, position: Outcome, quantity: str) -> Value:
-        if quantity == "failure" and position.test.size != self.game.size:
-            raise IllegalMove(f"the game's sample size is {self.game.size}")
-        return position.failure if quantity == "failure" else position.samples
 
     def record(self, run: Run, positions: Sequence[Any], reads: Collection[str]) -> dict[str, Any]:
         outcome: Outcome = positions[-1]

@@ -8,10 +8,9 @@ from itertools import chain, count, cycle
 from random import Random
 from typing import Any
 
-from adversaries.core.moves import IllegalMove, Move
-from adversaries.core.objective import Budget
-from adversaries.rounds.match import Position, RoundMatch
-from adversaries.rounds.rules import Round
+from adversaries.core.budget import Budget
+from adversaries.core.capabilities import CrossExaminable, Lookahead
+from adversaries.core.moves import IllegalMove, Move, Neighbours, Round
 from learners.protocols import Branching, Past
 from learners.safety.faults import Misled, oldest_first
 from learners.safety.originals import RUNS_ON_ORIGINALS, hold_to_originals
@@ -19,6 +18,7 @@ from learners.safety.originals import RUNS_ON_ORIGINALS, hold_to_originals
 TAIL = 4
 """Rounds played on after a merge, to show whether the two histories go on alike."""
 
+Position = Any
 Line = list[tuple[Move, Position]]
 """A run of the model: each move, with the position that it leads to."""
 
@@ -31,8 +31,8 @@ class CrossExamination:
 
     def __init__(
         self,
-        model: RoundMatch,
-        real: RoundMatch,
+        model: CrossExaminable[Any],
+        real: CrossExaminable[Any],
         reads: Collection[str],
         rng: Random,
         *,
@@ -41,7 +41,7 @@ class CrossExamination:
         self.model, self.reads, self.rng = model, reads, rng
         self.real = real.branched(Branching.REPLAYED)
         self.compared = slice(None) if compares_states else slice(-1)
-        self.cost = 1 + model.cost / 2 + self.real.cost
+        self.cost = 1 + model.cost().play / 2 + self.real.cost().play
         self.runs = self.longest = 0
 
     # The runs.
@@ -102,7 +102,9 @@ class CrossExamination:
         block = cycle([move for move, _ in line[-self.rng.choice((1, 1, 2, 3)) :]])
 
         def repeated(position: Position) -> Move | None:
-            return self.model.moves(position).like(next(block, None)) or self._any_move(position)
+            moves, planned = self.model.moves(position), next(block, None)
+            again = moves.like(planned) if isinstance(moves, Neighbours) else None
+            return again or self._any_move(position)
 
         line = self._continued(line, length - len(line) - 2 * TAIL, repeated)
         return self._continued(line, 2 * TAIL, self._any_move)
@@ -112,7 +114,11 @@ class CrossExamination:
         moves = self.model.moves(position)
         for _ in range(self.rng.choice((1, 1, 3))):
             move = moves.draw(self.rng)
-            if move is None or self.model.hurts(position, move):
+            if (
+                move is None
+                or not isinstance(self.model, Lookahead)
+                or self.model.hurts(position, move)
+            ):
                 break
         return move
 
@@ -154,7 +160,7 @@ class CrossExamination:
                 raise Misled("a fresh learner did not play as the search had found")
             if number < RUNS_ON_ORIGINALS:
                 hold_to_originals(partial(self._real_play, moves))
-            budget.spent += (len(line) + 1) * self.cost
+            budget.charge((len(line) + 1) * self.cost)
             self.runs += 1
             self.longest = max(self.longest, len(line) - self.model.openings)
 
@@ -168,7 +174,7 @@ class CrossExamination:
             seen.append(self._seen(self.real, position))
         return seen
 
-    def _seen(self, match: RoundMatch, position: Position) -> tuple[Any, ...]:
+    def _seen(self, match: CrossExaminable[Any], position: Position) -> tuple[Any, ...]:
         return match.observed(position, self.reads)[self.compared]
 
 

@@ -7,17 +7,17 @@ from dataclasses import replace
 from random import Random
 from typing import Any
 
-from adversaries.core.match import Duel, Match
-from adversaries.core.memory import REASON, Memory
-from adversaries.core.objective import SPENT, TIMED_OUT, Budget, Finding, Limits, Objective
-from adversaries.rounds.match import RoundMatch
-from adversaries.search.exact.graph import CountedGraph, Graph, ScoredGraph
-from adversaries.search.exact.shared_steps import FactoredGraph
-from adversaries.search.exact.testimony import (
+from adversaries.core.budget import OUT_OF_MEMORY, SPENT, TIMED_OUT, Budget, Limits, Memory
+from adversaries.core.capabilities import CrossExaminable, Reducible, SharedSteps, View, VoteTable
+from adversaries.core.match import SequentialMatch
+from adversaries.core.objective import Finding, Objective
+from adversaries.search.exact.confirmation import (
     held_to_the_learner,
     held_to_the_vote,
     seems_to_vote_as_declared,
 )
+from adversaries.search.exact.graph import CountedGraph, Graph, ScoredGraph
+from adversaries.search.exact.shared_steps import FactoredGraph
 from learners.protocols import Branching
 
 STEPS = 650_000
@@ -26,13 +26,11 @@ COMPILED_STEPS = 300_000
 
 
 def exhaustive(
-    match: Match[Any], objective: Objective, limits: Limits, rng: Random
-) -> Finding | None:
-    if not isinstance(match, Duel):
-        return None
+    match: SequentialMatch[Any], objective: Objective, limits: Limits, rng: Random
+) -> Finding:
     budget = limits.budget(math.inf, 0.9) if limits.exhaustive else limits.budget(STEPS, 0.5)
-    if not isinstance(match, RoundMatch):
-        return by_graph(match, objective, budget)
+    if not isinstance(match, CrossExaminable):
+        return by_graph(match.branched(Branching.PLAIN), objective, budget)
 
     def by_learner(budget: Budget) -> Finding:
         tabled = match.branched(Branching.TABLED)
@@ -42,6 +40,8 @@ def exhaustive(
             held_to_the_learner(finding, tabled, objective, limits, rng) if is_on_trust else finding
         )
 
+    if not isinstance(match, VoteTable):
+        return by_learner(budget)
     ballots = match.ballots(objective.reads[0]) if objective.is_a_count(match) else None
     if ballots is None or not seems_to_vote_as_declared(match):
         return by_learner(budget)
@@ -62,7 +62,7 @@ def exhaustive(
     return held_to_the_vote(compiled, match, limits, rng) if match.is_foreign else compiled
 
 
-def by_graph(match: Duel[Any], objective: Objective, budget: Budget) -> Finding:
+def by_graph(match: SequentialMatch[Any], objective: Objective, budget: Budget) -> Finding:
     """Views of the match take turns, since it is hard to tell whose graph is the smallest."""
     graphs = _graphs(match, objective)
     memory = Memory()
@@ -76,19 +76,19 @@ def by_graph(match: Duel[Any], objective: Objective, budget: Budget) -> Finding:
         if at_checkpoint and not graph.stuck and (endless := graph.endless(_afterwards(budget))):
             return endless
         if memory.is_over_cap(budget):
-            stopped = REASON
+            stopped = OUT_OF_MEMORY
             break
     stopped = TIMED_OUT if budget.timed_out else stopped
     findings = [graph.finding(stopped, _afterwards(budget)) for graph in graphs]
     return max(findings, key=lambda finding: finding.score)
 
 
-def _graphs(match: Duel[Any], objective: Objective) -> list[Graph]:
-    if not objective.is_a_count(match):
-        return [ScoredGraph(view, objective) for view in match.exact_views(objective.reads)]
-    if factors := match.factors():
+def _graphs(match: SequentialMatch[Any], objective: Objective) -> list[Graph]:
+    is_a_count = objective.is_a_count(match)
+    if is_a_count and isinstance(match, SharedSteps) and (factors := match.factors()):
         return [FactoredGraph(match, objective, factors)]
-    return [CountedGraph(view, objective) for view in match.exact_views(objective.reads)]
+    views = match.exact_views(objective.reads) if isinstance(match, Reducible) else [View(match)]
+    return [(CountedGraph if is_a_count else ScoredGraph)(match, objective, view) for view in views]
 
 
 def _afterwards(budget: Budget) -> Budget:

@@ -12,9 +12,11 @@ from typing import Any
 
 import numpy as np
 
-from adversaries.core.match import Duel
+from adversaries.core.budget import Budget
+from adversaries.core.capabilities import SkipsIdleRounds, View
+from adversaries.core.match import SequentialMatch
 from adversaries.core.moves import Move, Run
-from adversaries.core.objective import Budget, Finding, Objective, Score
+from adversaries.core.objective import Finding, Objective, Score
 from adversaries.search.exact.paths import Paths
 
 MAX_MOVES = 10_000_000
@@ -24,30 +26,35 @@ SHORTEST_RUN_STEPS = 100_000
 class Graph(ABC):
     """Nodes are numbered as they are found. A move is known by its index in `moves.all()`."""
 
-    def __init__(self, view: Duel[Any], objective: Objective, keyed_by: Sequence[str]) -> None:
-        self.view, self.objective, self.keyed_by = view, objective, keyed_by
-        start = view.start()
-        self.nodes: dict[Hashable, int] = {view.key(start, keyed_by): 0}
+    def __init__(
+        self, match: SequentialMatch[Any], objective: Objective, view: View, keyed_by: Sequence[str]
+    ) -> None:
+        self.match, self.objective, self.keyed_by = match, objective, keyed_by
+        self.view: SequentialMatch[Any] = view.match
+        self.to_plain = view.to_plain
+        start = self.view.start()
+        self.nodes: dict[Hashable, int] = {self.view.key(start, keyed_by): 0}
         self.waiting = deque([(start, 0)])
         self.expanded = 0
         self.spent = 0.0
         self.stuck = False
-        self.method = "+".join(filter(None, ["exhaustive", view.reduction]))
+        self.method = "+".join(filter(None, ["exhaustive", view.name]))
 
     def expand(self, budget: Budget) -> None:
         """Play every move from the next waiting position; give up if there are too many."""
         view, (position, depth) = self.view, self.waiting[0]
         successors = []
         if depth != view.horizon:
-            moves, cost = view.moves(position), view.cost + view.cost_to_branch(position)
+            moves, cost = view.moves(position), sum(view.cost(position)[:2])
+            can_skip = view.can_skip if isinstance(view, SkipsIdleRounds) else None
             if moves.count > budget.left / cost or moves.count > MAX_MOVES:
                 self.stuck = True
                 return
             for index, move in enumerate(moves.all()):
                 after = view.play(position, move)
-                budget.spent += cost
+                budget.charge(cost)
                 self.spent += cost
-                if not view.is_idle(position, after, self.objective.reads):
+                if not (can_skip and can_skip(position, after, self.objective.reads)):
                     fresh = len(self.nodes)
                     node = self.nodes.setdefault(view.key(after, self.keyed_by), fresh)
                     if node == fresh:
@@ -83,21 +90,22 @@ class Graph(ABC):
     def run(self, indices: Sequence[int]) -> Run:
         moves: list[Move] = []
         self.follow(self.view.start(), indices, moves)
-        return self.view.to_plain(Run(tuple(moves)))
+        return self.to_plain(Run(tuple(moves)))
 
 
 class ScoredGraph(Graph):
     """For any objective: whatever it reads is part of the key, and every node gets a score."""
 
-    def __init__(self, view: Duel[Any], objective: Objective) -> None:
-        super().__init__(view, objective, objective.reads)
+    def __init__(self, match: SequentialMatch[Any], objective: Objective, view: View) -> None:
+        super().__init__(match, objective, view, objective.reads)
         self.parents, self.indices = array("i", [0]), array("i", [0])
-        self.records = [(objective.score(view, self.waiting[0][0]), 0)]
+        self.records = [(objective.score(self.view, self.waiting[0][0]), 0)]
+        self.cost_to_score = 3 + self.view.cost().measure
 
     def found(self, node: int, position: Any, index: int, budget: Budget) -> None:
         self.parents.append(self.expanded)
         self.indices.append(index)
-        budget.spent += 3 + self.view.cost_to_measure
+        budget.charge(self.cost_to_score)
         if (score := self.objective.score(self.view, position)) > self.records[-1][0]:
             self.records.append((score, node))
 
@@ -121,8 +129,8 @@ class ScoredGraph(Graph):
 class CountedGraph(Graph):
     """For a count: it stays out of the key, and the worst run is the heaviest path."""
 
-    def __init__(self, view: Duel[Any], objective: Objective) -> None:
-        super().__init__(view, objective, ())
+    def __init__(self, match: SequentialMatch[Any], objective: Objective, view: View) -> None:
+        super().__init__(match, objective, view, ())
         self.offsets = array("q", [0])
         self.targets, self.indices, self.gains = array("i"), array("i"), array("b")
 
@@ -168,6 +176,6 @@ class CountedGraph(Graph):
         moves: list[Move] = []
         position = self.follow(self.view.start(), indices[:loop], moves)
         seen: dict[Hashable, int] = {}
-        while (entry := seen.setdefault(self.view.identity(position), len(moves))) == len(moves):
+        while (entry := seen.setdefault(self.match.key(position, ()), len(moves))) == len(moves):
             position = self.follow(position, indices[loop:], moves)
-        return self.view.to_plain(Run(tuple(moves), entry))
+        return self.to_plain(Run(tuple(moves), entry))

@@ -12,11 +12,10 @@ from typing import Any
 
 import numpy as np
 
-from adversaries.core import memory
-from adversaries.core.moves import Run
-from adversaries.core.objective import Budget, Finding
-from adversaries.rounds.ballots import Ballot
-from adversaries.rounds.rules import Round
+from adversaries.core.budget import MEMORY_CAP, OUT_OF_MEMORY, Budget
+from adversaries.core.capabilities import Ballot
+from adversaries.core.moves import Round, Run
+from adversaries.core.objective import Finding
 from adversaries.search.exact import kernel
 from adversaries.search.exact.kernel import EXPANDED, STATES, WORK, Scratch, Store, Tables
 
@@ -69,7 +68,7 @@ class _Search:
             work, expanded = self.store.sizes[[WORK, EXPANDED]].tolist()
             allowed = int(min(stride, budget.left * WORK_PER_STEP))
             status = kernel.solve(self.tables, self.store, self.scratch, self.root, work + allowed)
-            budget.spent += 30 + (int(self.store.sizes[WORK]) - work) / WORK_PER_STEP
+            budget.charge(30 + (int(self.store.sizes[WORK]) - work) / WORK_PER_STEP)
             if status == kernel.SOLVED:
                 return ""
             if status in (kernel.CYCLE, kernel.LEFT_THE_TABLE):
@@ -77,7 +76,7 @@ class _Search:
             if not budget.left or self._is_hopeless(budget):
                 return budget.reason
             if status == kernel.FULL and not self._grow():
-                return memory.REASON
+                return OUT_OF_MEMORY
             if status == kernel.PAUSED and self.store.sizes[EXPANDED] == expanded:
                 stride *= 2  # one state's moves must fit into one call
 
@@ -89,7 +88,7 @@ class _Search:
 
     def _grow(self) -> bool:
         old = self.store
-        if 3 * sum(array.nbytes for array in old) > memory.CAP:
+        if 3 * sum(array.nbytes for array in old) > MEMORY_CAP:
             return False
         self.store = _store(2 * len(old.values), len(self.kinds), len(old.pool) * 2)
         for before, after in zip(old[1:], self.store[1:], strict=True):
@@ -144,13 +143,16 @@ def _tables(ballot: Ballot, kinds: dict[Hashable, int]) -> Tables:
     votes = [[ballot.vote(cell, bit) for bit in (0, 1)] for cell in kinds]
     scale = math.lcm(ballot.threshold.denominator, *(v.denominator for pair in votes for v in pair))
     after = [[kinds.get(ballot.after(cell, *played), -1) for played in _ROUNDS] for cell in kinds]
-    marks = [[ballot.mark(cell, bit, y) for bit in (0, 1) for y in (0, 1)] for cell in kinds]
+    marks = [
+        [ballot.counts_towards_label(cell, bit, y) for bit in (0, 1) for y in (0, 1)]
+        for cell in kinds
+    ]
     legal = [
         [False, *(ballot.is_legal(y, total) for total in range(len(ballot.cells) + 1))]
         for y in (0, 1)
     ]
     gains = np.array([[ballot.gain(y, erred) for erred in (False, True)] for y in (0, 1)])
-    if all(ballot.is_idle(cell, bit, y) for cell in kinds for bit in (0, 1) for y in (0, 1)):
+    if all(ballot.can_skip(cell, bit, y) for cell in kinds for bit in (0, 1) for y in (0, 1)):
         gains[:, 0] = -1
     return Tables(
         votes=np.array([[int(Fraction(v * scale)) for v in pair] for pair in votes], np.int64),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from adversaries.core.objective import Budget
+from adversaries.core.budget import Budget
 from learners.protocols import Array
 
 
@@ -52,7 +52,7 @@ class Paths:
         if totals[kept].max(initial=0) > self.heaviest:
             self.first_layer_with.append(len(self.layers))
         self.layers.append(Layer(reached[kept], totals[kept], edges[kept], parents[kept]))
-        budget.spent += 5 + len(edges) / 200
+        budget.charge(5 + len(edges) / 200)
 
     def settle(self, budget: Budget) -> tuple[list[int], int] | None:
         """Extend to the end, or to a path whose edges from some index on are a gainful loop."""

@@ -7,8 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from adversaries.core.match import Duel, Factors
-from adversaries.core.objective import Budget, Objective
+from adversaries.core.budget import Budget
+from adversaries.core.capabilities import Factors, View
+from adversaries.core.match import SequentialMatch
+from adversaries.core.objective import Objective
 from adversaries.search.exact.graph import CountedGraph
 from adversaries.search.exact.paths import Paths
 from learners.concepts.bit_sets import unpacked
@@ -20,8 +22,8 @@ class FactoredGraph(CountedGraph):
     The match's own graph, a node for each opening and state, is then put together with NumPy.
     """
 
-    def __init__(self, match: Duel[Any], objective: Objective, factors: Factors) -> None:
-        super().__init__(factors.free, objective)
+    def __init__(self, match: SequentialMatch[Any], objective: Objective, factors: Factors) -> None:
+        super().__init__(match, objective, View(factors.free))
         self.view, self.factors, self.method = match, factors, "exhaustive+table"
         self.reach, self.successors = [(1 << factors.openings) - 1], [dict[int, int]()]
         self.waiting.append(((self.waiting.pop()[0], 0, self.reach[0]), 1))
@@ -42,12 +44,12 @@ class FactoredGraph(CountedGraph):
                     self.reach[after] |= new
                     played = played or self._play(position, move, budget)
                     self.waiting.append(((played, after, new), depth + 1))
-        budget.spent += len(self.factors.allowing) / 40
+        budget.charge(len(self.factors.allowing) / 40)
         self.spent += budget.spent - before
 
     def _play(self, position: Any, move: int, budget: Budget) -> Any:
         free = self.factors.free
-        budget.spent += free.cost + free.cost_to_branch(position)
+        budget.charge(sum(free.cost(position)[:2]))
         return free.play(position, self.factors.moves[move][1])
 
     def _ask(self, position: Any, node: int, move: int, budget: Budget) -> Any:

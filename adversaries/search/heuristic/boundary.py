@@ -10,13 +10,13 @@ from random import Random
 
 import numpy as np
 
-from adversaries.core.moves import Move, Path
-from adversaries.search.heuristic.habits import Habits
-from adversaries.search.heuristic.playout import Trail
+from adversaries.core.moves import Bisectable, Move, Path
+from adversaries.search.heuristic.playout import Playout
+from adversaries.search.heuristic.policy import Policy
 
 
 @dataclass(frozen=True)
-class Style(Habits):
+class BoundaryPolicy(Policy):
     label: int | None
     """The label to force mistakes on for as long as possible."""
     wear: tuple[float, float] = (0, 0)
@@ -33,7 +33,7 @@ class Style(Habits):
     set_up: float = 0
 
     @classmethod
-    def draw(cls, rng: Random) -> Style:
+    def draw(cls, rng: Random) -> BoundaryPolicy:
         wear = (0, 0, 0, 0, -0.3, 0.3, -10, 10)
         return cls(
             label=rng.choice([0, 1, None]),
@@ -44,69 +44,72 @@ class Style(Habits):
             set_up=rng.choice([0, 0, 0, 0, 0.1, 0.5]),
         )
 
-    def best_move(self, trail: Trail) -> Move | None:
-        found = list(islice(_mistakes(trail, self), self.choices))
+    def best_move(self, playout: Playout) -> Move | None:
+        found = list(islice(_mistakes(playout, self), self.choices))
         if len(found) <= 1:
             return found[0] if found else None
-        trail.hunt.budget.spent += len(found) * trail.cost / 2
-        return max(found, key=lambda move: trail.view.room(trail.position, move))
+        playout.portfolio.budget.charge(len(found) * playout.cost / 2)
+        return max(found, key=lambda move: playout.match.room(playout.position, move))
 
 
-def _mistakes(trail: Trail, style: Style) -> Iterator[Move]:
+def _mistakes(playout: Playout, policy: BoundaryPolicy) -> Iterator[Move]:
     """Moves that hurt: from the poles of each label in turn, then from blind tries."""
-    rng = trail.hunt.rng
-    first = rng.getrandbits(1) if style.label is None else style.label
+    rng = playout.portfolio.rng
+    first = rng.getrandbits(1) if policy.label is None else policy.label
     # A label that has long offered nothing is seldom worth a thorough look first.
-    tries = 16 if trail.dry_spell < 3 or trail.dry_spell % 32 == 0 else 1
+    tries = 16 if playout.dry_spell < 3 or playout.dry_spell % 32 == 0 else 1
     in_turn = [first] * tries + [1 - first] * 16 + [first] * (16 - tries)
-    for label in [first, 1 - first] * 12 if style.label is None else in_turn:
-        trail.hunt.budget.spent += trail.cost / 2
-        if (move := find_mistake(trail, label, style)) is not None:
-            trail.dry_spell = 0 if label == first else trail.dry_spell + 1
+    for label in [first, 1 - first] * 12 if policy.label is None else in_turn:
+        playout.portfolio.budget.charge(playout.cost / 2)
+        if (move := find_mistake(playout, label, policy)) is not None:
+            playout.dry_spell = 0 if label == first else playout.dry_spell + 1
             yield move
     for _ in range(24):
-        if (move := trail.any_move()) is not None and trail.hurts(move):
-            yield soften(trail, move, style)
+        if (move := playout.any_move()) is not None and playout.hurts(move):
+            yield soften(playout, move, policy)
 
 
-def find_mistake(trail: Trail, label: int, style: Style) -> Move | None:
+def find_mistake(playout: Playout, label: int, policy: BoundaryPolicy) -> Move | None:
     """A move that hurts, pushed as close as it will go to one with the same label that does not."""
     hurting: list[Move] = []
     harmless: list[Move] = []
-    for move in trail.moves.poles(label, trail.hunt.rng) or ():
-        (hurting if trail.hurts(move) else harmless).append(move)
+    for move in playout.poles(label) or ():
+        (hurting if playout.hurts(move) else harmless).append(move)
     if not hurting:
         return None
-    return soften(trail, trail.hunt.rng.choice(hurting), style, *harmless)
+    return soften(playout, playout.portfolio.rng.choice(hurting), policy, *harmless)
 
 
-def soften(trail: Trail, move: Move, style: Style, harmless: Move | None = None) -> Move:
-    if not style.stretch and trail.moves.count == math.inf:
+def soften(
+    playout: Playout, move: Move, policy: BoundaryPolicy, harmless: Move | None = None
+) -> Move:
+    if not policy.stretch and playout.moves.count == math.inf:
         return move
-    harmless = harmless or _harmless_like(trail, move)
-    if harmless is None:
+    harmless = harmless or _harmless_like(playout, move)
+    if harmless is None or not isinstance(playout.moves, Bisectable):
         return move
-    outside = style.from_outside[move[1]]
+    outside = policy.from_outside[move[1]]
     ends = (harmless, move) if outside else (move, harmless)
-    if (path := trail.moves.between(*ends, _priority(trail, move, style))) is None:
-        return move
-    near, across = _last_crossing(path, lambda m: trail.hurts(m) != outside, style.stretch)
+    path = playout.moves.between(*ends, _priority(playout, move, policy))
+    near, across = _last_crossing(path, lambda m: playout.hurts(m) != outside, policy.stretch)
     return across if outside else near
 
 
-def _harmless_like(trail: Trail, move: Move) -> Move | None:
+def _harmless_like(playout: Playout, move: Move) -> Move | None:
     """Earlier examples are the likeliest to be predicted well."""
-    earlier = map(trail.moves.like, trail.played[:-9:-1])
+    earlier = map(playout.like, playout.played[:-9:-1])
     candidates = [m for m in earlier if m is not None and m[1] == move[1]][:3]
-    candidates += trail.moves.poles(move[1], trail.hunt.rng) or ()
-    return next((m for m in candidates if not trail.hurts(m)), None)
+    candidates += playout.poles(move[1]) or ()
+    return next((m for m in candidates if not playout.hurts(m)), None)
 
 
-def _priority(trail: Trail, move: Move, style: Style) -> np.typing.NDArray[np.float64] | None:
-    if (footprint := trail.moves.footprint(move)) is None:
+def _priority(
+    playout: Playout, move: Move, policy: BoundaryPolicy
+) -> np.typing.NDArray[np.float64] | None:
+    if (footprint := playout.footprint(move)) is None:
         return None
-    noise = trail.hunt.noise.random(len(footprint))
-    return noise if trail.wear is None else noise + style.wear[move[1]] * trail.wear
+    noise = playout.portfolio.noise.random(len(footprint))
+    return noise if playout.wear is None else noise + policy.wear[move[1]] * playout.wear
 
 
 def _last_crossing(path: Path, stays: Callable[[Move], bool], stretch: int) -> tuple[Move, Move]:

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from random import Random
 
 from adversaries.core.moves import Move
-from adversaries.search.heuristic.habits import Habits
-from adversaries.search.heuristic.playout import Trail
+from adversaries.search.heuristic.playout import Playout
+from adversaries.search.heuristic.policy import Policy
 
 
 @dataclass(frozen=True)
-class Greed(Habits):
+class GreedyPolicy(Policy):
     choices: int = 0
     """How many random rounds to weigh."""
     corners: bool = True
@@ -22,7 +22,7 @@ class Greed(Habits):
     longest: int = 30
 
     @classmethod
-    def draw(cls, rng: Random) -> Greed:
+    def draw(cls, rng: Random) -> GreedyPolicy:
         return cls(
             choices=rng.choice([1, 2, 2, 6]),
             corners=rng.random() < 0.6,
@@ -31,17 +31,19 @@ class Greed(Habits):
             longest=rng.choice([1, 3, 10, 30, 30, 100, 100, 400, 2000]),
         )
 
-    def best_move(self, trail: Trail) -> Move | None:
-        hunt, moves, view = trail.hunt, trail.moves, trail.view
-        candidates = [*moves.corners(hunt.rng)] if self.corners else []
+    def best_move(self, playout: Playout) -> Move | None:
+        portfolio, match = playout.portfolio, playout.match
+        candidates = [*playout.corners()] if self.corners else []
         for _ in range(self.choices or 2 * (not candidates)):
-            if (move := trail.any_move()) is not None:
-                candidates += [move, moves.like(moves.opposite(move) or move)]
+            if (move := playout.any_move()) is not None:
+                candidates += [move, playout.like(playout.opposite(move))]
 
         def worth(position: object) -> float:
-            score: float = hunt.objective.score(view, position)
-            return score + self.patience * view.estimate(position, "loss")
+            score: float = portfolio.objective.score(match, position)
+            return score + self.patience * match.estimate(position, "loss")
 
-        weighed = [(worth(trail.foresee(m)), m) for m in dict.fromkeys(candidates) if m is not None]
+        weighed = [
+            (worth(playout.foresee(m)), m) for m in dict.fromkeys(candidates) if m is not None
+        ]
         gain, best = max(weighed, key=lambda pair: pair[0], default=(0, None))
-        return best if best is not None and gain > worth(trail.position) else None
+        return best if best is not None and gain > worth(playout.position) else None

@@ -1,4 +1,4 @@
-"""Randomised searches of a duel take turns under one budget."""
+"""The randomised searches take turns under one budget."""
 
 from __future__ import annotations
 
@@ -6,36 +6,41 @@ import math
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from adversaries.core.objective import CUT_SHORT, Finding
-from adversaries.search.heuristic.habits import Habits
-from adversaries.search.heuristic.playout import Hunt, Trail
+from adversaries.core.budget import CUT_SHORT
+from adversaries.core.objective import Finding
+from adversaries.search.heuristic.playout import Playout, Portfolio
+from adversaries.search.heuristic.policy import Policy
 from adversaries.search.heuristic.rollouts import roll_out
+from adversaries.search.turns import in_turns
 
 
-def nested_rollouts(hunt: Hunt, style: Habits) -> Trail:
+def nested_rollouts(portfolio: Portfolio, policy: Policy) -> Playout:
     """Keep the beginning of the best run, and play its end anew."""
-    kept = hunt.rng.randint(0, len(hunt.record.run.moves))
-    roll_out(trail := hunt.resumed(kept) if kept else hunt.opened(), style)
-    return trail
+    kept = portfolio.rng.randint(0, len(portfolio.best_moves))
+    roll_out(playout := portfolio.resumed(kept) if kept else portfolio.opened(), policy)
+    return playout
+
+
+Method = Callable[[Portfolio, Any], Playout]
 
 
 def take_turns(
-    hunt: Hunt, shares: Mapping[Callable[[Hunt, Any], Trail], float], kind: type[Habits]
+    portfolio: Portfolio, methods: Mapping[str, tuple[Method, float]], kind: type[Policy]
 ) -> Finding:
-    """Each search gets its share of the budget, with the best run's habits or with new ones."""
-    budget, rng, spent = hunt.budget, hunt.rng, dict.fromkeys(shares, 0.0)
-    while budget.left and hunt.record.score != math.inf:
-        search, before = min(shares, key=lambda s: spent[s] / shares[s]), budget.spent
-        style, luck = hunt.record.style, rng.random()
-        if style is None or luck < 0.3:
-            style = kind.draw(rng)
+    """Each method gets its share of the budget, with the best run's policy or with a new one."""
+    budget, rng, best = portfolio.budget, portfolio.rng, portfolio.best
+    for name in in_turns({name: share for name, (_, share) in methods.items()}, budget):
+        if not budget.left or best.score == math.inf:
+            break
+        policy, luck = best.item.policy, rng.random()
+        if policy is None or luck < 0.3:
+            policy = kind.draw(rng)
         elif luck >= 0.45:
-            style = style.varied(rng)
-        hunt.offer(search(hunt, style), style, search.__name__.replace("_", " "))
-        budget.spent += 3 + hunt.match.cost
-        spent[search] += budget.spent - before
-    best = hunt.record
-    stopped = "" if best.run.repeat_from is not None else budget.reason
-    if best.was_cut_short and not budget.timed_out:
+            policy = policy.varied(rng)
+        portfolio.offer(methods[name][0](portfolio, policy), policy, name)
+        budget.charge(3 + portfolio.cost)
+    view, run, _, was_cut_short = best.item
+    stopped = "" if run.repeat_from is not None else budget.reason
+    if was_cut_short and not budget.timed_out:
         stopped = CUT_SHORT
-    return Finding(best.view.to_plain(best.run), best.score, best.method, hunt.positions, stopped)
+    return Finding(view.to_plain(run), best.score, best.method, portfolio.positions, stopped)

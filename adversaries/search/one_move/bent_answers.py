@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from adversaries.core.match import Match
+from adversaries.core.budget import Budget, Limits
 from adversaries.core.moves import Run
-from adversaries.core.objective import Budget, Finding, Limits, Objective, Score
+from adversaries.core.objective import Finding, Objective, Score
 from adversaries.failure.setting import Masses, Setting
 from adversaries.games.samples.oracle import (
     Answer,
@@ -23,6 +23,7 @@ from adversaries.games.samples.oracle import (
     Question,
     scripted,
 )
+from adversaries.search.best import Best
 from adversaries.search.one_move.distributions import Proposer
 
 STEPS = 200_000
@@ -78,18 +79,15 @@ class _Attempt:
     method: str
 
 
-def bent_answers(
-    match: Match[Any], objective: Objective, limits: Limits, rng: Random
-) -> Finding | None:
-    if not isinstance(match, OracleMatch):
-        return None
+def bent_answers(match: OracleMatch, objective: Objective, limits: Limits, rng: Random) -> Finding:
     search = _Search(match, objective, limits.budget(STEPS), rng)
-    best, tried = search.fresh(), 1
+    first, tried = search.fresh(), 1
+    best = Best(first, first.score, first.method)
     while search.budget.left:
         is_local = tried > len(search.targets) and rng.random() < 0.4
-        found = search.varied(best) if is_local else search.fresh()
-        best, tried = max(best, found, key=lambda attempt: attempt.score), tried + 1
-    run = Run((Answered(best.setting, best.answers),))
+        found, tried = search.varied(best.item) if is_local else search.fresh(), tried + 1
+        best.offer(found, found.score, found.method)
+    run = Run((Answered(best.item.setting, best.item.answers),))
     return Finding(run, best.score, best.method, tried, search.budget.reason)
 
 
@@ -125,9 +123,9 @@ class _Search:
             xs = list(dict.fromkeys([*xs, *around, *self.proposer.crowd(setting.target)]))
         interview = match.converse(setting, policy.answerer(masses), xs[len(masses.xs) :])
         answers, score = tuple(interview.answers), self.objective.score(match, interview)
-        self.budget.spent += 20 + (len(answers) + 1) * (6 + len(xs) / 4)
+        self.budget.charge(20 + (len(answers) + 1) * (6 + len(xs) / 4))
         if self.moves_mass and "error" in self.objective.reads:
-            self.budget.spent += 200 + len(answers) * len(xs) / 10
+            self.budget.charge(200 + len(answers) * len(xs) / 10)
             if moved := _most_error(setting, interview, xs):
                 again = match.converse(moved, scripted(answers))
                 better = self.objective.score(match, again)

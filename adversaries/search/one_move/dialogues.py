@@ -9,14 +9,15 @@ from functools import partial
 from random import Random
 from typing import Any
 
-from adversaries.core.match import Match
+from adversaries.core.budget import Budget, Limits
 from adversaries.core.moves import Run
-from adversaries.core.objective import Budget, Finding, Limits, Objective
+from adversaries.core.objective import Finding, Objective
 from adversaries.core.quantities import Enclosure
 from adversaries.core.referee import witness_of
 from adversaries.games.queries.counterexamples import MAX_INSTANCES, Counterexamples
 from adversaries.games.queries.dialogue import MAX_HYPOTHESES, Dialogue
 from adversaries.games.queries.teacher import Deviation, Script, TeacherMatch
+from adversaries.search.best import Best
 from learners.concepts.base import Concept
 from learners.protocols import Branching
 from learners.safety.originals import RUNS_ON_ORIGINALS, hold_to_originals
@@ -35,24 +36,26 @@ class _Records:
         if objective.aim is not None and objective.aim < 2**60:  # a learner may never stop
             aim = math.ceil(objective.aim)
             self.cut_off = objective.reads[0], max(200, aim, min(2 * aim, MAX_HYPOTHESES))
-        self.worst: Dialogue | None = None
-        self.rank: Any = None
-        self.method = ""
+        self.best: Best[Dialogue] | None = None
         self.shortest: Dialogue | None = None
 
-    def offer(self, dialogue: Dialogue, budget: Budget, method: str) -> None:
-        """An equal score takes over too, so that the search drifts, but keeps the finder's name."""
-        budget.spent += dialogue.steps + 5 * bool(self.objective.function)
+    def offer(self, dialogue: Dialogue, budget: Budget, method: str) -> bool:
+        """Charge for the dialogue, and keep it if it is a record. Says whether it is the worst."""
+        budget.charge(dialogue.steps + 5 * bool(self.objective.function))
         self.held += 1
         score = self.objective.score(self.match, dialogue)
         rank = score if self.objective.function else Enclosure.of(score).low
-        if self.worst is None or rank > self.rank:
-            self.worst, self.rank, self.method = dialogue, rank, method
-        elif rank == self.rank and not method.startswith("exhaustive"):
-            self.worst = dialogue
         is_shorter = not self.shortest or len(dialogue.queries) < len(self.shortest.queries)
         if self.cut_off and rank >= (self.objective.aim or 0) and is_shorter:
             self.shortest = dialogue
+        is_first, self.best = not self.best, self.best or Best(dialogue, rank, method)
+        return (
+            self.best.offer(dialogue, rank, method, wins_a_tie=method != "exhaustive") or is_first
+        )
+
+    @property
+    def worst(self) -> Dialogue | None:
+        return self.best.item if self.best else None
 
     @property
     def is_settled(self) -> bool:
@@ -64,18 +67,14 @@ class _Records:
         return Run((Script(dialogue.target, tuple(dialogue.counterexamples), cut_off),))
 
     def finding(self, stopped: str) -> Finding:
-        assert self.worst
+        assert self.best and self.worst
         stopped = "the learner was cut off before it finished" if self.is_settled else stopped
         score, brief = self.objective.score(self.match, self.worst), self.shortest or self.worst
         run = self.run(self.worst)
-        return Finding(run, score, self.method, self.held, stopped, lambda _: self.run(brief))
+        return Finding(run, score, self.best.method, self.held, stopped, lambda _: self.run(brief))
 
 
-def dialogues(
-    match: Match[Any], objective: Objective, limits: Limits, rng: Random
-) -> Finding | None:
-    if not isinstance(match, TeacherMatch):
-        return None
+def dialogues(match: TeacherMatch, objective: Objective, limits: Limits, rng: Random) -> Finding:
     records = _Records(match, objective)
     budget = limits.budget(math.inf if limits.exhaustive else EXHAUSTIVE_STEPS, 0.6)
     # Only a learner that is never copied can exhaust the game.
@@ -160,10 +159,9 @@ def _roam(records: _Records, budget: Budget, rng: Random) -> None:
         else:
             method, target = "nested rollouts", worst.target
             kept = worst.counterexamples[: rng.randint(0, len(worst.counterexamples))]
-        before = records.rank
-        budget.spent += 15
-        records.offer(_habitual(records, target, kept, habit, rng), budget, method)
-        best_habit = best_habit if records.rank == before else habit
+        budget.charge(15)
+        if records.offer(_habitual(records, target, kept, habit, rng), budget, method):
+            best_habit = habit
 
 
 def _habitual(

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 from itertools import cycle, islice, product
 from random import Random
 from typing import Any
 
-from adversaries.core.objective import Budget
+from adversaries.core.budget import Budget
 from adversaries.failure.setting import Masses, Setting
 from adversaries.games.samples.base import DistributionGame
+from adversaries.search.turns import in_turns
 from learners.concepts.base import Concept
-from learners.concepts.boolean import Formula, Formulas
+from learners.concepts.boolean import Formula
 from learners.concepts.domains import Bits, Cube
 
 MAX_LISTED = 256
@@ -34,11 +35,8 @@ class Proposer:
             return [self.game.target]
         if self.C.most <= most:
             return list(self.C)
-        shapes: Iterable[Concept] = (
-            self.C.representatives() if isinstance(self.C, Formulas) else self.C.specimens()
-        )
         drawn = (self.C.draw(self.rng) for _ in range(most // 2))
-        return list(dict.fromkeys([*islice(shapes, most // 2), *drawn]))
+        return list(dict.fromkeys([*islice(self.C.shapes(), most // 2), *drawn]))
 
     def point(self, target: Concept) -> Any:
         """An instance, often one at the target's edge or at a corner of the domain."""
@@ -155,7 +153,6 @@ class Proposer:
         so the small ones, which are quick to try, are tried on many more targets.
         """
         shares = {self.heavy_and_light: 1.0, self.heavy_edge: 0.6, self.uniform: 0.05}
-        spent = dict.fromkeys(shares, 0.0)
         turns = {shape: cycle(targets) for shape in shares}
         if fixed := self.game.distribution:
             yield from (Setting(target, fixed) for target in cycle(targets))
@@ -166,8 +163,5 @@ class Proposer:
             for target, parts in product(targets[:3], finenesses):
                 if budget.spent < budget.steps / 2:
                     yield Setting(target, self.star(target, parts))
-        while True:
-            shape = min(shares, key=lambda shape: spent[shape] / shares[shape])
-            target, before = next(turns[shape]), budget.spent
-            yield Setting(target, shape(target))
-            spent[shape] += 1 + budget.spent - before
+        for shape in in_turns(shares, budget, least=1):
+            yield Setting(target := next(turns[shape]), shape(target))

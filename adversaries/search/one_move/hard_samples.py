@@ -17,9 +17,9 @@ from typing import Any
 
 import numpy as np
 
-from adversaries.core.match import Match
+from adversaries.core.budget import SPENT, Budget, Limits
 from adversaries.core.moves import Run
-from adversaries.core.objective import SPENT, Budget, Finding, Limits, Objective
+from adversaries.core.objective import Finding, Objective
 from adversaries.failure.confirmation import Test
 from adversaries.failure.experiment import Experiment
 from adversaries.failure.setting import IndependentBits, Setting, read_distribution
@@ -37,11 +37,7 @@ VISIBLE = 0.03
 FINALISTS = 4
 
 
-def hard_samples(
-    match: Match[Any], objective: Objective, limits: Limits, rng: Random
-) -> Finding | None:
-    if not isinstance(match, SampleMatch):
-        return None
+def hard_samples(match: SampleMatch, objective: Objective, limits: Limits, rng: Random) -> Finding:
     contest = _Contest(match, objective, limits, rng)
     if (settings := contest.every_setting()) and (finding := contest.calculate_all(settings)):
         return finding
@@ -156,7 +152,7 @@ class _Contest:
         seen: set[Setting] = set()
         method = "sweep" if settings[1:] else "fixed setting"
         for setting, found_by in [(s, method) for s in settings] or self._proposals():
-            self.budget.spent += 25
+            self.budget.charge(25)
             if self.leaders and not self.budget.left:
                 break
             if setting not in seen:

@@ -1,4 +1,4 @@
-"""How one randomised adversary picks its rounds. Which habits suit a learner is found by trying."""
+"""How one randomised adversary picks its rounds. Policies are found by trial."""
 
 from __future__ import annotations
 
@@ -8,10 +8,10 @@ from random import Random
 from typing import Any, Self
 
 from adversaries.core.moves import Move
-from adversaries.search.heuristic.playout import Trail
+from adversaries.search.heuristic.playout import Playout
 
 
-class Habits(ABC):
+class Policy(ABC):
     """Each kind is a frozen dataclass."""
 
     set_up: float
@@ -24,11 +24,11 @@ class Habits(ABC):
     def draw(cls, rng: Random) -> Self: ...
 
     @abstractmethod
-    def best_move(self, trail: Trail) -> Move | None:
+    def best_move(self, playout: Playout) -> Move | None:
         """None if it finds no move that gains anything."""
 
     def varied(self: Any, rng: Random) -> Any:
-        """With one habit drawn anew; of a pair, only one half."""
+        """A copy with one field drawn anew. If that field is a pair, only one half of it is."""
         name = rng.choice(fields(self)).name
         old, new = getattr(self, name), getattr(self.draw(rng), name)
         if isinstance(old, tuple):

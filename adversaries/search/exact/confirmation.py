@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from dataclasses import replace
 from random import Random
+from typing import Any
 
-from adversaries.core.objective import Budget, Finding, Limits, Objective
-from adversaries.rounds.ballots import Voter
-from adversaries.rounds.match import RoundMatch
+from adversaries.core.budget import Budget, Limits
+from adversaries.core.capabilities import CrossExaminable, VoteTable, playable_views
+from adversaries.core.objective import Finding, Objective
 from adversaries.search.exact.cross_examination import CrossExamination
 from learners.safety.faults import Misled
 
@@ -20,14 +21,18 @@ TRIAL_STEPS = 300
 
 
 def held_to_the_learner(
-    finding: Finding, tabled: RoundMatch, objective: Objective, limits: Limits, rng: Random
+    finding: Finding,
+    tabled: CrossExaminable[Any],
+    objective: Objective,
+    limits: Limits,
+    rng: Random,
 ) -> Finding:
     """The finding of an exhausted graph, once fresh learners agree with it. Raises Misled."""
     if finding.run.repeat_from is not None:  # the referee's run shows all that is claimed
         return finding
     model = _without_openings(tabled)
     exam = CrossExamination(model, model, objective.reads, rng, compares_states=True)
-    taken = tabled.learner.short_cuts()
+    taken = tabled.short_cuts()
     merged, by_key = sum(len(t.merges) for t in taken), any(t.by_key for t in taken)
     steps = STEPS * (DECLARED if by_key else 1)
     for short_cuts in taken:
@@ -55,7 +60,7 @@ def held_to_the_learner(
     )
 
 
-def seems_to_vote_as_declared(match: RoundMatch) -> bool:
+def seems_to_vote_as_declared(match: VoteTable[Any]) -> bool:
     """Whether a few runs bear out the learner's weighted vote. If a user's do not, Misled."""
     try:
         _vote_beside_learner(match, Random(0)).long_runs(Budget(TRIAL_STEPS))
@@ -66,7 +71,9 @@ def seems_to_vote_as_declared(match: RoundMatch) -> bool:
     return True
 
 
-def held_to_the_vote(finding: Finding, match: RoundMatch, limits: Limits, rng: Random) -> Finding:
+def held_to_the_vote(
+    finding: Finding, match: VoteTable[Any], limits: Limits, rng: Random
+) -> Finding:
     """The finding for a declared vote, once fresh learners agree with the vote. Raises Misled."""
     exam = _vote_beside_learner(match, rng)
     try:
@@ -84,18 +91,14 @@ def held_to_the_vote(finding: Finding, match: RoundMatch, limits: Limits, rng: R
     )
 
 
-def _vote_beside_learner(match: RoundMatch, rng: Random) -> CrossExamination:
-    real, vote = _without_openings(match), match.learner.weighted_vote()
-    assert vote
-    declared = type(real)(real.game, real.rules, Voter(vote))
-    return CrossExamination(declared, real, (), rng, compares_states=False)
+def _vote_beside_learner(match: VoteTable[Any], rng: Random) -> CrossExamination:
+    real = _without_openings(match)
+    return CrossExamination(real.as_declared(), real, (), rng, compares_states=False)
 
 
-def _without_openings(match: RoundMatch) -> RoundMatch:
+def _without_openings(match: CrossExaminable[Any]) -> Any:
     """The view with the fewest runs that differ only in their opening."""
-    view = match.roaming_views()[0]
-    assert isinstance(view, RoundMatch)
-    return view
+    return playable_views(match)[0].match
 
 
 def _budget(limits: Limits, steps: float) -> Budget:

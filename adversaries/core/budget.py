@@ -1,0 +1,87 @@
+"""What a search may spend: steps, time and memory."""
+
+from __future__ import annotations
+
+import math
+import time
+from dataclasses import dataclass, field
+
+import psutil
+
+MEMORY_CAP = 1_500_000_000
+_STEPS_BETWEEN_LOOKS = 20_000
+
+# Why a search may end early.
+SPENT = "budget spent"
+TIMED_OUT = "timed out"
+CUT_SHORT = "the worst run was still growing when its budget ran out; raise the effort"
+OUT_OF_MEMORY = f"memory cap of {MEMORY_CAP / 1e9:g} GB reached"
+
+
+class Budget:
+    """Steps, not seconds, so that results repeat. A step is about 10 microseconds of plain work."""
+
+    def __init__(self, steps: float, deadline: float = math.inf) -> None:
+        self.steps, self.spent, self.deadline = steps, 0.0, deadline
+
+    def charge(self, steps: float) -> None:
+        self.spent += steps
+
+    @property
+    def timed_out(self) -> bool:
+        return self.deadline != math.inf and time.monotonic() > self.deadline
+
+    @property
+    def left(self) -> float:
+        return 0 if self.timed_out else max(0, self.steps - self.spent)
+
+    @property
+    def reason(self) -> str:
+        return TIMED_OUT if self.timed_out else SPENT
+
+
+@dataclass(frozen=True)
+class Limits:
+    """What all the searches for one objective may spend. Each asks it for a budget."""
+
+    effort: float = 1
+    exhaustive: bool = False
+    """The exhaustive search has no budget, only its memory cap."""
+    deadline: float = math.inf
+    """On the clock of time.monotonic."""
+    false_alarm: float = 1e-9
+    """The chance, at most, with which sampling may refute a true claim."""
+    scrutiny: float = 1
+    """Multiplies the budget for comparing an exhaustive search with fresh learners."""
+    granted: list[Budget] = field(default_factory=list)
+
+    def budget(self, steps: float, share_of_time: float = 1) -> Budget:
+        now = time.monotonic()
+        self.granted.append(
+            Budget(steps * self.effort, now + share_of_time * (self.deadline - now))
+        )
+        return self.granted[-1]
+
+    def remainder(self, steps: float, at_least: float) -> Budget:
+        """What the earlier searches have left of so many steps."""
+        return self.budget(max(at_least, steps - self.spent / self.effort))
+
+    @property
+    def spent(self) -> float:
+        return sum(budget.spent for budget in self.granted)
+
+
+class Memory:
+    """Watches how much one search has added to its process."""
+
+    def __init__(self) -> None:
+        self.at_start: int | None = None
+        self.next_look: float = _STEPS_BETWEEN_LOOKS
+
+    def is_over_cap(self, budget: Budget) -> bool:
+        if budget.spent < self.next_look:
+            return False
+        self.next_look = budget.spent + _STEPS_BETWEEN_LOOKS
+        used = int(psutil.Process().memory_info().rss)
+        self.at_start = self.at_start or used
+        return used - self.at_start > MEMORY_CAP

@@ -1,0 +1,78 @@
+"""Hyperplanes, and the instances that have a margin from them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+
+from adversaries.rounds.vector_moves import dot, norm
+from learners.arguments import Irrational
+from learners.concepts.domains import Vector
+
+Length = Fraction | Irrational
+
+
+def _squared(length: Length, towards: float) -> Fraction:
+    """The square; if that is no fraction, one just off it on the given side."""
+    if isinstance(length, Irrational):
+        return length.square or Fraction(math.nextafter(length, towards)) ** 2
+    return length**2
+
+
+def _exact_dot(a: Sequence[float], b: Sequence[float]) -> Fraction:
+    pairs = zip(a, b, strict=True)
+    return sum((Fraction(p) * Fraction(q) for p, q in pairs if p and q), Fraction(0))
+
+
+@dataclass(frozen=True)
+class Hyperplane:
+    """The opening. Only the direction of (u, b) matters, so that a diagonal can be exact."""
+
+    u: Vector
+    b: float = 0.0
+
+    @cached_property
+    def length(self) -> float:
+        return math.hypot(*self.u, self.b)
+
+    @cached_property
+    def squared_length(self) -> Fraction:
+        return _exact_dot(self.u, self.u) + Fraction(self.b) ** 2
+
+
+@dataclass(frozen=True)
+class Separated:
+    plane: Hyperplane
+    drift: Vector = field(compare=False)
+    """The positive instances so far minus the negative ones: a hint, and no part of the rules."""
+
+
+class Ball:
+    """Where instances may lie. A mistake has no tolerance, so near a limit this is exact."""
+
+    def __init__(self, n: int, radius: Length, margin: Length, *, intercept: bool) -> None:
+        self.n, self.radius, self.margin, self.intercept = (
+            n,
+            float(radius),
+            float(margin),
+            intercept,
+        )
+        self.squared_reach = max(Fraction(0), _squared(radius, 0) - intercept)
+        self.squared_margin = _squared(margin, math.inf)
+        self.reach = math.sqrt(self.squared_reach)
+        """The greatest length of an instance as the learner sees it."""
+
+    def fits(self, plane: Hyperplane, x: Vector, y: int) -> bool:
+        sign, length = 1 if y else -1, norm(x)
+        if length > self.reach * (1 - 1e-14) and (
+            length > self.reach * (1 + 1e-14) or _exact_dot(x, x) > self.squared_reach
+        ):
+            return False
+        spare = sign * (dot(plane.u, x) + plane.b) / plane.length - self.margin
+        if abs(spare) > 1e-14 * self.radius:
+            return spare > 0
+        score = sign * (_exact_dot(plane.u, x) + Fraction(plane.b))
+        return score > 0 and score**2 >= self.squared_margin * plane.squared_length

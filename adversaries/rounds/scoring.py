@@ -1,0 +1,146 @@
+"""What a game of rounds measures: mistakes, or a loss that is real or expected over draws."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial
+from operator import attrgetter
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from adversaries.core.moves import Round
+from adversaries.core.quantities import Enclosure, Quantity, Value
+from adversaries.rounds.rules import Rules, RulesState
+from learners.protocols import Learner, Mixture
+from learners.safety.faults import LearnerFault, described
+
+RUINOUS = 1e100
+"""A run ends at this loss, so that a diverging learner is refuted before it overflows.
+
+An error counts as this much at most, and the report then gives the loss as a lower limit.
+"""
+CHARGES = ("loss", "mistakes", "false_positives", "false_negatives")
+_COARSE = (np.float32, np.float16)
+
+
+class Position(NamedTuple):
+    state: Any
+    """The learner's."""
+    rules_state: RulesState
+    prediction: Any = None
+    loss: Any = 0
+    """Exact while every number is, and otherwise a float."""
+    false_positives: Any = 0
+    rounds: int = 0
+    is_coarse: bool = False
+    """Some prediction was a float of less than double precision."""
+
+    @property
+    def mistakes(self) -> Any:
+        return self.loss
+
+    @property
+    def false_negatives(self) -> Any:
+        return self.loss - self.false_positives
+
+
+COUNTERS = {
+    name: Quantity(about, attrgetter(name), counts=True)
+    for name, about in {
+        "mistakes": "wrong predictions",
+        "false_positives": "wrong predictions of 1",
+        "false_negatives": "wrong predictions of 0",
+        "rounds": "rounds played so far",
+    }.items()
+}
+
+
+def quantities_of(rules: Rules, learner: Learner) -> dict[str, Quantity]:
+    """The learner's own come first, so that any of the game's with the same name replaces it."""
+    quantities = {name: _learners_own(learner, name) for name in learner.quantities}
+    quantities |= {name: _of_the_rules(q, rules) for name, q in rules.quantities.items()}
+    quantities |= {"rounds": COUNTERS["rounds"]}
+    if rules.is_real or getattr(learner, "output", None) == "mixture":
+        quantities |= {name: _summed(name) for name in CHARGES[: 1 if rules.is_real else None]}
+    else:
+        quantities |= {"loss": COUNTERS["mistakes"], **COUNTERS}
+    if "best_loss" in rules.quantities:
+        quantities["regret"] = _regret(quantities["loss"], quantities["best_loss"])
+    return quantities
+
+
+def _learners_own(learner: Any, name: str) -> Quantity:
+    def read(position: Position) -> Any:
+        return learner.measure(position.state, name)
+
+    return Quantity("read from the learner", read, least=-math.inf, is_the_learners=True)
+
+
+def _of_the_rules(quantity: Quantity, rules: Rules) -> Quantity:
+    def read(position: Position) -> Value:
+        value = quantity.read(position.rules_state)
+        return _enclosed(value, position) if rules.is_real and isinstance(value, float) else value
+
+    def estimate(position: Position) -> float:
+        value = (quantity.estimate or quantity.read)(position.rules_state)
+        return float(value.value if isinstance(value, Enclosure) else value)
+
+    return replace(quantity, read=read, estimate=estimate)
+
+
+def _summed(name: str) -> Quantity:
+    def read(position: Position) -> Enclosure:
+        loss = getattr(position, name)
+        return _enclosed(loss, position) if isinstance(loss, float) else Enclosure.of(loss)
+
+    about = "summed over the rounds, and expected over the learner's own draws"
+    return Quantity(about, read, estimate=lambda position: float(getattr(position, name)))
+
+
+def _regret(loss: Quantity, best_loss: Quantity) -> Quantity:
+    def estimate(position: Position) -> float:
+        assert best_loss.estimate
+        return float(position.loss) - best_loss.estimate(position)
+
+    read = partial(_difference, loss, best_loss)
+    return Quantity("loss minus best_loss", read, estimate=estimate, least=-math.inf)
+
+
+def _difference(loss: Quantity, best_loss: Quantity, position: Position) -> Value:
+    if loss.counts:
+        mistakes: Value = position.loss - best_loss.read(position)
+        return mistakes
+    own, best = Enclosure.of(loss.read(position)), Enclosure.of(best_loss.read(position))
+    limits = own.low - best.high, own.value - best.value, own.high - best.low
+    is_narrow, is_computed = best.rounded or best.low == best.high, limits[0] != limits[2]
+    return Enclosure(*limits, rounded=is_narrow and is_computed, computed=is_computed)
+
+
+def _enclosed(total: Any, position: Position) -> Enclosure:
+    """A sum of a float from each round, which cannot be negative."""
+    _, value, high = Enclosure.of(float(total))[:3]
+    slack = (high - value + Fraction(position.rounds, 10**14)) * (
+        10**4 if position.is_coarse else 1
+    )
+    return Enclosure(max(value - slack, Fraction(0)), value, value + slack, True, computed=True)
+
+
+def expected_loss(rules: Rules, prediction: Any, move: Round) -> tuple[Any, bool]:
+    """One round's loss, and whether it comes from floats of less than double precision."""
+    x, y = move
+    chances, values = prediction if type(prediction) is Mixture else ((1,), (prediction,))
+    if values is None and not (rules.advises and len(chances) == len(x)):
+        experts = f"there are {len(x)} experts" if rules.advises else "there are none"
+        raise LearnerFault(
+            f"the distribution has {len(chances)} chances, one for each expert, but {experts}; "
+            "a dict gives the chance of each prediction",
+            rounds=[described(x, None, None)],
+        )
+    values = x if values is None else values
+    if is_coarse := isinstance(chances[0], _COARSE) or isinstance(values[0], _COARSE):
+        chances, values = tuple(map(float, chances)), tuple(map(float, values))
+    pairs, power = zip(chances, values, strict=True), rules.power
+    return sum([p * min(abs(value - y), RUINOUS) ** power for p, value in pairs]), is_coarse

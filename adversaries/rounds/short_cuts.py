@@ -1,0 +1,62 @@
+"""The short cuts that are sound when a deterministic learner's mistakes are counted."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Sequence
+
+from adversaries.core.capabilities import Ballot, Factors, Reducible, SharedSteps, View, VoteTable
+from adversaries.core.moves import ListedMoves, Move, Moves
+from adversaries.rounds.match import RoundMatch
+from adversaries.rounds.rules import CanOpenLast, FewOpenings, Rules, Symmetric
+from adversaries.rounds.scoring import Position
+from adversaries.rounds.symmetry import SymmetricMatch, groups_of
+from adversaries.rounds.votes import GAINS, Voter, ballot
+from learners.protocols import Exchangeable
+
+
+class ReducibleMatch(RoundMatch, Reducible[Position], SharedSteps[Position], VoteTable[Position]):
+    def playable_views(self) -> Sequence[View]:
+        if not (rules := isinstance(self.rules, CanOpenLast) and self.rules.opening_last()):
+            return [View(self)]
+        other = ReducibleMatch(rules, self.learner, self.rounds)
+        return [View(other, rules.name, rules.with_its_opening), View(self)]
+
+    def exact_views(self, reads: Collection[str]) -> Sequence[View]:
+        if (symmetric := self._symmetric()) and symmetric.is_invariant(reads):
+            return [View(symmetric, "orbits")]
+        views = self.playable_views()
+        return views[:1] if self.learner.version_space_of else views
+
+    def _symmetric(self) -> SymmetricMatch | None:
+        rules, learner = self.rules, self.learner
+        if isinstance(rules, Symmetric) and isinstance(learner, Exchangeable):
+            return SymmetricMatch(rules, learner, self.rounds)
+        return None
+
+    def factors(self) -> Factors | None:
+        if self.learner.version_space_of or self._symmetric() or self.rounds == 0:
+            return None
+        listing = self.rules.listing() if isinstance(self.rules, FewOpenings) else None
+        return listing and Factors(RoundMatch(_Anything(), self.learner, self.rounds), *listing)
+
+    def ballots(self, quantity: str) -> Iterator[Ballot] | None:
+        rules, vote = self.rules, self.learner.weighted_vote()
+        if not (vote and quantity in GAINS and isinstance(rules, Symmetric)):
+            return None
+        openings = zip(rules.distinct_openings(groups_of(vote.weights))) if self.openings else [()]
+        return (ballot(vote, rules, opening, self.rounds, quantity) for opening in openings)
+
+    def as_declared(self) -> RoundMatch:
+        vote = self.learner.weighted_vote()
+        assert vote
+        return RoundMatch(self.rules, Voter(vote), self.rounds)
+
+
+class _Anything(Rules):
+    """Allows every move, and proposes none."""
+
+    def moves(self, state: None) -> Moves:
+        return ListedMoves(())
+
+    def after(self, state: None, move: Move) -> None:
+        return None

@@ -1,0 +1,26 @@
+"""The best thing that a search has found so far."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from adversaries.core.objective import Score
+
+T = TypeVar("T")
+
+
+@dataclass
+class Best(Generic[T]):
+    item: T
+    score: Score
+    method: str
+    """The search that first reached this score."""
+
+    def offer(self, item: T, score: Score, method: str, *, wins_a_tie: bool = False) -> bool:
+        """Keep the item if it is better, and say so. If ties win, a local search can drift."""
+        if is_better := bool(score > self.score):
+            self.score, self.method = score, method
+        if is_better or (wins_a_tie and score == self.score):
+            self.item = item
+        return is_better

@@ -1,0 +1,19 @@
+"""Sharing one budget among several ways to search."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import TypeVar
+
+from adversaries.core.budget import Budget
+
+T = TypeVar("T")
+
+
+def in_turns(shares: Mapping[T, float], budget: Budget, least: float = 0) -> Iterator[T]:
+    """Endlessly, whichever has had least of its share. A turn counts for at least `least` steps."""
+    spent = dict.fromkeys(shares, 0.0)
+    while True:
+        chosen, before = min(shares, key=lambda way: spent[way] / shares[way]), budget.spent
+        yield chosen
+        spent[chosen] += least + budget.spent - before

@@ -1,0 +1,38 @@
+"""What every learner that holds other learners shares."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any
+
+from learners.arguments import Declared
+from learners.protocols import Branching, Examples, Learner
+from learners.safety.faults import LearnerFault
+
+
+class Wrapper(Declared, Learner, ABC):
+    """Passes on to its members whatever concerns users' code."""
+
+    def __init__(self, members: Sequence[Any], **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self.members = members
+        self.is_foreign = any(member.is_foreign for member in members)
+        self.notes = tuple(note for member in members for note in member.notes)
+        self.remarks = tuple(remark for member in members for remark in member.remarks)
+
+    @abstractmethod
+    def around(self, *members: Any) -> Wrapper:
+        """The same wrapper around other members."""
+
+    def tried_on(self, runs: Sequence[Examples], *, real: bool = False) -> Wrapper:
+        tried = [member.tried_on(runs) for member in self.members]
+        if any(getattr(member, "output", "label") != "label" for member in tried):
+            raise LearnerFault(f"a learner within {self!r} gives a distribution, not a label")
+        return self.around(*tried)
+
+    def branched(self, how: Branching) -> Wrapper:
+        return self.around(*(member.branched(how) for member in self.members))
+
+    def doubt(self) -> str | None:
+        return next(filter(None, (member.doubt() for member in self.members)), None)
