@@ -24,8 +24,8 @@ ROWS = [
 
 
 def by_random_runs(claim):
-    setup, rng, best = Problem(points_of(claim)[0]), Random(0), 0
-    match, (quantity,) = seated(setup.learner, setup.game), setup.links[0].names
+    problem, rng, best = Problem(points_of(claim)[0]), Random(0), 0
+    match, (quantity,) = seated(problem.learner, problem.game), problem.links[0].names
     deadline = time.process_time() + SECONDS
     while time.process_time() < deadline:
         position = match.start()

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import inspect
 import math
+from collections.abc import Callable
 from fractions import Fraction
 from numbers import Integral, Rational, Real
-from typing import Any
+from typing import Any, TypeVar
 
 Ratio = int | float | Fraction
 
@@ -82,7 +83,7 @@ def brief(number: int | Fraction) -> str:
     """A number for a message: as the decimal it was likely typed as, and never a page long."""
     if isinstance(number, Integral) or number.denominator == 1:
         digits = int(abs(int(number)).bit_length() * math.log10(2))
-        return str(number) if digits < 20 else f"about {'-' * (number < 0)}10^{digits}"
+        return str(number) if digits < 20 else f"about {'-' if number < 0 else ''}10^{digits}"
     if max(abs(number.numerator), number.denominator) > 10**300:
         return "a fraction of hundreds of digits"
     return str(float(number)) if Fraction(str(float(number))) == number else str(number)
@@ -160,3 +161,16 @@ def spell(value: object) -> str:
     if isinstance(value, Irrational):
         return value.text
     return str(value) if isinstance(value, Fraction) else repr(value)
+
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def is_slow(vet: Callable[..., object]) -> Callable[[F], F]:
+    """Marks a function that is not computed until its point runs. `vet` checks its arguments."""
+
+    def marked(function: F) -> F:
+        function.vet = vet  # type: ignore[attr-defined]
+        return function
+
+    return marked

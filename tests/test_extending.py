@@ -10,8 +10,12 @@ ROOT = Path(__file__).parents[1]
 PAGE = (ROOT / "docs" / "extending.md").read_text(encoding="utf-8")
 EXPORTS = {
     "learners": ("__all__ = [", '"LastLabel"', "from .online.last_label import LastLabel"),
-    "adversaries": ("__all__ = [", '"Switches"', "from .games.switches import Switches"),
-    "adversaries/search": ("SEARCHES: tuple[Search, ...] = (", "spite", "from .spite import spite"),
+    "adversaries": ("__all__ = [", '"Switches"', "from .games.labels.switches import Switches"),
+    "adversaries/search": (
+        "SEARCHES: dict[Search, type] = {",
+        "spite: Lookahead",
+        "from .heuristic.spite import spite",
+    ),
     "bounds/theorems": ("MODULES = (", '"switches"', ""),
 }
 

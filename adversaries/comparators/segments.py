@@ -10,7 +10,7 @@ from typing import Any
 from learners.arguments import whole
 
 MAX_CELLS = 100_000
-Table = tuple[tuple[Any, ...], ...]
+LossTable = tuple[tuple[Any, ...], ...]
 """Row j holds, for each expert, the least loss of j + 1 segments or fewer that end with it."""
 
 
@@ -18,11 +18,11 @@ def checked_segments(segments: object, n: int) -> int:
     return whole("segments", segments, 1, max(1, MAX_CELLS // n))
 
 
-def empty_table(segments: int, n: int) -> Table:
+def empty_table(segments: int, n: int) -> LossTable:
     return ((0,) * n,) * segments
 
 
-def entering(table: Table) -> Table:
+def entering(table: LossTable) -> LossTable:
     """The table just before a round, when a new segment may begin."""
     earlier = [math.inf, *map(min, table[:-1])]
     return tuple(
@@ -31,7 +31,7 @@ def entering(table: Table) -> Table:
     )
 
 
-def extended(table: Table, losses: Sequence[float]) -> Table:
+def extended(table: LossTable, losses: Sequence[float]) -> LossTable:
     """The table after a round in which the experts have these losses.
 
     >>> table = empty_table(segments=2, n=2)

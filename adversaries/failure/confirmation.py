@@ -29,7 +29,7 @@ class Test:
     """The budget for that."""
 
 
-class Outcome:
+class Measurement:
     """`experiment` makes a fresh one each time, so that no measurement depends on another."""
 
     def __init__(

@@ -78,8 +78,8 @@ def needed_size(
         if (chance := experiment.calculate(size, thorough=False)) is None:
             share, trials = gauge(experiment, size, int(2000 / delta), steps / 14, rng)
             likely = estimated(round(share * trials), trials, BAR_TAIL)
-            too_small.extend([size] * (likely.low > delta))
-            enough.extend([size] * (likely.high <= delta))
+            too_small.extend([size] if likely.low > delta else [])
+            enough.extend([size] if likely.high <= delta else [])
             return share > delta
         if chance.low <= delta < chance.high:
             chance = experiment.calculate(size, thorough=True) or chance

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
 from fractions import Fraction
 from functools import cmp_to_key, reduce
 from typing import cast
@@ -179,22 +178,24 @@ def binomial(n: Number, k: Number) -> Number:
     return _limited(Fraction(math.comb(top, chosen)))
 
 
-OPERATIONS: dict[str, Callable[..., Number]] = {
-    "add": add,
-    "mul": multiply,
-    "neg": negate,
-    "div": divide,
-    "pow": power,
-    "sqrt": lambda x: power(x, Fraction(1, 2)),
-    "exp": exp,
-    "ln": ln,
-    "log": log,
-    "floor": floor,
-    "ceil": lambda x: negate(floor(negate(x))),
-    "abs": lambda x: negate(x) if sign(x) < 0 else x,
-    "min": lambda *xs: min(xs, key=cmp_to_key(compare)),
-    "max": lambda *xs: max(xs, key=cmp_to_key(compare)),
-    "factorial": factorial,
-    "binomial": binomial,
-}
+def sqrt(x: Number) -> Number:
+    return power(x, Fraction(1, 2))
+
+
+def ceil(x: Number) -> Number:
+    return negate(floor(negate(x)))
+
+
+def absolute(x: Number) -> Number:
+    return negate(x) if sign(x) < 0 else x
+
+
+def least(*xs: Number) -> Number:
+    return min(xs, key=cmp_to_key(compare))
+
+
+def greatest(*xs: Number) -> Number:
+    return max(xs, key=cmp_to_key(compare))
+
+
 CONSTANTS: dict[str, Number] = {"e": Real("exp", (ONE,)), "pi": Real("pi"), "inf": math.inf}

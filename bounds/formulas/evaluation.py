@@ -8,11 +8,12 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
-from bounds.exact.arithmetic import CONSTANTS, OPERATIONS, Undefined
+from bounds.exact.arithmetic import CONSTANTS, Undefined
 from bounds.exact.comparison import Undecided, settle, sign
 from bounds.exact.reals import Number, Real
+from bounds.formulas.functions import OPERATIONS
 from bounds.formulas.syntax import Node, suggestion
-from bounds.formulas.tokens import FUNCTIONS
+from bounds.formulas.tokens import FUNCTION_NAMES
 
 MAX_SIZE = 1_000_000
 MAX_TERMS = 10_000
@@ -43,7 +44,7 @@ class Scope:
         self._terms = self._open_sums = 0
 
     def known_names(self) -> set[str]:
-        return {*self.parameters(), *FUNCTIONS}
+        return {*self.parameters(), *FUNCTION_NAMES}
 
     def parameters(self) -> set[str]:
         return set(self.values)
@@ -139,7 +140,7 @@ class Scope:
         try:
             operands = self._operands(node)
             if all(x.kind == "constant" for x in operands):
-                return constant(OPERATIONS[node.value](*(x.value for x in operands)), node)
+                return constant(OPERATIONS[node.value].exactly(*(x.value for x in operands)), node)
         except (Undefined, Undecided) as problem:
             raise node.error(f"`{node.text[:60]}` has no value: {problem}") from problem
         folded = replace(node, children=operands)

@@ -18,6 +18,7 @@ from lark.exceptions import VisitError
 from lark.visitors import Transformer_NonRecursive, v_args
 
 from bounds.exact.arithmetic import MAX_DIGITS, TooLarge
+from bounds.formulas.functions import FUNCTIONS
 from bounds.formulas.syntax import FormulaError, Node, Place
 from bounds.formulas.tokens import DASHES, canonical, is_function, retag
 
@@ -270,10 +271,8 @@ class _Builder(Transformer_NonRecursive[Token, Node]):
         self.function_starts.add(place.start)
         name = canonical(token)
         name = {"lg": "log2", "ceiling": "ceil"}.get(name, name)
-        fewest, most = {
-            "log": (1, 2), "binomial": (2, 2), "min": (2, MAX_LENGTH), "max": (2, MAX_LENGTH),
-        }.get(name, (1, 1))  # fmt: skip
-        if not fewest <= len(operands) <= most or any(x.kind == "keyword" for x in operands):
+        allowed = FUNCTIONS[name].operands if name in FUNCTIONS else [1]  # such as log2
+        if len(operands) not in allowed or any(x.kind == "keyword" for x in operands):
             raise FormulaError(f"wrong number of arguments for `{token}`", place)
         if base := name.startswith("log") and name[3:].lstrip("_"):
             kind, value = ("constant", Fraction(base)) if base.isdecimal() else ("name", base)

@@ -10,11 +10,11 @@ from itertools import pairwise, product
 from bounds.exact.comparison import Undecided, compare, sign
 from bounds.exact.reals import Number
 from bounds.formulas.evaluation import Scope, is_number
+from bounds.formulas.functions import OPERATIONS
 from bounds.formulas.syntax import FormulaError, Node
 
 # The results of compare(left, right) that satisfy each relation.
 _SATISFYING = {"<=": {-1, 0}, "<": {-1}, ">=": {0, 1}, ">": {1}, "==": {0}, "!=": {-1, 1}}
-_INCREASING = {"add", "sqrt", "exp", "ln", "floor", "ceil", "min", "max"}
 
 
 @dataclass(frozen=True)
@@ -127,7 +127,7 @@ def _trend(node: Node, name: str) -> int | None:
         return None
     trends = [_trend(child, name) for child in node.children]
     fixed = [child.value for child in node.children if child.kind == "constant"]
-    if node.value in _INCREASING:
+    if OPERATIONS[node.value].rises:
         return _agreed(trends)
     if node.value == "neg":
         return _times(-1, trends[0])

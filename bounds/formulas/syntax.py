@@ -46,7 +46,7 @@ class Node:
     ===========  =================================  ==========================
     constant     the number, text or object
     name         the name
-    apply        a key of `arithmetic.OPERATIONS`   operands
+    apply        a key of `functions.OPERATIONS`    operands
     call         a name such as ldim or Winnow      arguments
     reference    "file.py:Name" or "module:Name"    arguments
     mention      the same, not called

@@ -8,10 +8,11 @@ from collections.abc import Collection, Iterator
 
 from lark import Token
 
+from bounds.formulas.functions import FUNCTIONS
+
 DASHES = str.maketrans(dict.fromkeys("−–—‐‑‒﹣－", "-"))
 _SPELLINGS = {"epsilon": "eps", "varepsilon": "eps", "lamda": "lambda", "√": "sqrt", "∞": "inf"}
-_ONE_OPERAND = {"ln", "lg", "log", "sqrt", "exp", "floor", "ceil", "ceiling", "abs", "factorial"}
-FUNCTIONS = frozenset({*_ONE_OPERAND, "log2", "log10", "min", "max", "binomial"})
+FUNCTION_NAMES = frozenset({*FUNCTIONS, "lg", "ceiling", "log2", "log10"})
 _ENDS_AN_OPERAND = ("NUMBER", "NAME", "REFERENCE", "CLOSE", "SUPERSCRIPT", "BANG")
 
 
@@ -33,7 +34,7 @@ def _spell_out(letter: re.Match[str]) -> str:
 
 
 def is_function(name: str) -> bool:
-    return name in FUNCTIONS or bool(re.fullmatch(r"log(\d{1,9}|_\w{1,40})", name))
+    return name in FUNCTION_NAMES or bool(re.fullmatch(r"log(\d{1,9}|_\w{1,40})", name))
 
 
 def retag(tokens: list[Token], callables: Collection[str]) -> Iterator[Token]:

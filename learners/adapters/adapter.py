@@ -37,6 +37,7 @@ class Adapter(Recreated):
     `distribution` names the method by which a randomised learner gives its chances.
     """
 
+    takes_recipes = True
     largest_sample = MAX_ORDERED_SIZE
 
     def __init__(

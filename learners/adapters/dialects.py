@@ -141,7 +141,7 @@ class Dialect:
             return number
         if not isinstance(answer, np.ndarray) and answer in self.labels:
             return self.labels.index(answer)
-        hint = "; for ±1 labels use Adapter(..., labels=[-1, 1])" * (np.all(answer == -1).item())
+        hint = "; for ±1 labels use Adapter(..., labels=[-1, 1])" if np.all(answer == -1) else ""
         expected = " or ".join(map(repr, self.labels))
         raise Crash(f"predict returned {answer!r:.80}, which is not {expected}{hint}")
 

@@ -12,8 +12,9 @@ import numpy as np
 
 from learners.arguments import Declared, Ratio, whole, within
 from learners.concepts.base import Concept
-from learners.concepts.boolean import Conjunction, Parities
+from learners.concepts.boolean import Parities
 from learners.concepts.domains import MAX_BITS, Bits
+from learners.concepts.expressions import And
 from learners.protocols import Array, Oracle, Query, StatisticalLearner
 
 
@@ -45,7 +46,7 @@ class SQMonomials(_WithTolerance):
     def learn(self, oracle: Oracle) -> Concept:
         answers = [oracle(query, self.mu, self.theta) for query in self.screen]
         pairs = zip(self.literals, answers, strict=True)
-        return Conjunction(tuple(literal for literal, answer in pairs if answer in (0, None)))
+        return And.of(literal for literal, answer in pairs if answer in (0, None))
 
     def screened(self, negligible: Array, xs: Sequence[Any]) -> Array:
         coordinates, bits = np.array(self.literals).T

@@ -87,7 +87,7 @@ class ConceptClass(Declared, ABC):
         else:
             found = self.parse(name)
         if found is None or found not in self:
-            row = f"a row of {brief(self.domain.size)} labels, or " * self.is_listable
+            row = f"a row of {brief(self.domain.size)} labels, or " if self.is_listable else ""
             raise ValueError(
                 f'"{name}" is not a concept of {self!r}, or not in its form; '
                 f'write {row}a name such as "{self.draw(Random(0))}"'

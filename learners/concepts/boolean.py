@@ -2,89 +2,26 @@
 
 from __future__ import annotations
 
-import re
-from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations, product
 from random import Random
-from typing import ClassVar
 
 from learners.arguments import whole
 from learners.concepts.base import BitClass, Concept
 from learners.concepts.domains import MAX_BITS, Bits
+from learners.concepts.expressions import And, Gate, Or, Xor, operands, parse
 
 Literals = tuple[tuple[int, int], ...]
 """Pairs of a coordinate and the bit that makes its literal true, in coordinate order."""
 
 
-@dataclass(frozen=True)
-class Formula(ABC):
-    """A symmetric function of its literals, which ignores every other coordinate.
-
-    It is no `Expression`: a search hashes its target every round, so it is kept as flat pairs.
-    """
-
-    literals: Literals
-    joint: ClassVar[str]
-
-    @abstractmethod
-    def label(self, true_literals: int) -> int: ...
-
-    def __call__(self, x: tuple[int, ...]) -> int:
-        return self.label(sum([x[i] == bit for i, bit in self.literals]))
-
-    def __str__(self) -> str:
-        names = (f"{'!' * (not bit)}x{i + 1}" for i, bit in self.literals)
-        return f" {self.joint} ".join(names) or ("true" if self.label(0) else "false")
-
-    def permuted(self, order: Sequence[int]) -> Formula:
-        """The formula in which coordinate i plays the part of coordinate order[i]."""
-        bits = dict(self.literals)
-        return type(self)(tuple((i, bits[old]) for i, old in enumerate(order) if old in bits))
-
-    @cached_property
-    def _counts(self) -> tuple[list[int], list[int]]:
-        counts = range(len(self.literals) + 1)
-        return [c for c in counts if not self.label(c)], [c for c in counts if self.label(c)]
-
-    def setting(self, label: int, rng: Random) -> dict[int, int] | None:
-        """Bits for the relevant coordinates that only just give this label."""
-        if not (counts := self._counts[label]):
-            return None
-        true = set(rng.sample(self.literals, counts[0] if label else counts[-1]))
-        return {i: bit if (i, bit) in true else 1 - bit for i, bit in self.literals}
-
-
-class Conjunction(Formula):
-    joint = "&"
-
-    def label(self, true_literals: int) -> int:
-        return int(true_literals == len(self.literals))
-
-
-class Disjunction(Formula):
-    joint = "|"
-
-    def label(self, true_literals: int) -> int:
-        return int(true_literals > 0)
-
-
-class Parity(Formula):
-    joint = "^"
-
-    def label(self, true_literals: int) -> int:
-        return true_literals % 2
-
-
-FALSE = Disjunction(())
+FALSE = Or()
 
 
 class Formulas(BitClass):
-    """A class that permuting the coordinates maps to itself."""
+    """Gates of one kind on literals. Permuting the coordinates maps such a class to itself."""
 
-    shape: type[Formula]
+    shape: type[Gate]
     negations = False
 
     def __init__(self, n: int, **others: int) -> None:
@@ -97,16 +34,16 @@ class Formulas(BitClass):
         for length in range(self.longest + 1):
             for variables in combinations(range(self.n), length):
                 for bits in product(signs, repeat=length):
-                    yield self.shape(tuple(zip(variables, bits, strict=True)))
+                    yield self.shape.of(zip(variables, bits, strict=True))
 
-    def representatives(self, groups: Sequence[Sequence[int]] = ()) -> Iterator[Formula]:
+    def representatives(self, groups: Sequence[Sequence[int]] = ()) -> Iterator[Gate]:
         """One concept from each set that permutations within the groups turn into each other.
 
         By default all coordinates are one group.
         """
         for length in range(self.longest + 1):
             for literals in self._spread(length, groups or [range(self.n)]):
-                yield self.shape(tuple(sorted(literals)))
+                yield self.shape.of(sorted(literals))
 
     def shapes(self) -> Iterator[Concept]:
         return self.representatives()
@@ -123,10 +60,10 @@ class Formulas(BitClass):
                     yield from (own + rest for rest in self._spread(length - taken, later))
 
     def __contains__(self, c: object) -> bool:
-        if not isinstance(c, self.shape) or len(c.literals) > self.longest:
+        if not isinstance(c, self.shape) or not c.is_flat or len(c.pairs) > self.longest:
             return False
-        variables = [i for i, bit in c.literals if 0 <= i < self.n and (bit or self.negations)]
-        return len(set(variables)) == len(c.literals)
+        variables = [i for i, bit in c.pairs if 0 <= i < self.n and (bit or self.negations)]
+        return len(set(variables)) == len(c.pairs)
 
     def draw(self, rng: Random) -> Concept:
         """Any concept can come, but the longest, the shortest and the outer variables often do."""
@@ -135,32 +72,40 @@ class Formulas(BitClass):
         anywhere = sorted(rng.sample(range(self.n), length))
         variables = rng.choice([anywhere, anywhere, range(length), range(self.n - length, self.n)])
         bias = rng.choice([0, 0.5, 0.5, 1]) if self.negations else 1
-        return self.shape(tuple((i, int(rng.random() < bias)) for i in variables))
+        return self.shape.of((i, int(rng.random() < bias)) for i in variables)
 
     def extremes(self, rng: Random) -> Sequence[Concept]:
         """One of the longest, which has both the first and the last variable, and the shortest."""
         variables = sorted({0, self.n - 1} if self.longest > 1 else {self.n - 1})[: self.longest]
         variables += rng.sample(range(1, self.n - 1), self.longest - len(variables))
-        return [self.shape(tuple((i, 1) for i in sorted(variables))), self.shape(())]
+        return [self.shape.of((i, 1) for i in sorted(variables)), self.shape()]
 
     def widths(self) -> tuple[int, int]:
         return self.longest, self.longest
 
-    def label_cost(self, target: Formula) -> float:
-        return len(target.literals) / 25
+    def label_cost(self, target: Gate) -> float:
+        return len(target.parts) / 25
+
+    def frame(self, target: Gate, label: int, rng: Random) -> Mapping[int, int] | None:
+        """Bits for the relevant coordinates that only just give this label."""
+        counts = range(len(target.pairs) + 1)
+        fitting = (c for c in (counts if label else counts[::-1]) if target.label(c) == label)
+        if (count := next(fitting, None)) is None:
+            return None
+        true = set(rng.sample(target.pairs, count))
+        return {i: bit if (i, bit) in true else 1 - bit for i, bit in target.pairs}
 
     def parse(self, name: str) -> Concept | None:
-        if name == str(empty := self.shape(())):
+        if name == str(empty := self.shape()):
             return empty
-        parts = [re.fullmatch(r"\s*(!?)x(\d+)\s*", part) for part in name.split(self.shape.joint)]
-        literals = sorted((int(part[2]) - 1, int(not part[1])) for part in parts if part)
-        return self.shape(tuple(literals)) if len(literals) == len(parts) else None
+        gate = self.shape(operands(found, self.shape)) if (found := parse(name)) else None
+        return self.shape.of(sorted(gate.pairs)) if gate and gate.is_flat else None
 
 
 class Monomials(Formulas):
     """The concept "false", then the conjunctions of literals on n bits, shortest first."""
 
-    shape, negations = Conjunction, True
+    shape, negations = And, True
 
     def __init__(self, n: int) -> None:
         super().__init__(n)
@@ -173,7 +118,7 @@ class Monomials(Formulas):
         yield FALSE
         yield from super().__iter__()
 
-    def representatives(self, groups: Sequence[Sequence[int]] = ()) -> Iterator[Formula]:
+    def representatives(self, groups: Sequence[Sequence[int]] = ()) -> Iterator[Gate]:
         yield FALSE
         yield from super().representatives(groups)
 
@@ -190,7 +135,7 @@ class Monomials(Formulas):
 class Parities(Formulas):
     """The sums modulo 2 of any subset of n bits, shortest first."""
 
-    shape = Parity
+    shape = Xor
 
     def __init__(self, n: int) -> None:
         super().__init__(n)
@@ -200,7 +145,7 @@ class Parities(Formulas):
 class Disjunctions(Formulas):
     """The monotone disjunctions of at most k of n bits, shortest first, from the empty one."""
 
-    shape = Disjunction
+    shape = Or
 
     def __init__(self, n: int, k: int) -> None:
         super().__init__(n, k=(k := whole("k", k)))

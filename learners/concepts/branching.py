@@ -207,7 +207,7 @@ class ReadOnceFormulas(Expressions):
 
     def fits(self, expression: Expression) -> bool:
         def is_formula(part: Expression) -> bool:
-            return isinstance(part, Literal | Gate) and all(map(is_formula, part.parts))
+            return isinstance(part, Literal | And | Or) and all(map(is_formula, part.parts))
 
         variables = [literal.index for literal in expression.literals()]
         return is_formula(expression) and len(set(variables)) == len(variables)

@@ -5,9 +5,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import lru_cache
 
+from learners.arguments import is_slow
 from learners.concepts.base import ConceptClass
+from learners.concepts.own import as_class
 
 
+def _require_listable(C: ConceptClass) -> None:
+    as_class(C).require_listable(with_labels=True)
+
+
+@is_slow(vet=_require_listable)
 def vc(C: ConceptClass) -> int:
     """The size of the largest set of instances that C labels in every possible way.
 
@@ -15,13 +22,14 @@ def vc(C: ConceptClass) -> int:
     >>> vc(Intervals(8))
     2
     """
-    columns, everything = _columns(C), (1 << C.size) - 1
+    columns, everything = _columns(C := as_class(C)), (1 << C.size) - 1
     size = 0
     while _shatters([everything], columns, size + 1):
         size += 1
     return size
 
 
+@is_slow(vet=_require_listable)
 def ldim(C: ConceptClass) -> int:
     """The Littlestone dimension: the mistakes that an adversary can force on any learner of C.
 
@@ -29,7 +37,7 @@ def ldim(C: ConceptClass) -> int:
     >>> ldim(Thresholds(7))
     3
     """
-    return mistake_trees(C).depth((1 << C.size) - 1)
+    return mistake_trees(C := as_class(C)).depth((1 << C.size) - 1)
 
 
 def _columns(C: ConceptClass) -> list[int]:

@@ -52,7 +52,7 @@ class Vectors(Space):
         return other == Bits(self.n)
 
     def __str__(self) -> str:
-        return f"{self.n} number{'s' * (self.n != 1)}" + " in [0, 1]" * self.unit
+        return f"{self.n} number{'s' if self.n != 1 else ''}" + (" in [0, 1]" if self.unit else "")
 
 
 class Domain(Space):
@@ -127,7 +127,7 @@ class Bits(Domain):
         return type(x) is tuple and len(x) == self.n and {0, 1}.issuperset(x)
 
     def __str__(self) -> str:
-        return f"{self.n} bit{'s' * (self.n != 1)}"
+        return f"{self.n} bit{'s' if self.n != 1 else ''}"
 
 
 def flipped(x: tuple[int, ...], i: int) -> tuple[int, ...]:

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import ast
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property, reduce
-from operator import and_, or_
+from itertools import starmap
+from operator import and_, or_, xor
 from random import Random
-from typing import ClassVar
+from typing import Any, ClassVar, Self
 
 Instance = tuple[int, ...]
 
@@ -61,7 +63,7 @@ class Literal(Expression):
         return Literal(self.index, 1 - self.bit)
 
     def __str__(self) -> str:
-        return f"{'!' * (not self.bit)}x{self.index + 1}"
+        return f"{'' if self.bit else '!'}x{self.index + 1}"
 
     def table(self, n: int) -> int:
         return _ones(n, self.index) ^ (0 if self.bit else everything(n))
@@ -74,29 +76,58 @@ class Literal(Expression):
         yield self
 
 
+literal = cache(Literal)
+"""The same, but quick to make and to compare where there are thousands."""
+
+
 @dataclass(frozen=True)
 class Gate(Expression):
+    """Its label depends only on how many of its parts are true."""
+
     parts: tuple[Expression, ...]
-    deciding: ClassVar[int]
-    """The label that one part is enough to give it."""
+    joint: ClassVar[str]
+    combine: ClassVar[Any]
+    """`label`, from the labels of the parts, of which it reads no more than it must."""
 
     def __init__(self, parts: Iterable[Expression] = ()) -> None:
         object.__setattr__(self, "parts", tuple(parts))
 
+    @classmethod
+    def of(cls, pairs: Iterable[tuple[int, int]]) -> Self:
+        """The gate on the literals with these indices and bits."""
+        return cls(starmap(literal, pairs))
+
+    @abstractmethod
+    def label(self, true_parts: int) -> int: ...
+
+    @cached_property
+    def pairs(self) -> list[tuple[int, int]]:
+        """The index and the bit of each part that is a literal."""
+        return [(part.index, part.bit) for part in self.parts if type(part) is Literal]
+
+    @cached_property
+    def is_flat(self) -> bool:
+        return len(self.pairs) == len(self.parts)
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash(tuple(self.pairs) if self.is_flat else self.parts)
+
+    def __hash__(self) -> int:
+        return self._hash
+
     def __call__(self, x: Instance) -> int:
-        for part in self.parts:
-            if part(x) == self.deciding:
-                return self.deciding
-        return 1 - self.deciding
+        if self.is_flat:
+            return self.label(sum([x[i] == bit for i, bit in self.pairs]))
+        return int(type(self).combine(part(x) for part in self.parts))
 
     def __str__(self) -> str:
-        joint = " | " if self.deciding else " & "
         texts = map(_bracketed if self.parts[1:] else str, self.parts)
-        return joint.join(texts) or ("false" if self.deciding else "true")
+        return f" {self.joint} ".join(texts) or ("true" if self.label(0) else "false")
 
     def force(self, label: int, bits: dict[int, int], rng: Random) -> bool:
         parts = rng.sample(self.parts, len(self.parts))
-        if label != self.deciding:
+        if label == type(self)().label(0):  # true for And and false for Or, which need all parts
             return all(part.force(label, bits, rng) for part in parts)
         for part in parts:
             if part.force(label, tried := dict(bits), rng):
@@ -106,7 +137,10 @@ class Gate(Expression):
 
 
 class And(Gate):
-    deciding = 0
+    joint, combine = "&", all
+
+    def label(self, true_parts: int) -> int:
+        return int(true_parts == len(self.parts))
 
     def __invert__(self) -> Or:
         return Or(~part for part in self.parts)
@@ -116,7 +150,10 @@ class And(Gate):
 
 
 class Or(Gate):
-    deciding = 1
+    joint, combine = "|", any
+
+    def label(self, true_parts: int) -> int:
+        return int(true_parts > 0)
 
     def __invert__(self) -> And:
         return And(~part for part in self.parts)
@@ -125,6 +162,24 @@ class Or(Gate):
         return reduce(or_, (part.table(n) for part in self.parts), 0)
 
 
+class Xor(Gate):
+    joint, combine = "^", lambda labels: sum(labels) % 2
+
+    def label(self, true_parts: int) -> int:
+        return true_parts % 2
+
+    def __invert__(self) -> Xor:
+        return Xor([*self.parts, And()])
+
+    def table(self, n: int) -> int:
+        return reduce(xor, (part.table(n) for part in self.parts), 0)
+
+    def force(self, label: int, bits: dict[int, int], rng: Random) -> bool:
+        first, *rest = self.parts or [Or()]
+        return first.force(label, bits, rng) and all(part.force(0, bits, rng) for part in rest)
+
+
+_GATES: dict[type, type[Gate]] = {ast.BitAnd: And, ast.BitOr: Or, ast.BitXor: Xor}
 CONSTANTS = Or(), And()
 """False and true."""
 
@@ -180,8 +235,16 @@ def parse(text: str) -> Expression | None:
     (x1 & !x2) | x3
     """
     with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
-        return _read(ast.parse(text.replace("!", "~").strip(), mode="eval").body)
+        for gate in _GATES.values():  # Python's parser would refuse a chain of thousands
+            parts = text.split(gate.joint)
+            if parts[1:] and all(re.fullmatch(r" *!?x\d+ *", part) for part in parts):
+                return gate(map(_parsed, parts))
+        return _parsed(text)
     return None
+
+
+def _parsed(text: str) -> Expression:
+    return _read(ast.parse(text.replace("!", "~").strip(), mode="eval").body)
 
 
 def _read(node: ast.expr) -> Expression:
@@ -194,12 +257,12 @@ def _read(node: ast.expr) -> Expression:
             return ~_read(operand)
         case ast.IfExp(condition, then, otherwise):
             return If(_read(condition), _read(then), _read(otherwise))
-        case ast.BinOp(_, ast.BitAnd() | ast.BitOr() as joint):
+        case ast.BinOp(_, joint) if type(joint) in _GATES:
             parts = []
             while isinstance(node, ast.BinOp) and type(node.op) is type(joint):
                 parts.append(_read(node.right))
                 node = node.left
-            return (Or if isinstance(joint, ast.BitOr) else And)([_read(node), *parts[::-1]])
+            return _GATES[type(joint)]([_read(node), *parts[::-1]])
     raise ValueError("not an expression")
 
 

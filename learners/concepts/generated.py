@@ -102,7 +102,9 @@ class Expressions(Generated, BitClass):
         parts, i = list(old.parts), rng.randrange(len(old.parts))
         donor = rng.choice(other.parts or [other])
         edits = [[self._changed(parts[i], donor, rng)]] * 3 + [[donor]]
-        parts[i : i + 1] = rng.choice(edits + [[], [parts[i], donor]] * (type(old) is not If))
+        parts[i : i + 1] = rng.choice(
+            edits + ([[], [parts[i], donor]] if type(old) is not If else [])
+        )
         kind: Any = type(old)
         rebuilt: Expression = If(*parts) if kind is If else kind(parts)
         return rebuilt

@@ -72,7 +72,7 @@ class _NormalForms(Expressions):
                 )
                 if joined != table and (key := (joined, self.usage(parts))) not in seen:
                     seen.add(key)
-                    waiting += [(self.outer(parts), joined)] * (key[1] is not None)
+                    waiting += [(self.outer(parts), joined)] if key[1] is not None else []
 
     def random_part(self, width: int, rng: Random) -> list[Literal]:
         return random_literals(self.n, width, rng)

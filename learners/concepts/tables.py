@@ -31,6 +31,8 @@ class Table(ConceptClass):
     2
     """
 
+    reads_files = ("rows",)
+
     def __init__(
         self,
         rows: Iterable[str | Sequence[int]] | str | os.PathLike[str],

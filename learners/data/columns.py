@@ -83,7 +83,9 @@ class Typist:
         for cell in errors:
             where = self.sheet.place(name, cell)
             self.sheet.note(f"in `{name}`, {failure(cell)} is read as missing, first on {where}")
-        for cell in (*BLANKS, *self.missing, *errors):
+        codes = {number(word, ".") for word in self.missing} - {None}  # -999 is -999.0 too
+        coded = [cell for cell in counts if number(cell, ".") in codes] if codes else []
+        for cell in (*BLANKS, *self.missing, *errors, *coded):
             del counts[cell]
         return counts
 
@@ -173,7 +175,8 @@ def _likely_mark(found: Survey, separator: str) -> str:
     ends_in_zero = [text.endswith("0") for text in marked]
     # A program pads all of a column to three decimals or none, so 850 and 1.200 suggest groups.
     suggests_groups = has_whole or all(ends_in_zero)
-    if suggests_groups and is_currency(found.unit):
+    may_be_cents = not has_commas and (separator == "," or not any(ends_in_zero))
+    if suggests_groups and is_currency(found.unit) and not may_be_cents:
         return "." if has_commas else ","
     if separator == ",":  # those who write decimal commas separate cells otherwise
         return "." if has_commas or not (has_whole and any(ends_in_zero)) else ""

@@ -37,7 +37,7 @@ def _entropy(*signed: tuple[int, Iterable[Hashable]]) -> LogSum:
     for sign, outcomes in signed:
         counts = Counter(outcomes)
         total = counts.total()
-        for count, weight in [(total, total), *((c, -c) for c in counts.values())] * bool(total):
+        for count, weight in [(total, total), *((c, -c) for c in counts.values())] if total else []:
             prime = 2
             while count > 1:
                 if count % prime:

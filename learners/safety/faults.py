@@ -17,6 +17,9 @@ class Stop(BaseException):
 class LearnerFault(Exception):
     """The learner crashed, hung, was not deterministic or broke the protocol."""
 
+    on_replay = ""
+    """What it means in the replay of a saved run, if not what its message says."""
+
     def __init__(
         self,
         message: str,

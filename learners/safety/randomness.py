@@ -6,10 +6,12 @@ import os
 import pickle
 import random
 import sys
+import tempfile
 import time
 import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -99,7 +101,7 @@ def _noting(original: Callable[..., Any]) -> Callable[..., Any]:
     def door(first: Any, *rest: Any, **named: Any) -> Any:
         is_seeded = next(iter([*rest, named.get("a")])) is not None
         if not is_seeded and WATCH.is_in_a_call and not _is_discarded():
-            note_chance("it draws from a generator that has no seed")
+            note_chance(f"it draws from a generator that has no seed{_users_line()}")
         return original(first, *rest, **named)
 
     return door
@@ -119,16 +121,22 @@ def _noting_the_time(clock: Callable[[], Any]) -> Callable[[], Any]:
     return read
 
 
+def _users_line() -> str:
+    theirs = [f for f in traceback.extract_stack() if is_users_file(f.filename)]
+    return f" ({Path(theirs[-1].filename).name}, line {theirs[-1].lineno})" if theirs else ""
+
+
 def _is_discarded() -> bool:
     """Whether the caller reads entropy that plays no part in its work.
 
-    An import seeds a library's own generators. A copy of a generator, and NumPy's
-    `RandomState(seed)`, start from entropy and overwrite it at once.
+    An import seeds a library's own generators, and `tempfile` draws only names. A copy of a
+    generator, and NumPy's `RandomState(seed)`, start from entropy and overwrite it at once.
     """
     callers = [frame.f_code for frame, _ in traceback.walk_stack(None)]
     is_ours = (__file__, random.__file__)
     nearest = next(code for code in callers if code.co_filename not in is_ours)
-    return "RandomState" in nearest.co_names or thaw.__code__ in callers or is_a_library_loading()
+    is_unused = "RandomState" in nearest.co_names or nearest.co_filename == tempfile.__file__
+    return is_unused or thaw.__code__ in callers or is_a_library_loading()
 
 
 def seed_global_generators(rng: np.random.Generator) -> None:

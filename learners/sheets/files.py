@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 from pathlib import Path
 
 import chardet
@@ -9,9 +10,10 @@ import chardet
 MAX_BYTES = 50_000_000
 UTF_8 = "utf-8"
 
-_UNICODE = [UTF_8, "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
-_RECOGNISED = [*_UNICODE, "cp1252", "cp1251", "cp932", "gb18030", "cp949", "big5"]
-"""A short file is valid in many encodings, so each one added here is mistaken for another."""
+_WESTERN = [UTF_8, "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+_OTHER_SCRIPTS = ["cp1251", "cp932", "gb18030", "cp949", "big5"]
+_WORD_IN_ANOTHER_SCRIPT = re.compile(rb"[\x80-\xff]{3}|(?:[\x80-\xff][@-~]){3}")
+"""Without one, those encodings are no candidates: `£5` and `año` are valid in most of them."""
 
 
 class Unclear(ValueError):
@@ -44,8 +46,9 @@ def read_text(path: Path, limit: int | None = MAX_BYTES) -> str:
 def text_and_encoding(path: Path, limit: int | None, given: str | None = None) -> tuple[str, str]:
     """The file's text, with plain line ends, and the name of its encoding. Raises ValueError."""
     data = read_bytes(path, limit)
+    candidates = _WESTERN + (_OTHER_SCRIPTS if _WORD_IN_ANOTHER_SCRIPT.search(data) else [])
     found = chardet.detect(
-        data, max_bytes=len(data) + 1, include_encodings=_RECOGNISED, no_match_encoding=None
+        data, max_bytes=len(data) + 1, include_encodings=candidates, no_match_encoding=None
     )
     encoding = given or found["encoding"] or UTF_8
     try:

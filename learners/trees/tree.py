@@ -118,7 +118,7 @@ class Tree:
         shares = ", ".join(
             f"{self.target.spelt(y)}: {counts[y] / counts.sum():.0%}" for y in present[:4]
         )
-        return f"{label} ({int(counts.sum()):,}{f'; {shares}' * (len(present) > 1)})"
+        return f"{label} ({int(counts.sum()):,}{f'; {shares}' if len(present) > 1 else ''})"
 
     def walk(self, deepest: float = np.inf) -> Iterator[tuple[int, int]]:
         """Each node and its depth, parents first."""
@@ -133,10 +133,14 @@ class Tree:
     def lines(self, deepest: float = np.inf) -> Iterator[str]:
         for node, depth in self.walk(deepest):
             is_leaf = self.tested[node] == LEAF
-            end = self.verdict(node) + " …" * (not is_leaf) if is_leaf or depth == deepest else ""
+            end = (
+                self.verdict(node) + (" …" if not is_leaf else "")
+                if is_leaf or depth == deepest
+                else ""
+            )
             if depth:
                 test = f"{self.attributes[self.tested[self.parent[node]]].name} {self.answer(node)}"
                 indent = "|  " * (depth - 1) if depth <= 30 else f"[depth {depth}] "
-                yield indent + test + f": {end}" * bool(end)
+                yield indent + test + (f": {end}" if end else "")
             elif end:
                 yield end

@@ -14,6 +14,8 @@ from learners.safety.faults import LearnerFault
 class Wrapper(Declared, Learner, ABC):
     """Passes on to its members whatever concerns users' code."""
 
+    takes_recipes = True
+
     def __init__(self, members: Sequence[Any], **arguments: Any) -> None:
         super().__init__(**arguments)
         self.members = members

@@ -26,6 +26,7 @@ class Simulated(Declared, Fitter):
     the learner for a grid of guesses, and the last fifth of the sample picks among the outputs.
     """
 
+    takes_recipes = True
     reads_counts = True
     usual_tolerance = Fraction(1, 2), Fraction(1, 40)
 

@@ -71,7 +71,11 @@ def located(claim: Claim, part: str = "") -> Iterator[None]:
     except BadInput:
         raise
     except (ValueError, ArithmeticError, RecursionError) as problem:
-        place = f"{claim.file}: " * bool(claim.file) + f"[{claim.name}]" + f" {part}" * bool(part)
+        place = (
+            (f"{claim.file}: " if claim.file else "")
+            + f"[{claim.name}]"
+            + (f" {part}" if part else "")
+        )
         cause = "it is nested too deeply" if isinstance(problem, RecursionError) else problem
         raise BadInput(f"{place}: {cause}") from None
 
@@ -107,7 +111,7 @@ def positive(name: str, value: object) -> float:
 
 def declaration(claim: Claim) -> dict[str, Any]:
     """The claim as a claim file's table, in plain data."""
-    table = {key: getattr(claim, key + "_" * (key == "for")) for key in KEYS}
+    table = {key: getattr(claim, key + ("_" if key == "for" else "")) for key in KEYS}
     table.update(assume=conditions_of(claim), effort=float(claim.effort))
     return {key: _plain(value) for key, value in table.items() if value not in (None, "", {}, [])}
 

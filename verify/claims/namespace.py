@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from fractions import Fraction
@@ -17,7 +16,7 @@ from learners.adapters.recipe import Recipe
 from learners.concepts.own import as_class, describes_a_class
 from learners.sheets.files import UTF_8
 from verify.claims.conversions import for_built_in, for_foreign, from_python
-from verify.claims.registry import CALLABLES, EXPORTS, bind_call, signature_of, usage
+from verify.claims.registry import CALLABLES, EXPORTS, bind_call, usage
 from verify.usercode.loader import resolve
 from verify.usercode.reads import note_read
 
@@ -35,7 +34,7 @@ class ClaimScope(Scope):
         self.suprema: dict[str, str] = {}
         """For each `worst(q)` met, the name that stands for it, and q."""
         self.notes: list[str] = []
-        self.postpone_dimensions = False
+        self.postpones_slow_functions = False
         """Leave slow functions such as ldim unevaluated, having checked that they can run."""
         self._pending: list[str] = []
         self._made: dict[int, tuple[Recipe, Any]] = {}
@@ -121,27 +120,27 @@ class ClaimScope(Scope):
         return tuple(positional), named
 
     def _built_in(self, node: Node) -> Node:
+        """An export may say that it is slow, reads files, or makes users' learners itself."""
         function = EXPORTS[node.value]
-        takes_a_learner = "learner" in signature_of(function).parameters
+        takes_recipes = getattr(function, "takes_recipes", False)
 
         def convert(argument: Node) -> Any:
             value = self.value(argument)
-            return for_built_in(value if takes_a_learner else self.made(value))
+            return for_built_in(value if takes_recipes else self.made(value))
 
         bound = bind_call(function, node, *self._arguments(node, convert))
-        for name, value in bound.arguments.items():
-            if isinstance(value, str) and "PathLike" in str(
-                bound.signature.parameters[name].annotation
-            ):
-                bound.arguments[name] = (self.folder / Path(value).expanduser()).resolve()
-                note_read(bound.arguments[name])
-        if inspect.isfunction(function) and "C" in bound.arguments:  # a dimension, which is slow
-            bound.arguments["C"] = as_class(bound.arguments["C"])
-            bound.arguments["C"].require_listable(with_labels=True)
-            if self.postpone_dimensions:
+        files = []
+        for name in getattr(function, "reads_files", ()):
+            if isinstance(text := bound.arguments.get(name), str):
+                files.append((self.folder / Path(text).expanduser()).resolve())
+                bound.arguments[name] = files[-1]
+                note_read(files[-1])
+        if vet := getattr(function, "vet", None):
+            vet(*bound.args, **bound.kwargs)
+            if self.postpones_slow_functions:
                 return replace(node, kind="name", value=node.text, children=())
         made = from_python(function(*bound.args, **bound.kwargs))
-        for file in (value for value in bound.args if isinstance(value, Path)):
+        for file in files:
             name = file.name + ("" if made.encoding in (None, UTF_8) else f", in {made.encoding},")
             self.notes.append(f"{name} was read as {made.size:,} concepts on {made.domain}")
         return constant(made, node)

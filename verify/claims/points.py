@@ -51,8 +51,8 @@ class Interval:
         ]
 
 
-Space = Interval | Family
-Choice = tuple[int, Fraction | None]
+SearchedSet = Interval | Family
+Pick = tuple[int, Fraction | None]
 """Which value one name of `for` takes: a place in its list and, if that is a range, the number."""
 
 
@@ -61,8 +61,8 @@ class Point:
     claim: Claim
     settings: Mapping[str, Node]
     """Each name of `for`, as the user spelt it, with its value or the space that it ranges over."""
-    spaces: Mapping[str, Space]
-    choices: tuple[Choice, ...] = ()
+    spaces: Mapping[str, SearchedSet]
+    choices: tuple[Pick, ...] = ()
 
     def scope(self) -> ClaimScope:
         definitions = {}
@@ -86,7 +86,7 @@ class Point:
 
     def params(self) -> dict[str, int | str]:
         scope = self.scope()
-        scope.postpone_dimensions = True
+        scope.postpones_slow_functions = True
         return {name: self._shown(name, node, scope) for name, node in self.settings.items()}
 
     def _shown(self, name: str, node: Node, scope: ClaimScope) -> int | str:
@@ -118,7 +118,7 @@ def points_of(claim: Claim) -> list[Point]:
     return points
 
 
-def point_at(claim: Claim, choices: Iterable[Choice]) -> Point:
+def point_at(claim: Claim, choices: Iterable[Pick]) -> Point:
     """The point of `points_of(claim)` that has these choices."""
     point = Point(claim, {}, {})
     for (key, given), choice in zip(claim.for_.items(), choices, strict=True):
@@ -156,7 +156,7 @@ def _extended(point: Point, name: str, given: Any) -> Iterator[Point]:
         yield from (_with_choice(point, name, given, (place, number)) for number in numbers)
 
 
-def _with_choice(point: Point, name: str, given: Any, choice: Choice) -> Point:
+def _with_choice(point: Point, name: str, given: Any, choice: Pick) -> Point:
     value = _listed(given)[choice[0]]
     node = point.read(value) if choice[1] is None else constant_node(choice[1])
     space = _space(node, point, written=isinstance(value, str))
@@ -180,7 +180,7 @@ def _whole_numbers(node: Node, scope: ClaimScope) -> Iterator[Fraction]:
     return map(Fraction, range(floor(low), floor(high) + 1))
 
 
-def _space(node: Node, point: Point, *, written: bool) -> Space | None:
+def _space(node: Node, point: Point, *, written: bool) -> SearchedSet | None:
     called = EXPORTS.get(node.value) if node.kind == "call" else type(node.value)
     if isinstance(called, type) and issubclass(called, Family):
         family: Family = _scope_for(node, point).value(node)

@@ -58,7 +58,7 @@ class Problem:
                 bind(theorem, self.scope, self.learner, self.game)
             self.unmet = self._first_unmet(filter(self.is_fixed, theorem.conditions))
         if not self.unmet:
-            self.scope.postpone_dimensions = dry
+            self.scope.postpones_slow_functions = dry
             self._fold(relation)
 
     @property
@@ -68,7 +68,7 @@ class Problem:
     def at(self, part: str) -> AbstractContextManager[None]:
         fixed = {k: v.text for k, v in self.point.settings.items() if len(v.text) < 40}
         where = ", ".join(f"{name}={text}" for name, text in fixed.items())
-        return located(self.claim, part + f" (at {where})" * bool(where))
+        return located(self.claim, part + (f" (at {where})" if where else ""))
 
     def _relation(self) -> list[Link]:
         with self.at("claim"):

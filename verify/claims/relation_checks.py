@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from bounds.exact.arithmetic import OPERATIONS
 from bounds.exact.comparison import compare
 from bounds.formulas.evaluation import constant
+from bounds.formulas.functions import OPERATIONS
 from bounds.formulas.relations import Link
 from verify.claims.namespace import ClaimScope
 
@@ -64,6 +64,6 @@ def _with_whole_sizes(link: Link, scope: ClaimScope) -> Link:
         )
     if name not in sizes or link.right.kind != "constant":
         return link
-    whole = OPERATIONS["ceil"](link.right.value)
+    whole = OPERATIONS["ceil"].exactly(link.right.value)
     relation = link.relation if compare(whole, link.right.value) == 0 else "<="
     return replace(link, relation=relation, right=constant(whole, link.right))

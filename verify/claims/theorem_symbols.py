@@ -50,7 +50,7 @@ def bind(theorem: Theorem, scope: ClaimScope, learner: Learner | None, game: obj
             sources.append(_Offer("the theorem", symbol, from_python(defaults[symbol])))
         if not sources:
             hint = f", equal to `{aliases[symbol]}`" if symbol in aliases else ""
-            hint += ", or give a `learner` and a game `against` it" * (game is None)
+            hint += ", or give a `learner` and a game `against` it" if game is None else ""
             raise ValueError(f"`{symbol}` has no value: give it in `for` or `let`{hint}")
         sources += [offer for offer in offers if offer.name == aliases.get(symbol)]
         first, *others = sorted(sources, key=lambda offer: offer.is_rounded)

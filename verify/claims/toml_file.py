@@ -48,7 +48,7 @@ def _toml(text: str, path: Path) -> dict[str, Any]:
             if (plain := lines[number].translate(DASHES).translate(_TYPOGRAPHY)) == lines[number]:
                 message = "it is nested too deeply" if type(problem) is RecursionError else problem
                 raise BadInput(
-                    f"{path}: not valid TOML: {message}" + _advice(lines[number]) * bool(at)
+                    f"{path}: not valid TOML: {message}" + (_advice(lines[number]) if at else "")
                 ) from None
             lines[number] = plain
     raise BadInput(f"{path}: not valid TOML: it has typographic quotes throughout")
@@ -78,5 +78,5 @@ def from_table(name: str, table: object, path: Path | None) -> Claim:
             )
         if key in ("claim", "learner", "against") and not isinstance(value, str):
             raise BadInput(f"{path}: [{name}]: `{key}` must be text in quotes, not {value!r}")
-    fields = {key + "_" * (key == "for"): value for key, value in table.items()}
-    return Claim(**fields, name=name, file=path)
+    fields = {key + ("_" if key == "for" else ""): value for key, value in table.items()}
+    return Claim(**fields, name=name, file=path, folder=path and path.resolve().parent)

@@ -70,8 +70,8 @@ def _lines(theorem: Theorem, settings: Sequence[str], chosen: Sequence[str]) -> 
     brief = "above 1e308" if brief == "inf" != exact else brief
     yield (
         f"value    {brief}"
-        + " times an unknown constant" * is_order
-        + f"  (exactly {exact})" * (exact != brief and not free)
+        + (" times an unknown constant" if is_order else "")
+        + (f"  (exactly {exact})" if exact != brief and not free else "")
     )
 
 

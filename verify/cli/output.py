@@ -33,7 +33,7 @@ class Output:
             raise BadInput(f"{self.plots} is a file, and --plots needs a folder")
         if self.plots:
             first = self.plots / "plot.svg" if self.plots.exists() else self.plots
-            require_safe_to_write(first, "plot")
+            require_safe_to_write(first, "picture")
 
     def report(
         self, sections: Sequence[Section], settings: Mapping[str, Any], *, brief: bool = False
@@ -49,7 +49,7 @@ class Output:
         if self.plots:
             self.plots.mkdir(exist_ok=True)
             for name, content in sweeps.files(sections):
-                self._write(self.plots / name, content, is_partial=is_partial)
+                self._write(self.plots / name, content, "picture", is_partial=is_partial)
 
     def put(self, report: str, *, is_partial: bool = False) -> None:
         """If the file cannot be written after all, the report is printed and so is not lost."""
@@ -59,17 +59,17 @@ class Output:
             content = report.encode(errors="backslashreplace")
             if self.format == "pytest" and self.out.is_file():
                 content = pytest_file.added_to(self.out.read_bytes(), content)
-            return self._write(self.out, content, is_partial=is_partial)
+            return self._write(self.out, content, self.format, is_partial=is_partial)
         except BadInput:
             print(report, end="")
             raise
 
-    def _write(self, file: Path, content: bytes, *, is_partial: bool) -> None:
+    def _write(self, file: Path, content: bytes, format: str, *, is_partial: bool) -> None:
         """What an interrupted run has found goes beside an earlier file, and not over it."""
         if is_partial and file.is_file() and file.stat().st_size:
             kept, file = file, file.with_stem(f"{file.stem}.partial")
             print(f"{kept} is kept; the unfinished report is in {file}.", file=sys.stderr)
-        require_safe_to_write(file, self.format, self.inputs)
+        require_safe_to_write(file, format, self.inputs)
         write(file, content)
 
 

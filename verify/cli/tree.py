@@ -26,7 +26,10 @@ _TEXTS = {".json": "json", ".txt": "text"}
 def run(arguments: Namespace) -> int:
     out, ending = arguments.out, arguments.out.suffix.lower() if arguments.out else ""
     if out:
-        require_safe_to_write(out, "tree", inputs=[arguments.file, arguments.test])
+        format = (
+            "picture" if ending in plots.ENDINGS else arguments.format or _TEXTS.get(ending, "")
+        )
+        require_safe_to_write(out, format, inputs=[arguments.file, arguments.test])
         if ending not in (*plots.ENDINGS, *_TEXTS) and not arguments.format:
             raise BadInput(f"{out} must end in one of {', '.join([*plots.ENDINGS, *_TEXTS])}")
     try:

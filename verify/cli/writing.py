@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import os
+import re
 import shutil
 import tomllib
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from learners.sheets.files import MAX_BYTES
+from verify.cli.arguments import FORMATS
 from verify.errors import BadInput
+from verify.reports import plots
 from verify.reports.formats import csv, pytest_file
 
-_INPUT_ENDINGS = {
-    ".toml", ".py", ".pyi", ".pyx", ".ipynb", ".csv", ".tsv", ".tab", ".arff", ".xlsx", ".sqlite",
-}  # fmt: skip
+_ONE_OF_OURS = re.compile(r'\A(\{"format": |<\?xml|<!DOCTYPE html|Read )|\d claims?, [\d,]+ point')
 
 
 def require_safe_to_write(out: Path, format: str, inputs: Iterable[Path | None] = ()) -> None:
@@ -38,16 +40,21 @@ def _is_the_same(one: Path, other: Path) -> bool:
 
 
 def _holds_other_work(file: Path, format: str) -> bool:
-    """A file of a kind that the commands read is replaced only if it is an earlier such report."""
+    """Whether it is more than an earlier report.
+
+    An ending such as .json marks a report of that format, unless inputs have that ending too.
+    """
     with file.open(encoding="utf-8-sig", errors="replace") as opened:
-        text = opened.read(1_000_000)
-    recognise = {"csv": csv.is_a_report, "pytest": pytest_file.is_an_export}.get(format)
-    if not text.strip() or (recognise and recognise(text)):
+        text = opened.read(MAX_BYTES)
+    if not text.strip():
         return False
+    if recognise := {"csv": csv.is_a_report, "pytest": pytest_file.is_an_export}.get(format):
+        return not recognise(text)
     with suppress(ValueError, RecursionError):
         if tomllib.loads(text):
             return True
-    return file.suffix.lower() in _INPUT_ENDINGS or text.startswith("SQLite format")
+    endings = FORMATS.get(format, plots.ENDINGS)
+    return file.suffix.lower() not in endings and not _ONE_OF_OURS.search(text)
 
 
 def write(out: Path, content: bytes) -> None:

@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 
 from adversaries.core.budget import TIMED_OUT, Limits
 from learners.concepts.families import Family
-from verify.claims.points import Interval, Point, Space
+from verify.claims.points import Interval, Point, SearchedSet
 from verify.results.result import Result, Verdict
 
 MAX_ENUMERATED = 65_536
@@ -158,7 +158,8 @@ class _Survey:
         elif self.simplest:
             worst = self.simplest[1]
         searched = ", ".join(f"{n} in {self.point.settings[n].text}" for n in self.point.spaces)
-        note = f"the worst of {'all ' * complete}{self.members:,} members tried for {searched}"
+        count = f"all {self.members:,}" if complete else f"{self.members:,}"
+        note = f"the worst of {count} members tried for {searched}"
         timed_out = time.monotonic() > self.limits.deadline and not complete
         return replace(
             worst,
@@ -195,7 +196,7 @@ def _every(spaces: Mapping[str, Any]) -> Iterator[Members]:
     return (dict(zip(spaces, members, strict=True)) for members in product(*spaces.values()))
 
 
-def _strategy(space: Space) -> st.SearchStrategy[Any]:
+def _strategy(space: SearchedSet) -> st.SearchStrategy[Any]:
     strategy: st.SearchStrategy[Any] = (
         space.strategy(st) if isinstance(space, Family) else _fractions(space)
     )

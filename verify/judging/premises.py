@@ -30,17 +30,17 @@ class Premise(NamedTuple):
 
 
 class Premises:
-    def __init__(self, theorem: Theorem, setup: Problem, match: Match[Any]) -> None:
-        self.theorem, self.setup, self.match = theorem, setup, match
-        facts = setup.game.facts(match.learner) if setup.game else {}
+    def __init__(self, theorem: Theorem, problem: Problem, match: Match[Any]) -> None:
+        self.theorem, self.problem, self.match = theorem, problem, match
+        facts = problem.game.facts(match.learner) if problem.game else {}
         self.values = {
-            **{symbol: setup.scope.named(symbol) for symbol in theorem.symbols},
-            **arguments_of(setup.learner, "learner_"),
-            **arguments_of(setup.game, "game_"),
-            **arguments_of(getattr(setup.game, "C", None), "class_"),
+            **{symbol: problem.scope.named(symbol) for symbol in theorem.symbols},
+            **arguments_of(problem.learner, "learner_"),
+            **arguments_of(problem.game, "game_"),
+            **arguments_of(getattr(problem.game, "C", None), "class_"),
             **{name: from_python(int(fact)) for name, fact in facts.items()},
         }
-        tied_to_the_run = (to_text(c) for c in theorem.conditions if not setup.is_fixed(c))
+        tied_to_the_run = (to_text(c) for c in theorem.conditions if not problem.is_fixed(c))
         stated = {**theorem.premises, **{text: text for text in tied_to_the_run}}
         self.conditions = {text: to_node(c, CALLABLES) for text, c in stated.items()}
 
@@ -65,13 +65,13 @@ class Premises:
                 yield Premise(text, None if None in truths else all(truths))
 
     def _game(self) -> Premise:
-        names, game = self.theorem.games, self.setup.game
+        names, game = self.theorem.games, self.problem.game
         is_one = any(isinstance(game, EXPORTS[name]) for name in names)  # type: ignore[arg-type]
         is_known = is_one or not (game and game.is_foreign)
         return Premise(f"the game {' or '.join(names)}", is_one if is_known else None)
 
     def _class(self) -> Premise:
-        text, C = f"a class within {self.theorem.classes}", getattr(self.setup.game, "C", None)
+        text, C = f"a class within {self.theorem.classes}", getattr(self.problem.game, "C", None)
         try:
             theirs = self._scope({}).value(to_node(self.theorem.classes, CALLABLES))
         except ValueError:
@@ -83,7 +83,7 @@ class Premises:
         meanings = {name: self.values.get(name) for name in condition.names}
         tied = (x.names for x in meanings.values() if isinstance(x, Node))
         names = {name for name, meaning in meanings.items() if meaning is None}.union(*tied)
-        return sorted(names & self.setup.scope.quantities.keys())
+        return sorted(names & self.problem.scope.quantities.keys())
 
     def _holds(self, condition: Node, measured: Mapping[str, Any]) -> bool | None:
         """A condition on an argument that the learner or the game does not have is met."""
@@ -97,7 +97,7 @@ class Premises:
 
     def _scope(self, measured: Mapping[str, Any]) -> ClaimScope:
         run = Scope({name: Enclosure.of(value).value for name, value in measured.items()})
-        scope = ClaimScope({}, self.setup.scope.folder)
+        scope = ClaimScope({}, self.problem.scope.folder)
         for name, value in self.values.items():
             is_known = isinstance(value, Node) and value.names <= run.values.keys()
             scope.values[name] = run.value(value) if is_known else value

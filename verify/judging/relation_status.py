@@ -18,6 +18,7 @@ from bounds.exact.comparison import sign
 from bounds.exact.reals import Number, to_float
 from bounds.formulas.evaluation import Scope, constant
 from bounds.formulas.floats import roughly
+from bounds.formulas.functions import OPERATIONS
 from bounds.formulas.relations import Link
 from bounds.formulas.syntax import FormulaError, Node
 
@@ -30,7 +31,7 @@ def as_number(limit: float) -> Number:
     return limit if math.isinf(limit) else Fraction(limit)
 
 
-def standing(link: Link, measured: Measured) -> int:
+def relation_status(link: Link, measured: Measured) -> int:
     """BROKEN only if the link fails everywhere within the limits of measurement.
 
     Raises FormulaError if a side has no value at what was measured.
@@ -88,7 +89,7 @@ def _standing_despite_rounding(link: Link, measured: Measured) -> int:
 
 def _jumps(node: Node, ends: Mapping[str, tuple[Number, Number]]) -> bool:
     """Whether a floor or a ceiling steps between the ends, so that they do not speak for it."""
-    if node.kind == "apply" and node.value in ("floor", "ceil"):
+    if node.kind == "apply" and OPERATIONS[node.value].jumps:
         corners = (dict(zip(ends, corner, strict=True)) for corner in product(*ends.values()))
         if len({Scope(corner).number(node) for corner in corners}) > 1:
             return True
@@ -121,7 +122,7 @@ def breaking_objective(link: Link) -> Objective:
     @lru_cache(maxsize=100_000, typed=True)
     def score(*values: Value) -> tuple[int, float]:
         measured = dict(zip(reads, map(Enclosure.of, values), strict=True))
-        return standing(link, measured), gap(link, measured)
+        return relation_status(link, measured), gap(link, measured)
 
     left, right = roughly(link.left), roughly(link.right)
 

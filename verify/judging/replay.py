@@ -7,19 +7,15 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from adversaries.core.moves import IllegalMove
 from adversaries.core.referee import referee
-from adversaries.games.queries.teacher import Deviation
 from bounds.formulas.printing import to_plain
 from learners.safety.faults import LearnerFault
 from verify.claims.claim import Claim, located
 from verify.claims.points import Point
 from verify.claims.problem import Problem, seated
-from verify.judging.relation_status import BROKEN, sides, standing
+from verify.judging.relation_status import BROKEN, relation_status, sides
 from verify.results.json_file import flaw
 from verify.results.result import Result, Verdict, to_data
-
-OTHER_QUERIES = "the learner now asks other queries"
 
 
 @dataclass(frozen=True)
@@ -37,35 +33,35 @@ class SavedRun:
         bare = Point(claim, {}, {})
         with located(claim):
             settings = {name: bare.read(value) for name, value in self.params.items()}
-        setup = Problem(replace(bare, settings=settings))
+        problem = Problem(replace(bare, settings=settings))
         try:
-            return self._played(setup)
-        except Deviation:
-            return OTHER_QUERIES
-        except (IllegalMove, LearnerFault, ValueError) as fault:
+            return self._played(problem)
+        except LearnerFault as fault:
+            return fault.on_replay or str(fault)
+        except ValueError as fault:  # such as an illegal move
             return str(fault)
         except (KeyError, TypeError, IndexError) as fault:
             return f"the witness is malformed: {flaw(fault)}"
 
-    def _played(self, setup: Problem) -> str:
-        link = next((link for link in setup.links if link.text == self.relation), None)
+    def _played(self, problem: Problem) -> str:
+        link = next((link for link in problem.links if link.text == self.relation), None)
         if link is None:
             return f"the claim has no link `{self.relation}` at this point"
         measured = {}
         if link.names:
-            assert setup.game and setup.learner
-            match = seated(setup.learner, setup.game)
-            quantity = {name: setup.scope.suprema.get(name, name) for name in sorted(link.names)}
+            assert problem.game and problem.learner
+            match = seated(problem.learner, problem.game)
+            quantity = {name: problem.scope.suprema.get(name, name) for name in sorted(link.names)}
             transcript = referee(match, match.restore(self.witness), sorted(set(quantity.values())))
             if difference := _difference(self.witness, to_data(transcript.witness)):
                 return difference
-            if link.names <= set(setup.scope.suprema) and len(link.names) > 1:
+            if link.names <= set(problem.scope.suprema) and len(link.names) > 1:
                 return ""  # one run cannot attain several suprema
             measured = {name: transcript.measured[q] for name, q in quantity.items()}
         for side, now in zip(("worst", "bound"), map(to_plain, sides(link, measured)), strict=True):
             if not math.isclose(now, float(self.reported[side]), rel_tol=1e-9):
                 return f"it gives {side} = {now}, but the report says {self.reported[side]}"
-        breaks = not setup.asymptotic and standing(link, measured) == BROKEN
+        breaks = not problem.asymptotic and relation_status(link, measured) == BROKEN
         if self.refutes and not breaks:
             return "it does not break the claim"
         if breaks and self.reported.get("verdict") == Verdict.VERIFIED:
@@ -79,7 +75,7 @@ def _difference(saved: Mapping[str, Any], played: Mapping[str, Any]) -> str:
         if not math.isclose(then["prediction"], now["prediction"], rel_tol=1e-9, abs_tol=1e-12):
             return f"in round {number} the learner now predicts {now['prediction']}"
     if saved.get("dialogue") != played.get("dialogue"):
-        return OTHER_QUERIES
+        return "the learner now asks other queries"
     return ""
 
 

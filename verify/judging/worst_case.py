@@ -59,14 +59,14 @@ class WorstCaseFinder:
             limits = replace(self._limits, deadline=deadline, granted=[])
             self._findings[objective] = find_worst(self.match, objective, limits, self.rng)
             self._limits.granted.extend(limits.granted)
-        bout = self.refereed(objective, self._findings[objective])
-        is_confirmed = objective.of(bout.transcript.values) == bout.finding.score
+        checked = self.refereed(objective, self._findings[objective])
+        is_confirmed = objective.of(checked.transcript.values) == checked.finding.score
         if isinstance(self.match, SequentialMatch) and not is_confirmed:
             raise Misled(
                 "a fresh learner did not repeat the run that the search had found",
-                rounds=bout.transcript.witness.get("rounds", ()),
+                rounds=checked.transcript.witness.get("rounds", ()),
             )
-        return bout
+        return checked
 
     def refereed(self, objective: Objective, finding: Finding) -> CheckedRun:
         passes = int(min(objective.aim or 0, 10**9)) + 3
@@ -80,14 +80,14 @@ class WorstCaseFinder:
             finding = replace(finding, stopped=UNREPEATABLE, compared="")
         return CheckedRun(objective, finding, transcript)
 
-    def shortest(self, bout: CheckedRun, objective: Objective, goal: Score) -> Transcript:
-        """The shortest run found that reaches the goal, starting from the bout's run."""
-        finding = bout.finding
-        if objective is not bout.objective:  # its short cuts are for another objective's scores
+    def shortest(self, checked: CheckedRun, objective: Objective, goal: Score) -> Transcript:
+        """The shortest run found that reaches the goal, starting from the checked's run."""
+        finding = checked.finding
+        if objective is not checked.objective:  # its short cuts are for another objective's scores
             finding = replace(finding, shortest=None)
         run = shortest_run(self.match, objective, finding, goal)
         shortest = self.refereed(objective, replace(finding, run=run)).transcript
         is_short_of_it = (
             isinstance(self.match, SequentialMatch) and objective.of(shortest.values) < goal
         )
-        return bout.transcript if is_short_of_it else shortest
+        return checked.transcript if is_short_of_it else shortest

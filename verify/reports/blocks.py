@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Table:
+class TableBlock:
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
     numeric: Collection[str] = ()
@@ -23,4 +23,4 @@ class Verbatim:
     text: str
 
 
-Block = str | Table | Verbatim
+Block = str | TableBlock | Verbatim

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from verify.formatting import numbers_apart, point_text, points
-from verify.reports.blocks import Block, Table
+from verify.reports.blocks import Block, TableBlock
 from verify.results.result import Result, Section, fixed_params
 
 Saved = tuple[Sequence[Section], Mapping[str, Any]]
@@ -37,7 +37,7 @@ def changes(old: Saved, new: Saved) -> Iterator[Block]:
                 rows += [[name, point[0] or "-", *difference] for difference in found]
             same += not found
     if rows:
-        yield Table(("claim", "point", "what", "before", "after"), rows)
+        yield TableBlock(("claim", "point", "what", "before", "after"), rows)
     changed = len({tuple(row[:2]) for row in rows})
     yield f"{points(changed)} changed, and {same:,} did not."
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from adversaries.core.budget import CUT_SHORT, SPENT
 from verify.formatting import number, numbers_apart, point_text
-from verify.reports.blocks import Block, Table, Verbatim
+from verify.reports.blocks import Block, TableBlock, Verbatim
 from verify.reports.tightness import ratio_text, tightest
 from verify.reports.witness import MAX_ROWS, run_lines, run_tables
 from verify.results.growth import Growth
@@ -24,11 +24,11 @@ def standing(section: Section) -> Iterator[str]:
     """A claim's own budget, and how tight its bound is."""
     declared = section.declaration
     if declared.get("effort", 1) != 1 or "search" in declared:
-        lifted = "; the exhaustive search has no budget" * ("search" in declared)
+        lifted = "; the exhaustive search has no budget" if "search" in declared else ""
         yield f"Its budgets are multiplied by {declared.get('effort', 1):g}{lifted}."
     if link := tightest(section):
-        at = f" at {point_text(link.params)}" * bool(link.params)
-        of = f" of `{link.relation}`" * any(result.links for result in section.results)
+        at = f" at {point_text(link.params)}" if link.params else ""
+        of = f" of `{link.relation}`" if any(result.links for result in section.results) else ""
         found = "is" if link.exact else "found is"
         bound = "what stands in O(...)" if link.asymptotic else "the bound"
         yield f"Tightness{of}: the worst case {found} {ratio_text(link)} times {bound}{at}."
@@ -46,7 +46,9 @@ def preamble(section: Section) -> Iterator[str]:
 
 def body(section: Section, most_rows: int = MAX_ROWS) -> Iterator[Block]:
     if section.results:
-        yield Table(COLUMNS, [row for result in section.results for row in _rows(result)], NUMERIC)
+        yield TableBlock(
+            COLUMNS, [row for result in section.results for row in _rows(result)], NUMERIC
+        )
     yield from _remarks(section)
     if section.growth:
         yield from _growth(section.growth)
@@ -68,7 +70,7 @@ def _row(label: str, result: Result) -> list[str]:
     if result.worst is None or result.bound is None:
         return [label, "", "", "", "", result.verdict, "", ""]
     worst, bound = _sides(result, result.worst, result.bound)
-    worst = ">= " * (result.witness or {}).get("at_least", False) + worst
+    worst = f">= {worst}" if (result.witness or {}).get("at_least") else worst
     exact = "yes" if result.exact else "no"
     states = f"{result.states:,}" if result.states else ""
     return [label, worst, exact, bound, ratio_text(result), result.verdict, result.method, states]
@@ -91,32 +93,32 @@ def _remarks(section: Section) -> Iterator[str]:
             remarks.append(f"skipped: {result.message}")
         if "summary" in (result.witness or {}) and not result.asymptotic:
             remarks.append((result.witness or {})["summary"])
-        unremarkable = [SPENT, *[CUT_SHORT] * (result.verdict is Verdict.REFUTED)]
+        unremarkable = [SPENT, *([CUT_SHORT] if result.verdict is Verdict.REFUTED else [])]
         reasons = [r for r in result.stopped.split(" | ") if r and r not in unremarkable]
         remarks += [f"a search stopped early: {reason}" for reason in reasons]
         for remark in remarks:
             concerning.setdefault(remark, []).append(point_text(result.params))
     for remark, places in concerning.items():
         where = "; ".join(places[:MAX_PLACES])
-        where += f"; and {len(places) - MAX_PLACES:,} more" * (len(places) > MAX_PLACES)
-        yield f"Note{f' ({where})' * (len(places) < len(section.results))}: {remark}."
+        where += f"; and {len(places) - MAX_PLACES:,} more" if len(places) > MAX_PLACES else ""
+        yield f"Note{f' ({where})' if len(places) < len(section.results) else ''}: {remark}."
 
 
 def _growth(growth: Growth) -> Iterator[Block]:
     yield f"The least constant that covers these points is {number(growth.constant)}."
     rows = [
-        [e.parameter, f"{e.measured:z.2f}", f"{e.claimed:z.2f}", "OUTGROWN" * e.outgrown]
+        [e.parameter, f"{e.measured:z.2f}", f"{e.claimed:z.2f}", "OUTGROWN" if e.outgrown else ""]
         for e in growth.exponents
     ]
     if rows:
-        yield Table(("exponent of", "measured", "claimed", ""), rows, ("measured", "claimed"))
+        yield TableBlock(("exponent of", "measured", "claimed", ""), rows, ("measured", "claimed"))
 
 
 def explanation(result: Result, most_rows: int) -> Iterator[Block]:
     """A refutation or an error, with the run that shows it."""
     run = result.smallest or result.witness or {}
     params = run.get("params", result.params)
-    at = f" at {point_text(params)}" * bool(params)
+    at = f" at {point_text(params)}" if params else ""
     if result.verdict is Verdict.ERROR:
         yield f"Error{at}: {result.message.splitlines()[0]}"
         if details := "\n".join(result.message.splitlines()[1:]) or result.traceback:
@@ -127,8 +129,8 @@ def explanation(result: Result, most_rows: int) -> Iterator[Block]:
         if worst == bound and run.get("bound", result.bound) == result.bound:
             exact = result.bound_exact or bound  # floats cannot show the difference
             bound = exact if len(exact) <= 60 else f"{bound}, compared exactly"
-        link = f" `{result.relation}`" * bool(result.links)
-        at += " (the simplest member that fails)" * (params != result.params)
+        link = f" `{result.relation}`" if result.links else ""
+        at += " (the simplest member that fails)" if params != result.params else ""
         lines = [f"Refuted{link}{at}: {worst} against {bound}."]
         if (result.witness or {}).get("repeat_from") is not None:
             lines.append("The adversary can go on for ever.")

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from verify.formatting import counted, points
-from verify.reports.blocks import Table
+from verify.reports.blocks import TableBlock
 from verify.reports.tightness import ratio_text, tightest
 from verify.results.result import Section, Verdict
 
@@ -26,9 +26,9 @@ def urgency(section: Section) -> tuple[bool, ...]:
     return not section.unmet, not is_refuted, not section.trouble
 
 
-def overview(sections: Sequence[Section]) -> Table:
+def overview(sections: Sequence[Section]) -> TableBlock:
     def row(section: Section) -> list[str]:
-        done = f"{len(section.results):,} of " * bool(section.missing)
+        done = f"{len(section.results):,} of " if section.missing else ""
         return [
             section.name,
             _outcome(section),
@@ -36,7 +36,7 @@ def overview(sections: Sequence[Section]) -> Table:
             ratio_text(tightest(section)),
         ]
 
-    return Table(
+    return TableBlock(
         ("claim", "verdict", "points", "worst/bound"),
         list(map(row, sections)),
         ("points", "worst/bound"),
@@ -52,7 +52,7 @@ def _outcome(section: Section) -> str:
         return "unfinished"
     if section.unmet:
         return verdict if verdict == Verdict.REFUTED else f"FAILED ({verdict})"
-    return verdict + " as expected" * (verdict in (Verdict.REFUTED, "outgrown"))
+    return verdict + (" as expected" if verdict in (Verdict.REFUTED, "outgrown") else "")
 
 
 def totals(sections: Sequence[Section]) -> list[str]:
@@ -68,7 +68,7 @@ def totals(sections: Sequence[Section]) -> list[str]:
     )
     tally = ", ".join(
         f"{count:,} {verdict}"
-        + f" ({expected:,} as expected)" * (verdict == "refuted" and expected > 0)
+        + (f" ({expected:,} as expected)" if verdict == "refuted" and expected > 0 else "")
         for verdict, count in counts.items()
         if count
     )

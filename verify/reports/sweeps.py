@@ -44,7 +44,7 @@ def files(sections: Sequence[Section]) -> Iterator[tuple[str, bytes]]:
     for section, ending in product(sections, (".pdf", ".svg")):
         for name, drawn in plots(section, ending):
             stem = re.sub(r"\W+", "-", f"{section.name[:50]}-{name[:10]}").strip("-")
-            names = (f"{stem}{f'-{i}' * (i > 1)}{ending}" for i in count(1))
+            names = (f"{stem}{f'-{i}' if i > 1 else ''}{ending}" for i in count(1))
             taken.add((file := next(x for x in names if x.lower() not in taken)).lower())
             yield file, drawn
 
@@ -85,8 +85,8 @@ def _figure(results: Sequence[Result], name: str, blank: int) -> Any:
         labels = [shortened(str(value), 22) for value in values]
         axes.set_xticks(range(len(values)), labels, rotation=20, ha="right")
         axes.set_xlim(-0.5, len(values) - 0.5)
-    left_out = f" ({len(COLOURS)} of {len(series):,} series)" * (len(series) > len(COLOURS))
-    left_out += f"\nLeft out: {points(blank)} skipped, in error or not run" * bool(blank)
+    left_out = f" ({len(COLOURS)} of {len(series):,} series)" if len(series) > len(COLOURS) else ""
+    left_out += f"\nLeft out: {points(blank)} skipped, in error or not run" if blank else ""
     axes.set(xlabel=shortened(name, 40) + left_out, ylabel="worst case and bound")
     axes.set_title(shortened(results[0].relation, 60) if results[0].links else "", size=9)
     figure.legend(
@@ -168,7 +168,7 @@ def _key(axes: Any, results: Sequence[Result]) -> None:
             [],
             [],
             **_marker(kind, "#333"),
-            label=f"worst, {kind}" + " (95%)" * (kind == "estimated"),
+            label=f"worst, {kind}" + (" (95%)" if kind == "estimated" else ""),
         )
     if any(r.worst == math.inf for r in results):
         axes.plot([], [], "^", color="#333", label="unbounded")

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from verify.formatting import number
-from verify.reports.blocks import Table
+from verify.reports.blocks import TableBlock
 
 MAX_ROWS = 24
 MAX_BLOCK = 8
@@ -23,7 +23,9 @@ def vector(x: Sequence[Any]) -> str:
     if len(x) <= MAX_NUMBERS:
         return f"({', '.join(map(_cell, x))})"
     named = [f"x{i}={_cell(x_i)}" for i, x_i in enumerate(x, start=1) if x_i]
-    return " ".join(named[:4]) + f" and {len(named) - 4} more" * (len(named) > 4) or "all 0"
+    return (
+        " ".join(named[:4]) + (f" and {len(named) - 4} more" if len(named) > 4 else "") or "all 0"
+    )
 
 
 def _cell(value: Any) -> str:
@@ -40,7 +42,7 @@ def instance(x: Any) -> str:
         return "".join(str(int(bit)) for bit in x)
     rare = int(2 * sum(x) <= len(x))
     names = [f"x{i}" for i, bit in enumerate(x, start=1) if bit == rare]
-    listed = " ".join(names[:5]) + f" and {len(names) - 5} more" * (len(names) > 5)
+    listed = " ".join(names[:5]) + (f" and {len(names) - 5} more" if len(names) > 5 else "")
     return f"{'on' if rare else 'off'}: {listed}" if names else f"all {'off' if rare else 'on'}"
 
 
@@ -62,12 +64,13 @@ def run_lines(run: Mapping[str, Any], *, shortest: bool) -> Iterator[str]:
         yield "The distribution:"
     elif "dialogue" in run:
         asked = [f"{run[f'{kind}_queries']:,} {kind}" for kind in ("equivalence", "membership")]
-        yield f"The dialogue, of {' and '.join(asked)} queries{' so far' * ('cut_off' in run)}:"
+        so_far = " so far" if "cut_off" in run else ""
+        yield f"The dialogue, of {' and '.join(asked)} queries{so_far}:"
     elif "rounds" in run:
         yield "The shortest run found:" if shortest else "The worst run:"
 
 
-def run_tables(run: Mapping[str, Any], most: int = MAX_ROWS) -> Iterator[Table]:
+def run_tables(run: Mapping[str, Any], most: int = MAX_ROWS) -> Iterator[TableBlock]:
     layouts = {
         "rounds": _rounds,
         "distribution": _masses,
@@ -80,7 +83,7 @@ def run_tables(run: Mapping[str, Any], most: int = MAX_ROWS) -> Iterator[Table]:
             if len(rows) > most:
                 gap = ["…", f"{len(rows) - most + 1} more rows", *[""] * (len(header) - 2)]
                 rows[most // 2 : 1 - most // 2] = [gap]
-            yield Table(header, rows, numeric=("round", "query"))
+            yield TableBlock(header, rows, numeric=("round", "query"))
 
 
 def _masses(masses: Sequence[Mapping[str, Any]]) -> _Cells:
@@ -132,7 +135,7 @@ def _row(index: int, played: Mapping[str, Any], shown: Sequence[str]) -> list[st
         _cell(prediction),
         _cell(y),
         *after,
-        "mistake" * wrong,
+        ("mistake" if wrong else ""),
     ]
 
 

@@ -46,7 +46,7 @@ class Growth:
         if self.constant == math.inf:
             return "no constant covers its points"
         outgrown = [e.parameter for e in self.exponents if e.outgrown]
-        return f"outgrown in {' and '.join(outgrown)}" * bool(outgrown)
+        return f"outgrown in {' and '.join(outgrown)}" if outgrown else ""
 
 
 def growth(observations: Sequence[Observation]) -> Growth:

@@ -154,7 +154,7 @@ class Section:
         if expect == "refuted":
             excused = self.count(Verdict.ERROR) or self.missing
             missed = not (self.count(Verdict.REFUTED) or outgrown or excused)
-            return "expected to be refuted, but no point is" * missed
+            return "expected to be refuted, but no point is" if missed else ""
         if refuted := self.count(Verdict.REFUTED):
             return f"refuted at {refuted} of {points(self.points)}"
         if outgrown:
@@ -170,7 +170,7 @@ class Section:
             return f"an error at {errors} of {points(self.points)}"
         if doubts := sum(result.is_in_doubt for result in self.results):
             return f"a condition cannot be checked at {doubts} of {points(self.points)}"
-        return "every point was skipped" * self.is_all_skipped
+        return "every point was skipped" if self.is_all_skipped else ""
 
 
 def files_of(sections: Iterable[Section]) -> set[Path]:

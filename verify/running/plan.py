@@ -18,7 +18,7 @@ from verify.running.job import Job, Outcome, Runner
 from verify.running.point import checked
 from verify.running.settings import Settings
 from verify.running.vetting import ListedPoint, listed_points, vetted
-from verify.usercode.objects import edited_files, modules_behind
+from verify.usercode.objects import edited, loaded_files, modules_behind
 
 _OLD_OBJECT = "{0.name} has changed since Python started, so your object may be of an older version"
 
@@ -68,6 +68,8 @@ def plans_of(claims: Sequence[Claim], settings: Settings, run: Runner) -> list[P
     Raises BadInput. An import that hangs or crashes instead gives its points an `error`.
     """
     listing = [_listing_job(with_relative_paths(claim), settings) for claim in claims]
+    for job in listing:
+        _require_one_version(job, run)
     plans = [Plan(job.claim, settings, _notes_on_objects(job)) for job in listing]
     groups: list[tuple[Plan, Job, dict[int, ListedPoint], Outcome]] = []
     for plan, job, listed in zip(plans, listing, _outcomes(listing, run), strict=True):
@@ -97,20 +99,37 @@ def plans_of(claims: Sequence[Claim], settings: Settings, run: Runner) -> list[P
 def _listing_job(claim: Claim, settings: Settings) -> Job:
     references = references_in(claim)
     with located(claim):
-        modules = modules_behind(claim)
-        holds_objects = bool(modules) or any(r.startswith("__main__:") for r in references)
-        if holds_objects and references and (edited := edited_files([*modules, *references])):
-            raise ValueError(
-                f"{edited[0]} has changed since Python started, so your objects and the claim's "
-                "references might use different versions of it. Give all your code as objects, "
-                "or all of it as references"
-            )
+        holds_objects = bool(modules_behind(claim)) or any("__main__:" in r for r in references)
     job = Job(listed_points, claim, is_isolated=bool(references), holds_objects=holds_objects)
     return replace(job, import_seconds=settings.import_seconds)
 
 
+def _require_one_version(job: Job, run: Runner) -> None:
+    """Beside objects, references share the caller's modules, which must then be up to date.
+
+    Loading them in a fresh process shows which files they depend on.
+    """
+    references = [r for r in references_in(job.claim) if "__main__:" not in r]
+    if not (job.holds_objects and references):
+        return
+    bare = Claim("0 <= 0", folder=(folder := folder_of(job.claim)))
+    loading = replace(job, work=id, claim=bare, references=references, holds_objects=False)
+    ((_, outcome),) = run([loading])
+    files, loaded = {(folder / name).resolve() for name in outcome.hashes}, loaded_files()
+    data = {file for file in files if file.suffix != ".py"}
+    for file in edited(files & loaded | data) if files & loaded else ():
+        with located(job.claim):
+            raise ValueError(
+                f"{file} has changed since Python started, so your objects and the claim's "
+                "references might use different versions of it. Give all your code as objects, "
+                "or all of it as references"
+            )
+
+
 def _notes_on_objects(job: Job) -> list[str]:
-    return [_OLD_OBJECT.format(file) for file in edited_files()] if job.holds_objects else []
+    return (
+        [_OLD_OBJECT.format(file) for file in edited(loaded_files())] if job.holds_objects else []
+    )
 
 
 def _outcomes(jobs: Sequence[Job], run: Runner) -> list[Outcome]:

@@ -13,7 +13,7 @@ from adversaries.core.budget import Limits
 from bounds.formulas.syntax import FormulaError
 from learners.safety.faults import LearnerFault
 from verify.claims.claim import Claim, folder_of
-from verify.claims.points import Choice, Point, point_at
+from verify.claims.points import Pick, Point, point_at
 from verify.claims.problem import Problem
 from verify.errors import BadInput
 from verify.judging.verdict import judged
@@ -23,7 +23,7 @@ from verify.test_export import standalone_test
 
 
 def checked(
-    claim: Claim, *, choices: Sequence[Choice], settings: Settings, is_foreign: bool
+    claim: Claim, *, choices: Sequence[Pick], settings: Settings, is_foreign: bool
 ) -> Result:
     """The result at the point that `choices` picks from the claim's `for`."""
     started, point = time.process_time(), point_at(claim, choices)
@@ -49,21 +49,21 @@ def checked(
 def _result_or_error(point: Point, limits: Limits, rng: Random) -> Result:
     try:
         return _with_its_test(Problem(point), limits, rng)
-    except (BadInput, LearnerFault) as problem:
-        return error(str(problem))
+    except (BadInput, LearnerFault) as cause:
+        return error(str(cause))
     except MemoryError:
         return error("the point ran out of memory")
-    except Exception as problem:
-        return error(f"the check itself failed: {problem!r}", traceback.format_exc())
+    except Exception as cause:
+        return error(f"the check itself failed: {cause!r}", traceback.format_exc())
 
 
-def _with_its_test(setup: Problem, limits: Limits, rng: Random) -> Result:
+def _with_its_test(problem: Problem, limits: Limits, rng: Random) -> Result:
     try:
-        result = judged(setup, limits, rng)
+        result = judged(problem, limits, rng)
     except LearnerFault as fault:
         witness = fault.witness or {"rounds": list(fault.rounds), "repeat_from": None}
         result = error(str(fault), fault.traceback, to_data(witness))
-        return replace(result, test=standalone_test(setup, result, fault))
-    except FormulaError as problem:
-        return error(f"on some run, perhaps the empty one, {problem}")
-    return replace(result, test=standalone_test(setup, result))
+        return replace(result, test=standalone_test(problem, result, fault))
+    except FormulaError as cause:
+        return error(f"on some run, perhaps the empty one, {cause}")
+    return replace(result, test=standalone_test(problem, result))

@@ -96,9 +96,9 @@ class _Crew:
                     yield number, outcome
         finally:
             self.pool.stop()  # type: ignore[no-untyped-call]
+            self.pool.join()
             for number in self.running:
                 self._stop_descendants(number)
-            self.pool.join()
             for job in self.jobs.values():
                 _inherited.pop(id(job), None)
 

@@ -18,7 +18,7 @@ from verify.running.journal import Journal
 from verify.running.plan import Plan, Task
 from verify.usercode.own_packages import own_source
 from verify.usercode.paths import relative
-from verify.usercode.reads import REWRITTEN, digest
+from verify.usercode.reads import ABSENT, REWRITTEN, digest
 
 
 def run_plans(plans: Sequence[Plan], run: Runner, journal: Journal | None = None) -> None:
@@ -72,5 +72,7 @@ def _changed_files(task: Task, outcome: Outcome, seen: dict[Path, str]) -> Itera
         file = folder_of(task.job.claim) / name
         if now == REWRITTEN:
             seen[file] = now
-        elif seen.setdefault(file, now) not in (now, REWRITTEN) and not file.is_dir():
+        elif (
+            now != ABSENT and seen.setdefault(file, now) not in (now, REWRITTEN) and file.is_file()
+        ):
             yield file

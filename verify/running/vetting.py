@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from learners.safety.ownership import file_of, is_users_file
 from verify.claims.claim import Claim
-from verify.claims.points import Choice, Interval, Point, point_at, points_of
+from verify.claims.points import Interval, Pick, Point, point_at, points_of
 from verify.claims.problem import Problem
 from verify.claims.references import references_in
 from verify.usercode.reads import SETTINGS_CHANGED
@@ -19,7 +19,7 @@ from verify.usercode.reads import SETTINGS_CHANGED
 class ListedPoint(NamedTuple):
     """A point as plain data, which can go from one process to another."""
 
-    choices: Sequence[Choice]
+    choices: Sequence[Pick]
     params: dict[str, Any]
     references: tuple[str, ...]
 
@@ -45,8 +45,10 @@ def vetted(claim: Claim, *, points: Sequence[ListedPoint]) -> Vetted:
     """Build the points' learners, games and relations, without playing. Raises BadInput."""
     is_foreign = []
     for point in points:
-        setups = [Problem(sample, dry=True) for sample in _samples(point_at(claim, point.choices))]
-        is_foreign.append(any(setup.is_foreign for setup in setups))
+        problems = [
+            Problem(sample, dry=True) for sample in _samples(point_at(claim, point.choices))
+        ]
+        is_foreign.append(any(problem.is_foreign for problem in problems))
     return Vetted(is_foreign, _libraries() if points[0].references else [])
 
 

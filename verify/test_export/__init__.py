@@ -3,41 +3,40 @@
 from __future__ import annotations
 
 import textwrap
+from collections.abc import Callable, Iterator
 
-from adversaries import Sample, StatisticalOracle, Teacher
-from adversaries.rounds.game import PredictionGame
 from learners import Adapter
+from learners.protocols import Asker, Fitter, Predictor, StatisticalLearner
 from learners.safety.faults import Crash, LearnerFault
 from verify.claims.problem import Problem
 from verify.results.result import Result
-from verify.test_export.dialogues import with_a_teacher
-from verify.test_export.distributions import on_a_sample, with_an_oracle
-from verify.test_export.rounds import online
+from verify.test_export import scripts
 from verify.test_export.writer import Unwritable, Writer
 
-SCRIPTS = {
-    PredictionGame: online,
-    Sample: on_a_sample,
-    StatisticalOracle: with_an_oracle,
-    Teacher: with_a_teacher,
+SCRIPTS: dict[type, Callable[..., Iterator[str]]] = {
+    Fitter: scripts.on_a_sample,
+    Predictor: scripts.in_rounds,
+    StatisticalLearner: scripts.with_an_oracle,
+    Asker: scripts.with_a_teacher,
 }
-"""For each kind of game, the lines of a test from a run and the link that it breaks, if any."""
+"""A game gets the script of the first of these roles that it accepts."""
 
 
 def standalone_test(
-    setup: Problem, result: Result, fault: LearnerFault | None = None
+    problem: Problem, result: Result, fault: LearnerFault | None = None
 ) -> str | None:
     """The indented body; or a comment that says why there is none; None for a built-in learner."""
     run = result.witness if fault else result.smallest
-    script = next((s for kind, s in SCRIPTS.items() if isinstance(setup.game, kind)), None)
-    if not isinstance(setup.learner, Adapter) or not run or not script:
+    roles = problem.game.roles if problem.game else ()
+    script = next((script for role, script in SCRIPTS.items() if role in roles), None)
+    if not isinstance(problem.learner, Adapter) or not run or not script:
         return None
     if fault and not isinstance(fault, Crash):
         return "# one run cannot show this error"
-    writer = Writer(setup, setup.learner)
-    link = next((link for link in setup.links if link.text == result.relation), None)
+    writer = Writer(problem, problem.learner)
+    link = next((link for link in problem.links if link.text == result.relation), None)
     try:
-        lines = list(script(writer, run, link))
+        lines = list(script(writer, problem.game, run, link))
     except (Unwritable, LearnerFault) as reason:
         return f"# {reason}"
     return textwrap.indent("\n".join([*writer.preamble, *lines]), "    ") + "\n"

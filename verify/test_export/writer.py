@@ -15,6 +15,7 @@ from typing import Any
 
 from bounds.exact.comparison import settle
 from bounds.exact.reals import to_float
+from bounds.formulas.functions import in_python
 from bounds.formulas.relations import Link
 from bounds.formulas.syntax import Node
 from learners import Adapter, RiverExperts
@@ -25,12 +26,8 @@ from learners.concepts.base import ConceptClass
 from learners.concepts.own import frozen, iterable
 from learners.safety.ownership import is_users_file
 from verify.claims.problem import Problem
+from verify.test_export import players
 from verify.usercode.paths import relative
-
-_PYTHON = {
-    "neg": "(-{})", "div": "({} / {})", "pow": "({} ** {})", "ln": "math.log({})",
-    "log": "math.log({}, {})", "binomial": "math.comb({}, {})", "abs": "abs({})",
-}  # fmt: skip
 
 
 class Unwritable(Exception):
@@ -38,8 +35,8 @@ class Unwritable(Exception):
 
 
 class Writer:
-    def __init__(self, setup: Problem, adapter: Adapter) -> None:
-        self.setup, self.adapter = setup, adapter
+    def __init__(self, problem: Problem, adapter: Adapter) -> None:
+        self.problem, self.adapter = problem, adapter
         self.preamble: dict[str, None] = {}
 
     def call(self, dialect: Dialect, method: Method, rest: str = "") -> str:
@@ -53,7 +50,7 @@ class Writer:
         return f"{self.source(method)}(learner, {x}{rest})"
 
     def variable(self, name: str) -> str:
-        return self.setup.scope.suprema.get(name, name)
+        return self.problem.scope.suprema.get(name, name)
 
     def assertion(self, link: Link) -> str:
         return f"assert {self._formula(link.left)} {link.relation} {self._formula(link.right)}"
@@ -66,12 +63,7 @@ class Writer:
             if not isinstance(value, Fraction):
                 return self.source(to_float(value))
             return repr(value) if value.denominator > 1 or value < 0 else str(value)
-        parts = list(map(self._formula, node.children))
-        if sign := {"add": " + ", "mul": " * "}.get(node.value):
-            return f"({sign.join(parts)})"
-        if node.value in _PYTHON:
-            return _PYTHON[node.value].format(*parts)
-        return "math." * (node.value not in ("min", "max")) + f"{node.value}({', '.join(parts)})"
+        return in_python(node.value, list(map(self._formula, node.children)))
 
     def source(self, value: Any) -> str:
         """A Python expression for the value."""
@@ -79,7 +71,7 @@ class Writer:
             self.source(type(value.specimen))
             return f"importlib.import_module('pickle').loads({_pickled(value.specimen)!r})"
         if isinstance(value, Recipe) and value is not self.adapter.recipe and self._is_class(value):
-            return self._concepts(self.setup.scope.made(value))
+            return self._concepts(self.problem.scope.made(value))
         if isinstance(value, Recipe):
             return f"{self.source(value.maker)}({self._arguments(value.positional, value.named)})"
         if isinstance(value, partial):
@@ -92,7 +84,9 @@ class Writer:
         if isinstance(value, list | tuple):
             items = ", ".join(map(self.source, value))
             return (
-                f"[{items}]" if isinstance(value, list) else f"({items}{',' * (len(value) == 1)})"
+                f"[{items}]"
+                if isinstance(value, list)
+                else f"({items}{',' if len(value) == 1 else ''})"
             )
         if isinstance(value, ConceptClass):
             return self._concepts(value)
@@ -105,11 +99,6 @@ class Writer:
     def _arguments(self, positional: Iterable[Any], named: Mapping[str, Any]) -> str:
         keywords = [f"{name}={self.source(value)}" for name, value in named.items()]
         return ", ".join([*map(self.source, positional), *keywords])
-
-    def update(self, dialect: Dialect, outcome: str) -> str:
-        """The statement that shows the learner an outcome."""
-        told = self.call(dialect, dialect.update, f", {outcome}")
-        return f"learner = {self.source(dialects.updated)}(learner, {told})"
 
     def _is_class(self, recipe: Recipe) -> bool:
         made = recipe()
@@ -127,13 +116,13 @@ class Writer:
 
     def _imported(self, thing: Any) -> str:
         name, module = thing.__qualname__, sys.modules.get(thing.__module__)
-        if module is dialects:
+        if module in (dialects, players):
             source = inspect.getsource(thing)
             for helper in (dialects.features, dialects.call, dialects.as_row):
                 if helper is not thing and re.search(rf"\b{helper.__name__}\b", source):
                     self._imported(helper)
             self.preamble.update(
-                dict.fromkeys(["import numpy as np"] * ("np." in source) + [source])
+                dict.fromkeys((["import numpy as np"] if "np." in source else []) + [source])
             )
             return str(name)
         file = getattr(module, "__file__", None)
@@ -143,8 +132,10 @@ class Writer:
         if not getattr(module, "__package__", None):
             where = Path(file).stem
         if is_users_file(file):
+            if where in sys.stdlib_module_names:
+                raise Unwritable(f"{where}.py is named like a module of Python's own; rename it")
             root = Path(file).parents[where.count(".") + file.endswith("__init__.py")]
-            self.preamble[f"look_in({relative(root, self.setup.scope.folder)!r})"] = None
+            self.preamble[f"look_in({relative(root, self.problem.scope.folder)!r})"] = None
         return f"importlib.import_module({where!r}).{name}"
 
 

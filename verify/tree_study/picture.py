@@ -35,7 +35,7 @@ def drawing(tree: Tree, curve: Mapping[str, Any] | None, depth: int | None, endi
         fork.append(x[-1] + widest(inner, level) + 0.25)
         x.append(fork[-1] + widest(edges, level + 1) + 0.3)
     width = max(6.5, *(x[depths[n]] + LETTER * len(boxes[n]) + 0.3 for n in depths))
-    heights = [ROW * len(ends) + 0.7, *[3.6] * bool(curve)]
+    heights = [ROW * len(ends) + 0.7, *([3.6] if curve else [])]
     figure = new_figure(width, sum(heights))
     axes = figure.subplots(len(heights), 1, height_ratios=heights, squeeze=False)[:, 0]
     for node, level in depths.items():
@@ -47,7 +47,9 @@ def drawing(tree: Tree, curve: Mapping[str, Any] | None, depth: int | None, endi
             path = [x[level - 1], turn, turn, x[level] - 0.04], [y[parent]] * 2 + [y[node]] * 2
             axes[0].plot(*path, color="#999", linewidth=0.8)
             axes[0].text(turn + 0.05, y[node] + 0.05, edges[node], va="bottom", size=7.5)
-    cut = f", to depth {deepest} of {len(tree.levels) - 1}" * (deepest < len(tree.levels) - 1)
+    cut = (
+        f", to depth {deepest} of {len(tree.levels) - 1}" if deepest < len(tree.levels) - 1 else ""
+    )
     title = f"{shortened(tree.target.name, 60)}: {counted(tree.leaves, 'leaf', 'leaves')}{cut}"
     axes[0].set(xlim=(0, width - 0.1), ylim=(0.4 - len(ends), 0.8), title=title)
     axes[0].axis("off")
@@ -59,7 +61,7 @@ def drawing(tree: Tree, curve: Mapping[str, Any] | None, depth: int | None, endi
 def _label(tree: Tree, node: int, is_end: bool) -> str:
     if not is_end:
         return tree.attributes[int(tree.tested[node])].name
-    return tree.verdict(node) + " …" * bool(tree.tested[node] != LEAF)
+    return tree.verdict(node) + (" …" if tree.tested[node] != LEAF else "")
 
 
 def _curve(axes: Any, curve: Mapping[str, Any]) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 from learners.sheets.files import UTF_8
 from learners.trees.tree import Tree
 from verify.formatting import counted, printable
-from verify.reports.blocks import Table
+from verify.reports.blocks import TableBlock
 from verify.reports.formats.text import lay_out
 
 MAX_NODES_SHOWN = 150
@@ -20,7 +20,7 @@ def depth_that_fits(tree: Tree, most_nodes: int) -> int:
 
 def text(study: Mapping[str, Any], tree: Tree, depth: int | None) -> str:
     depth = depth_that_fits(tree, MAX_NODES_SHOWN) if depth is None else depth
-    cut = f" Shown to depth {depth}; --depth shows more." * (depth < study["depth"])
+    cut = f" Shown to depth {depth}; --depth shows more." if depth < study["depth"] else ""
     size = f"{counted(study['leaves'], 'leaf', 'leaves')}, depth {study['depth']:,}"
     parts = [
         *lay_out(_reading(study)),
@@ -40,10 +40,12 @@ def _account(read: Mapping[str, Any]) -> Iterator[str]:
     yield from (f"Note: {note}." if note[-1] != "?" else f"Note: {note}" for note in read["notes"])
 
 
-def _reading(study: Mapping[str, Any]) -> Iterator[str | Table]:
+def _reading(study: Mapping[str, Any]) -> Iterator[str | TableBlock]:
     yield from _account(study["read"])
     classes = [f"{name} ({count:,})" for name, count in study["classes"].items()]
-    listed = ", ".join(classes[:12]) + f" and {len(classes) - 12} more" * (len(classes) > 12)
+    listed = ", ".join(classes[:12]) + (
+        f" and {len(classes) - 12} more" if len(classes) > 12 else ""
+    )
     yield f"The target is `{study['target']}`, of entropy {study['entropy']:.4f}: {listed}."
     rows = []
     for attribute in study["attributes"]:
@@ -51,16 +53,16 @@ def _reading(study: Mapping[str, Any]) -> Iterator[str | Table]:
         gain, ratio = study["gains"][name], study["gain_ratios"][name]
         shown = "" if ratio is None else f"{ratio:.4f}"
         rows.append(
-            [name, kind, f"{values:,}", f"{missing:,}" * bool(missing), f"{gain:.4f}", shown]
+            [name, kind, f"{values:,}", (f"{missing:,}" if missing else ""), f"{gain:.4f}", shown]
         )
     if rows:
         numeric = "values", "missing", "gain", "gain ratio"
-        yield Table(("attribute", "kind", *numeric), rows, numeric)
+        yield TableBlock(("attribute", "kind", *numeric), rows, numeric)
     if any(attribute["missing"] for attribute in study["attributes"]):
         yield "Note: ? and an empty cell are one more value, with a branch of its own."
 
 
-def _accuracy(study: Mapping[str, Any]) -> Iterator[str | Table]:
+def _accuracy(study: Mapping[str, Any]) -> Iterator[str | TableBlock]:
     yield from _account(study["read_test"]) if study["test"] else ()
     folds = (study["cross_validation"] or {}).get("folds")
     labels = {
@@ -75,7 +77,7 @@ def _accuracy(study: Mapping[str, Any]) -> Iterator[str | Table]:
     ]
     rows = [[label, f"{a:,}", f"{b:,}", f"{a / b:.1%}"] for label, a, b in scores]
     numeric = "correct", "total", "accuracy"
-    yield Table(("", *numeric), rows, numeric)
+    yield TableBlock(("", *numeric), rows, numeric)
     if curve := study["curve"]:
         yield (
             f"The error after training on random subsets, {curve['repeats']} of each size; and "
@@ -84,7 +86,9 @@ def _accuracy(study: Mapping[str, Any]) -> Iterator[str | Table]:
         )
         header = "examples", "mean error", "5%", "95%", "all functions", "trees"
         points = map(dict.values, curve["points"])
-        yield Table(header, [[f"{size:,}", *map(_error, rest)] for size, *rest in points], header)
+        yield TableBlock(
+            header, [[f"{size:,}", *map(_error, rest)] for size, *rest in points], header
+        )
         yield from (f"Note: {note}." for note in curve["notes"])
 
 

@@ -12,6 +12,7 @@ import traceback
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from itertools import chain
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
@@ -38,8 +39,8 @@ class Source(NamedTuple):
             return cls(where, folder, None)
         file = (folder / Path(where).expanduser()).resolve()
         root = next(parent for parent in file.parents if not (parent / "__init__.py").is_file())
-        name = ".".join(file.relative_to(root).with_suffix("").parts)
-        return cls(name.removesuffix(".__init__"), root, file)
+        parts = (part.replace(".", "-") for part in file.relative_to(root).with_suffix("").parts)
+        return cls(".".join(parts).removesuffix(".__init__"), root, file)
 
     @property
     def folders(self) -> list[str]:
@@ -187,7 +188,11 @@ class _Neighbours:
     def find_spec(name: str, path: Sequence[str] | None, target: Any = None) -> ModuleSpec | None:
         specs = (PathFinder.find_spec(name, folders) for folders in _search_paths.values())
         found = {} if path else {spec.origin: spec for spec in specs if spec and spec.origin}
-        if not found or _is_a_library(name):
+        if path or _is_a_library(name):
+            return None
+        if not found:  # the result may depend on its absence
+            for folder in chain.from_iterable(_search_paths.values()):
+                note_read(Path(folder, f"{name}.py"))
             return None
         if len(found) > 1:
             raise ImportError(

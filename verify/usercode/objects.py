@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import io
-import re
 import sys
-from collections.abc import Collection
+from collections.abc import Iterable
 from pathlib import Path
 from types import FunctionType
 from typing import Any
@@ -43,27 +42,15 @@ def modules_behind(thing: object) -> set[str]:
     return {name for name in modules if name.partition(".")[0] not in _MERE_VALUES}
 
 
-def edited_files(used_by: Collection[str] | None = None) -> list[Path]:
-    """The files of loaded users' modules that were written to after this process began.
-
-    With `used_by`, only those that this text mentions by name, directly or through each other.
-    """
-    files = {name: file_of(module) for name, module in list(sys.modules.items())}
-    loaded = {n: Path(f) for n, f in files.items() if f and is_users_file(f) and Path(f).is_file()}
-    if used_by is not None:
-        loaded = _mentioned(loaded, " ".join(used_by))
-    return sorted({file for file in loaded.values() if _written_at(file) > _STARTED})
+def loaded_files() -> set[Path]:
+    """The files of the users' modules that this process has imported."""
+    files = filter(None, map(file_of, list(sys.modules.values())))
+    return {Path(file).resolve() for file in files if is_users_file(file) and Path(file).is_file()}
 
 
-def _mentioned(modules: dict[str, Path], text: str) -> dict[str, Path]:
-    found: dict[str, Path] = {}
-    texts = [text]
-    for words in (set(re.findall(r"\w+", text)) for text in texts):
-        for name in modules.keys() - found.keys():
-            if name.rpartition(".")[2] in words:
-                found[name] = modules[name]
-                texts.append(modules[name].read_text("latin-1"))
-    return found
+def edited(files: Iterable[Path]) -> list[Path]:
+    """Those that were written to after this process began."""
+    return sorted(file for file in files if file.is_file() and _written_at(file) > _STARTED)
 
 
 def _written_at(file: Path) -> float:

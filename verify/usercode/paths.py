@@ -30,6 +30,8 @@ def without_absolute_paths(text: str, folder: Path) -> str:
 def _prefixes(folder: Path) -> tuple[re.Pattern[str], dict[str, str]]:
     top_level = filter(os.path.isdir, Path(folder.anchor).iterdir())
     places = {p: relative(p, folder) for p in (*top_level, *list(folder.parents)[:-1], folder)}
+    if not folder.is_relative_to(Path.home()):
+        places[Path.home()] = "~"  # the way there would spell out the user's name
     places |= dict.fromkeys(LIBRARIES, ".") | {package: package.name for package in OURS}
     short_forms = {}
     for place, short in places.items():
@@ -37,4 +39,4 @@ def _prefixes(folder: Path) -> tuple[re.Pattern[str], dict[str, str]]:
         short_forms[f"{place}{os.sep}"] = "" if short == "." else f"{short}/"
     longest_first = sorted(short_forms, key=len, reverse=True)
     whole = (re.escape(x) + ("" if x.endswith(os.sep) else r"(?![\w.-])") for x in longest_first)
-    return re.compile(rf"(?<![\w./)~-])(?:{'|'.join(whole)})"), short_forms
+    return re.compile(rf"(?:(?<![\w./)~-])|(?<=file://))(?:{'|'.join(whole)})"), short_forms

@@ -6,10 +6,11 @@ import hashlib
 import os
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote, urlsplit
 
 from learners.safety.ownership import is_a_library_loading, is_users_file
 
@@ -19,7 +20,7 @@ REWRITTEN = "rewritten"
 
 _PATH_ARGUMENT = {
     "open": 0, "os.listdir": 0, "os.scandir": 0, "sqlite3.connect": 0, "ctypes.dlopen": 0,
-    "import": 1, "subprocess.Popen": 1,
+    "import": 1, "os.rename": 1, "subprocess.Popen": 1,
 }  # fmt: skip
 """The audit events that show a file being used, and which of their arguments names it."""
 
@@ -62,7 +63,9 @@ class Recording:
 
     def finish(self) -> None:
         for path in self._writable & self.hashes.keys():
-            if digest(path) != self.hashes[path]:
+            if self.hashes[path] == ABSENT and path.exists():  # the code's own output
+                del self.hashes[path]
+            elif digest(path) != self.hashes[path]:
                 self.hashes[path] = REWRITTEN
 
 
@@ -89,6 +92,15 @@ def note_read(path: Path) -> None:
 def record_users_reads() -> None:
     """From now on, record what users' code imports and opens too. This cannot be undone."""
     sys.addaudithook(_on_event)
+    for owner, name in (
+        (os.path, "exists"),
+        (os.path, "isfile"),
+        (Path, "exists"),
+        (Path, "is_file"),
+    ):
+        setattr(
+            owner, name, _recording_the_file(getattr(owner, name))
+        )  # these raise no audit event
 
 
 def _on_event(event: str, arguments: tuple[Any, ...]) -> None:
@@ -101,16 +113,29 @@ def _on_event(event: str, arguments: tuple[Any, ...]) -> None:
 def _record(event: str, arguments: tuple[Any, ...]) -> None:
     named = arguments[_PATH_ARGUMENT[event]]
     if event in ("os.listdir", "os.scandir"):
-        named = (named or ".") if not _is_looking_for_modules() else None
+        named = (named or ".") if _is_asked_by_users_code() else None
+    elif event == "sqlite3.connect":  # it may be a URI, and recent changes lie in a second file
+        file = os.fsdecode(named)
+        file = unquote(urlsplit(file).path) if file.startswith("file:") else file
+        named = [file, f"{file}-wal"]
+    flags = {"sqlite3.connect": os.O_RDWR, "os.rename": os.O_WRONLY}.get(event)
     for name in named if isinstance(named, list | tuple) else [named]:
         if isinstance(name, str | bytes | os.PathLike) and _is_input(path := _absolute(name)):
             _recordings[-1].used_a_relative_path |= not Path(os.fsdecode(name)).is_absolute()
-            if event == "open":
-                _recordings[-1].opened(path, arguments[2])
-            elif event == "sqlite3.connect":
-                _recordings[-1].opened(path, os.O_RDWR)
-            elif os.path.exists(path):  # noqa: PTH110, since a command's argument may be too long
+            if event == "open" or flags:
+                _recordings[-1].opened(path, flags or arguments[2])
+            elif os.access(path, os.F_OK):  # most of a command's arguments name no file
                 _recordings[-1].read(path)
+
+
+def _recording_the_file(test: Callable[..., bool]) -> Callable[..., bool]:
+    def exists(name: Any, *rest: Any, **named: Any) -> bool:
+        found = test(name, *rest, **named)
+        if _recordings and is_users_file(sys._getframe(1).f_code.co_filename):
+            _record("open", (name, "r", os.O_RDONLY))
+        return found
+
+    return exists
 
 
 def _absolute(name: str | bytes | os.PathLike[Any]) -> Path:
@@ -124,11 +149,11 @@ def _is_input(path: Path) -> bool:
     return path.suffix == ".py" or not is_a_library_loading()
 
 
-def _is_looking_for_modules() -> bool:
-    """Whether `importlib` or `pkgutil` is listing a folder, rather than users' code."""
+def _is_asked_by_users_code() -> bool:
+    """Whether users' code is listing a folder, rather than an import or this project."""
     for frame, _ in traceback.walk_stack(sys._getframe()):
-        if is_users_file(frame.f_code.co_filename):
+        if frame.f_globals.get("__name__", "").startswith(("importlib", "_frozen")):
             break
-        if frame.f_globals.get("__name__", "").startswith(("importlib", "_frozen", "pkgutil")):
+        if is_users_file(frame.f_code.co_filename):
             return True
     return False

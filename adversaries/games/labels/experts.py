@@ -6,7 +6,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from random import Random
 
 from adversaries.comparators.segments import (
-    Table,
+    LossTable,
     checked_segments,
     empty_table,
     entering,
@@ -120,20 +120,20 @@ class ShiftingRules(RanksStates):
         self.domain, about = Bits(n), "errors of the best segmentation so far"
         self.quantities = {"best_loss": Quantity(about, lambda t: int(min(t[-1])), counts=True)}
 
-    def start(self) -> Table:
+    def start(self) -> LossTable:
         return empty_table(self.segments, self.domain.n)
 
-    def moves(self, table: Table) -> Moves:
+    def moves(self, table: LossTable) -> Moves:
         return self.last_row.moves(entering(table)[-1])
 
-    def after(self, table: Table, move: Move) -> Table:
+    def after(self, table: LossTable, move: Move) -> LossTable:
         self.last_row.after(entering(table)[-1], move)
         table = extended(table, [vote != move.y for vote in move.x])
         out = self.last_row.allowance + 1
         return tuple([tuple([min(errors, out) for errors in row]) for row in table])
 
-    def cost(self, table: Table | None) -> float:
+    def cost(self, table: LossTable | None) -> float:
         return (1 + self.segments) * self.last_row.cost(None)
 
-    def room(self, table: Table) -> float:
+    def room(self, table: LossTable) -> float:
         return sum(map(self.last_row.room, table))

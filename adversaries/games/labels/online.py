@@ -20,7 +20,8 @@ from adversaries.rounds.rules import (
     Symmetric,
 )
 from learners.concepts.base import Concept, ConceptClass, VersionSpace
-from learners.concepts.boolean import Formula, Formulas
+from learners.concepts.boolean import Formulas
+from learners.concepts.expressions import Gate
 from learners.concepts.own import as_class
 
 
@@ -115,10 +116,12 @@ class SymmetricTargets(TargetFirst, Symmetric):
         return map(Commit, self.C.representatives(groups))
 
     def permuted(self, move: Any, order: Sequence[int]) -> Move:
-        is_round = type(move) is Round
-        return super().permuted(move, order) if is_round else Commit(move.target.permuted(order))
+        if type(move) is Round:
+            return super().permuted(move, order)
+        bits = dict(move.target.pairs)
+        return Commit(move.target.of((i, bits[old]) for i, old in enumerate(order) if old in bits))
 
-    def parts(self, target: Formula | None) -> tuple[Sequence[Hashable], Hashable] | None:
+    def parts(self, target: Gate | None) -> tuple[Sequence[Hashable], Hashable] | None:
         return None if target is None else (_true_bits(target, self.C.n), type(target))
 
     def part_after(self, true_bit: int | None, bit: int, y: int) -> int | None:
@@ -127,13 +130,13 @@ class SymmetricTargets(TargetFirst, Symmetric):
     def counts_towards_label(self, true_bit: int | None, bit: int, y: int) -> int:
         return int(true_bit == bit)
 
-    def allows_label(self, target: Formula, y: int, true_literals: int) -> bool:
+    def allows_label(self, target: Gate, y: int, true_literals: int) -> bool:
         return target.label(true_literals) == y
 
 
 @lru_cache(maxsize=256)
-def _true_bits(target: Formula, n: int) -> list[int | None]:
-    return list(map(dict(target.literals).get, range(n)))
+def _true_bits(target: Gate, n: int) -> list[int | None]:
+    return list(map(dict(target.pairs).get, range(n)))
 
 
 class TargetLast(FiniteRules, OpeningLast, RanksStates):

@@ -155,8 +155,8 @@ class Hyperplanes(EndlessMoves):
         """Diagonals, first of as many axes as keep the margin; an axis; and one label for all."""
         ball, n = self.ball, self.ball.n
         axes = min(n, math.floor(ball.squared_reach / ball.squared_margin))
-        planes = [((1.0,) * axes + (0.0,) * (n - axes), 0.0), (axis(n, 0), 0.0)] * bool(axes)
-        planes += [((1.0,) * n, 0.0)] * (0 < axes < n)
+        planes = [((1.0,) * axes + (0.0,) * (n - axes), 0.0), (axis(n, 0), 0.0)] if axes else []
+        planes += [((1.0,) * n, 0.0)] if 0 < axes < n else []
         if ball.intercept:
             planes += [((0.0,) * n, 1.0), (axis(n, 0, ball.reach), 1.0)]
         return [Hyperplane(scaled(u, sign), sign * b + 0.0) for u, b in planes for sign in (-1, 1)]

@@ -8,7 +8,7 @@ from random import Random
 from typing import Any
 
 from adversaries.comparators.segments import (
-    Table,
+    LossTable,
     checked_segments,
     empty_table,
     entering,
@@ -64,13 +64,13 @@ class AdviceRules(Rules):
         about = "the loss of the best expert or segmentation"
         self.quantities = {"best_loss": Quantity(about, lambda table: float(min(table[-1])))}
 
-    def start(self) -> Table:
+    def start(self) -> LossTable:
         return empty_table(self.segments, self.domain.n)
 
-    def moves(self, table: Table) -> AdviceMoves:
+    def moves(self, table: LossTable) -> AdviceMoves:
         return AdviceMoves(self, table)
 
-    def after(self, table: Table, move: Move) -> Table:
+    def after(self, table: LossTable, move: Move) -> LossTable:
         if not is_real_round(move, self.domain):
             raise IllegalMove(f"{move} is not {self.domain} and an outcome in [0, 1]")
         table = extended(table, [abs(x - move.y) ** self.power for x in move.x])
@@ -78,12 +78,12 @@ class AdviceRules(Rules):
             raise IllegalMove(f"the comparator would have lost more than {self.allowance:g}")
         return table
 
-    def cost(self, table: Table | None) -> float:
+    def cost(self, table: LossTable | None) -> float:
         return 1.5 + self.domain.n * (1 + self.segments) / 30
 
 
 class AdviceMoves(RealMoves):
-    def __init__(self, rules: AdviceRules, table: Table) -> None:
+    def __init__(self, rules: AdviceRules, table: LossTable) -> None:
         self.rules, self.n = rules, rules.domain.n
         self.losses = entering(table)[-1]
 

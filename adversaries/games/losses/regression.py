@@ -233,7 +233,7 @@ class Trials(RealMoves):
         return scaled(u, 1 / norm(u))
 
     def corners(self, rng: Random) -> Sequence[Round]:
-        residuals = {0, 1, -1, *[self.reach] * (self.rules.allowance < math.inf)}
+        residuals = {0, 1, -1, *([self.reach] if self.rules.allowance < math.inf else [])}
         moves = [self.nearest([*self._aligned(), residual]) for residual in sorted(residuals)]
         if self.rules.x_norm == math.inf:  # every unused attribute contradicts the used ones
             moves.append(self.nearest([*(math.copysign(1, u_i or -1) for u_i in self.stream.u), 0]))

@@ -129,7 +129,7 @@ class Dialogue:
         options = self._compared(hypothesis)
         self.hypotheses += 1
         x = self.choose(len(self.counterexamples), options) if options else None
-        self.counterexamples += [x] * bool(options)
+        self.counterexamples += [x] if options else []
         self.accepted |= not options
         self.steps += options.cost
         self._note(Equivalence(hypothesis, x))

@@ -103,6 +103,8 @@ class Script:
 class Deviation(LearnerFault):
     """The learner left a dialogue that it had held before."""
 
+    on_replay = "the learner now asks other queries"
+
     def __init__(self) -> None:
         super().__init__(
             "the learner is not deterministic: given the same answers, a fresh one asked "

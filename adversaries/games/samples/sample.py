@@ -18,7 +18,7 @@ from adversaries.core.moves import IllegalMove, Run
 from adversaries.core.quantities import Quantity, Value
 from adversaries.failure.by_counts import CountingFitter
 from adversaries.failure.by_order import Fitting, Replaying, Streaming
-from adversaries.failure.confirmation import Outcome, Test
+from adversaries.failure.confirmation import Measurement, Test
 from adversaries.failure.experiment import Experiment
 from adversaries.failure.minimisers import Minimising
 from adversaries.failure.rivals import Rivals
@@ -93,7 +93,7 @@ class Sample(DistributionGame):
         is_allowed = self.target == FALSE or (self.target is None and FALSE in self.C)
         return H is not None and H.has_independent_rivals and is_allowed
 
-    def _failure(self, outcome: Outcome) -> Value:
+    def _failure(self, outcome: Measurement) -> Value:
         if outcome.test.size != self.size:
             raise IllegalMove(f"the game's sample size is {self.size}")
         return outcome.failure
@@ -162,9 +162,9 @@ class SampleMatch(OneMoveMatch):
     def branched(self, how: Branching) -> Self:
         return type(self)(self.game, self.learner.branched(how)) if self.is_foreign else self
 
-    def _measured(self, choice: Choice) -> Outcome:
+    def _measured(self, choice: Choice) -> Measurement:
         game, setting = self.game, choice.setting
-        return Outcome(lambda: self.experiment(setting, Budget(0)), choice.test, game.delta)
+        return Measurement(lambda: self.experiment(setting, Budget(0)), choice.test, game.delta)
 
     def experiment(self, setting: Setting, meter: Budget) -> Experiment:
         learner, eps, distribution = self.learner, self.game.eps, setting.distribution
@@ -180,7 +180,7 @@ class SampleMatch(OneMoveMatch):
             return Rivals(bad_rivals, distribution.p, setting.noise, meter)
         return Minimising(H, setting, eps, meter)
 
-    def play(self, position: None, choice: Choice) -> Outcome:
+    def play(self, position: None, choice: Choice) -> Measurement:
         setting, (low, high) = choice.setting, self.game.noise
         self.game.require_legal(setting)
         if not low <= setting.noise <= high:
@@ -193,11 +193,11 @@ class SampleMatch(OneMoveMatch):
         return self._outcome(choice)
 
     def record(self, run: Run, positions: Sequence[Any], reads: Collection[str]) -> dict[str, Any]:
-        outcome: Outcome = positions[-1]
+        outcome: Measurement = positions[-1]
         low, value, high = map(float, outcome.failure[:3])
         noise, size = run.moves[0].setting.noise, outcome.test.size
-        at = f" at noise {brief(noise)}" * bool(noise)
-        summary = f"with {size:,} example{'s' * (size != 1)}{at} {outcome.summary}"
+        at = f" at noise {brief(noise)}" if noise else ""
+        summary = f"with {size:,} example{'s' if size != 1 else ''}{at} {outcome.summary}"
         is_endless = "samples" in reads and outcome.outlasts_the_budget
         return {
             **describe(run.moves[0].setting),
@@ -209,7 +209,7 @@ class SampleMatch(OneMoveMatch):
                 "high": high,
                 "exact": bool(outcome.calculated),
             },
-            "summary": summary + "; no size that could be tried was enough" * is_endless,
+            "summary": summary + ("; no size that could be tried was enough" if is_endless else ""),
             "at_least": is_endless,
             "error_bar": outcome.error_bar(min(reads, default="failure")),
         }

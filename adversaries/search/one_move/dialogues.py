@@ -155,7 +155,7 @@ def _roam(records: _Records, budget: Budget, rng: Random) -> None:
             method, (target, habit) = "targets", firsts.pop() if firsts else (C.draw(rng), habit)
         elif luck < 0.7:
             method, target = "local search", C.varied(worst.target, rng)
-            kept = worst.counterexamples * (rng.random() < 0.7)
+            kept = worst.counterexamples if rng.random() < 0.7 else []
         else:
             method, target = "nested rollouts", worst.target
             kept = worst.counterexamples[: rng.randint(0, len(worst.counterexamples))]

@@ -15,8 +15,8 @@ from adversaries.failure.setting import Masses, Setting
 from adversaries.games.samples.base import DistributionGame
 from adversaries.search.turns import in_turns
 from learners.concepts.base import Concept
-from learners.concepts.boolean import Formula
 from learners.concepts.domains import Bits, Cube
+from learners.concepts.expressions import Gate
 
 MAX_LISTED = 256
 
@@ -106,8 +106,8 @@ class Proposer:
         """One light point, and the rest of the mass just across the target's edge from it."""
         x = self.point(target)
         across = self._across(target, x) or self.neighbours(x)[:1] or [x]
-        if isinstance(target, Formula) and target(x) and self.rng.random() < 0.5:
-            relevant = dict(target.literals)  # the one instance that differs in all of them
+        if isinstance(target, Gate) and target.is_flat and target(x) and self.rng.random() < 0.5:
+            relevant = dict(target.pairs)  # the one instance that differs in all of them
             across = [tuple(1 - bit if i in relevant else bit for i, bit in enumerate(x))]
         weight = self.rng.choice([self.just_above(1), self.just_above(1), self.total // 2])
         return self._masses(

@@ -65,3 +65,9 @@ def test_a_file_past_the_limit_is_not_read(saved, monkeypatch):
         monkeypatch.setattr(Path, "open", lambda *_: unreadable)
         with pytest.raises(ValueError, match="above the limit"):
             read_bytes(path, 10)
+
+
+@pytest.mark.parametrize("cell", ["£{}.50", "{}°C", "niño {}"])
+def test_a_recurring_western_sign_is_not_taken_for_another_script(saved, cell):
+    text = "item,amount\n" + "".join(f"tea,{cell.format(i)}\n" for i in range(50))
+    assert text_and_encoding(saved(text.encode("cp1252")), None) == (text, "cp1252")

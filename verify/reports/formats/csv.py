@@ -41,7 +41,7 @@ def render(sections: Sequence[Section], settings: Mapping[str, Any]) -> str:
         params = (x if type(x) is not str or as_number(x) is None else as_number(x) for x in given)
         writer.writerow(map(_cell, [result.claim, *params, *(getattr(result, f) for f in _FIELDS)]))
     # Without a byte-order mark, Excel reads UTF-8 as Windows text.
-    return "\ufeff" * (not file.getvalue().isascii()) + file.getvalue()
+    return ("\ufeff" if not file.getvalue().isascii() else "") + file.getvalue()
 
 
 def _cell(value: Any) -> Any:
@@ -51,4 +51,4 @@ def _cell(value: Any) -> Any:
     if not isinstance(value, str):
         return value
     text = printable(value)
-    return "'" * text.lstrip().startswith(("=", "+", "-", "@", "＝", "＋", "－", "＠")) + text
+    return f"'{text}" if text.lstrip().startswith(tuple("=+-@＝＋－＠")) else text

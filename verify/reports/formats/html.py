@@ -10,7 +10,7 @@ from typing import Any
 
 from verify.formatting import point_text, points, printable
 from verify.reports import claim_section, formulas, summary, sweeps
-from verify.reports.blocks import Block, Table, Verbatim
+from verify.reports.blocks import Block, TableBlock, Verbatim
 from verify.reports.witness import run_lines, run_tables
 from verify.results.result import Result, Section, Verdict
 
@@ -106,12 +106,12 @@ def _witnesses(section: Section) -> Iterator[str]:
     )
     if not (shown := list(filter(has_tables, results[:MAX_WITNESSES]))):
         return
-    rest = f" (the JSON report has all {len(results):,})" * (len(results) > MAX_WITNESSES)
+    rest = f" (the JSON report has all {len(results):,})" if len(results) > MAX_WITNESSES else ""
     yield f"<details><summary>The worst run at {points(len(shown))}{rest}</summary>"
     for result in shown:
         run = result.witness or {}
         title = f"{point_text(result.params) or 'The run'}: {result.verdict}"
-        yield f"<details{' open' * (len(shown) == 1)}><summary>{_text(title)}</summary>"
+        yield f"<details{' open' if len(shown) == 1 else ''}><summary>{_text(title)}</summary>"
         yield from _blocks([" ".join(run_lines(run, shortest=False)), *run_tables(run, MAX_ROUNDS)])
         yield "</details>"
     yield "</details>"
@@ -119,9 +119,9 @@ def _witnesses(section: Section) -> Iterator[str]:
 
 def _blocks(blocks: Iterable[Block]) -> Iterator[str]:
     for block in blocks:
-        if isinstance(block, Table) and len(block.rows) > MAX_OPEN_ROWS:
+        if isinstance(block, TableBlock) and len(block.rows) > MAX_OPEN_ROWS:
             yield f"<details><summary>{len(block.rows):,} rows</summary>{_table(block)}</details>"
-        elif isinstance(block, Table):
+        elif isinstance(block, TableBlock):
             yield _table(block)
         elif isinstance(block, Verbatim):
             yield "<pre>" + "\n".join(map(_text, block.text.splitlines())) + "</pre>"
@@ -129,12 +129,12 @@ def _blocks(blocks: Iterable[Block]) -> Iterator[str]:
             yield f"<p>{_text(block)}</p>"
 
 
-def _table(table: Table, links: Sequence[str] = ()) -> str:
+def _table(table: TableBlock, links: Sequence[str] = ()) -> str:
     def cell(tag: str, column: str, text: str, link: str = "") -> str:
         kind = "number" if column in table.numeric else ""
         kind = _colour(text) if (tag, column) == ("td", "verdict") else kind
         inner = f'<a href="{link}">{_text(text)}</a>' if link else _text(text)
-        return f"<{tag}" + f' class="{kind}"' * bool(kind) + f">{inner}</{tag}>"
+        return f"<{tag}" + (f' class="{kind}"' if kind else "") + f">{inner}</{tag}>"
 
     head = "".join(cell("th", name, name) for name in table.header)
     rows = (

@@ -9,7 +9,7 @@ from typing import Any
 
 from verify.formatting import printable
 from verify.reports import claim_section, formulas, summary
-from verify.reports.blocks import Block, Table, Verbatim
+from verify.reports.blocks import Block, TableBlock, Verbatim
 from verify.results.result import Section
 
 _PREAMBLE = r"""\documentclass[10pt]{article}
@@ -88,7 +88,7 @@ def _text(text: str) -> str:
         is_known = c < "\u0180" and c not in _NOT_IN_T1
         return _CHARACTERS.get(c, c if is_known else f"{{[U+{ord(c):04X}]}}")
 
-    text = unicodedata.normalize("NFC", text[:MAX_TEXT]) + "…" * (len(text) > MAX_TEXT)
+    text = unicodedata.normalize("NFC", text[:MAX_TEXT]) + ("…" if len(text) > MAX_TEXT else "")
     pieces = re.split(r"(?<=\S{24})(?=\S)", printable(text))
     spelt = r"\allowbreak{}".join("".join(map(letter, piece)) for piece in pieces)
     return re.sub(r"(?<!\{[-,]\})\{([-,])\}(?!\{[-,]\})", r"\1", spelt)
@@ -96,7 +96,7 @@ def _text(text: str) -> str:
 
 def _blocks(blocks: Iterable[Block]) -> Iterator[str]:
     for block in blocks:
-        if isinstance(block, Table):
+        if isinstance(block, TableBlock):
             yield _table(block)
         elif isinstance(block, Verbatim):
             lines = "\\par\n".join(map(_text, block.text.splitlines()[:200]))
@@ -105,7 +105,7 @@ def _blocks(blocks: Iterable[Block]) -> Iterator[str]:
             yield _text(block)
 
 
-def _table(table: Table) -> str:
+def _table(table: TableBlock) -> str:
     """The widest columns wrap, until the table fits the page."""
     widths = [max(1, *map(len, column)) for column in zip(table.header, *table.rows, strict=True)]
     room = PAGE_WIDTH - 3 * len(widths)
@@ -116,5 +116,5 @@ def _table(table: Table) -> str:
     head, *rows = (" & ".join(map(_text, row)) + r" \\" for row in (table.header, *table.rows))
     kind = "longtable" if len(rows) > 25 or max(widths) > 5 * most else "tabular"
     opening = [rf"{{\small\begin{{{kind}}}{{{columns}}}", r"\toprule", head, r"\midrule"]
-    opening += [r"\endhead"] * (kind == "longtable")
+    opening += [r"\endhead"] if kind == "longtable" else []
     return "\n".join([*opening, *rows, r"\bottomrule", rf"\end{{{kind}}}}}"])

@@ -11,7 +11,7 @@ from tabulate import tabulate
 
 from verify.formatting import printable
 from verify.reports import claim_section, summary
-from verify.reports.blocks import Block, Table, Verbatim
+from verify.reports.blocks import Block, TableBlock, Verbatim
 from verify.results.result import Section
 
 
@@ -33,7 +33,7 @@ def _section(section: Section) -> Iterator[str]:
 
 
 def _block(block: Block) -> str:
-    if isinstance(block, Table):
+    if isinstance(block, TableBlock):
         rows = [list(map(_escaped, row)) for row in block.rows]
 
         header = list(map(_escaped, block.header))

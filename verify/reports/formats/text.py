@@ -10,7 +10,7 @@ import tabulate
 
 from verify.formatting import printable
 from verify.reports import claim_section, summary
-from verify.reports.blocks import Block, Table, Verbatim
+from verify.reports.blocks import Block, TableBlock, Verbatim
 from verify.results.result import Section
 
 WIDTH = 100
@@ -44,7 +44,7 @@ def _section(section: Section) -> str:
 
 def lay_out(blocks: Iterable[Block]) -> Iterator[str]:
     for block in blocks:
-        if isinstance(block, Table):
+        if isinstance(block, TableBlock):
             yield textwrap.indent(table(block, WIDTH - 2), "  ")
         elif isinstance(block, Verbatim):
             lines = (printable(line) for line in block.text.splitlines())
@@ -68,7 +68,7 @@ def _wrap(text: str, indent: str, **options: Any) -> str:
     )
 
 
-def table(block: Table, width: int) -> str:
+def table(block: TableBlock, width: int) -> str:
     """The widest columns are wrapped until the table fits."""
     rows = [[printable(cell) for cell in row] for row in block.rows]
     least = [max(len(name), 1) for name in block.header]

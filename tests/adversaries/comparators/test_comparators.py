@@ -14,9 +14,9 @@ from scipy.optimize import minimize
 from adversaries import Advice, Regression, Separable, SeparableBits, ShiftingExperts
 from adversaries.comparators import least_squares
 from adversaries.comparators.segments import empty_table, extended
-from adversaries.core.moves import IllegalMove, Round
+from adversaries.core.moves import Bisectable, HasCorners, IllegalMove, Round
 from adversaries.games.labels.separable import Hyperplane
-from adversaries.games.losses.regression import Weights
+from adversaries.games.losses.regression import NamedWeights
 
 seeds = st.integers(0, 10**6)
 
@@ -63,7 +63,8 @@ def test_the_best_weights(seed, n, rounds, order):
 def test_a_failed_solver_widens_the_limits_and_refutes_nothing(monkeypatch):
     monkeypatch.setattr(least_squares, "_in_two_norm", lambda xs, ys: np.zeros(1))
     rules = Regression(1, U=1, X=1).rules()
-    best = rules.measure(rules.after(rules.after(None, Weights((0.0,))), Round((1.0,), 3.0)), "")
+    state = rules.after(rules.after(None, NamedWeights((0.0,))), Round((1.0,), 3.0))
+    best = rules.quantities["best_loss"].read(state)
     assert best.low <= 4 <= best.high and not best.rounded
 
 
@@ -83,16 +84,17 @@ GAMES = [
 @given(seeds)
 def test_every_move_on_offer_is_legal(game, seed):
     rng, rules = Random(seed), game.rules()
-    promise, last = rules.start(), None
+    state, last = rules.start(), None
     for _ in range(8):
-        moves = rules.moves(promise)
-        offered = [moves.draw(rng), moves.extreme(rng), *moves.corners(rng)]
+        moves = rules.moves(state)
+        offered = [moves.draw(rng), *(moves.corners(rng) if isinstance(moves, HasCorners) else ())]
         if type(last) is Round:
-            offered += [moves.near(last, rng), moves.like(moves.opposite(last))]
+            offered += [moves.extreme(rng), moves.near(last, rng), moves.like(moves.opposite(last))]
+        if isinstance(moves, Bisectable):
             offered += moves.poles(rng.getrandbits(1), rng) or ()
-        afters = [(rules.after(promise, move), move) for move in offered if move is not None]
+        afters = [(rules.after(state, move), move) for move in offered if move is not None]
         if afters:
-            promise, last = rng.choice(afters)
+            state, last = rng.choice(afters)
 
 
 @given(seeds)
@@ -113,11 +115,11 @@ def test_separable_runs_keep_radius_and_margin_exactly(seed):
         (Separable(1, 1, 0.5), Hyperplane((1.0,)), Round((math.nextafter(1, 2),), 1)),
         (Separable(1, 1, 0.5), Hyperplane((1.0,)), Round((1.0,), 0)),
         (Separable(1, 1, 0.5), Hyperplane((1.0,), 1.0), Round((1.0,), 1)),
-        (Regression(1, 1, 1), Weights((1.001,)), Round((1.0,), 0.0)),
-        (Regression(2, 1, 1), Weights((1.0, 0.0)), Round((1.0, 1.0), 0.0)),
-        (Regression(1, 1, 1, Y=2), Weights((1.0,)), Round((1.0,), 2.1)),
-        (Regression(1, 1, 1, best=1), Weights((1.0,)), Round((1.0,), 2.1)),
-        (Regression(1, 1, 1), Weights((1.0,)), Round((1.0,), math.nan)),
+        (Regression(1, 1, 1), NamedWeights((1.001,)), Round((1.0,), 0.0)),
+        (Regression(2, 1, 1), NamedWeights((1.0, 0.0)), Round((1.0, 1.0), 0.0)),
+        (Regression(1, 1, 1, Y=2), NamedWeights((1.0,)), Round((1.0,), 2.1)),
+        (Regression(1, 1, 1, best=1), NamedWeights((1.0,)), Round((1.0,), 2.1)),
+        (Regression(1, 1, 1), NamedWeights((1.0,)), Round((1.0,), math.nan)),
         (Advice(1), None, Round((1.1,), 0.0)),
         (Advice(1), None, Round((1.0,), -0.1)),
         (Advice(1, best=0.5), None, Round((1.0,), 0.0)),

@@ -18,7 +18,7 @@ from learners import (
     TunedWeightedMajority,
     WeightedAverage,
 )
-from tests.learners.test_online import examples, trained
+from tests.learners.online.test_online import examples, trained
 
 unit = st.floats(0, 1)
 rounds = st.lists(st.tuples(st.tuples(unit, unit, unit), unit), max_size=10)

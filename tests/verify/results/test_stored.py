@@ -10,7 +10,7 @@ import pytest
 
 from verify.cli.arguments import FORMATS
 
-STORED = Path(__file__).parents[1] / "stored"
+STORED = Path(__file__).parents[2] / "stored"
 
 
 def test_a_report_of_format_1_replays(cli):

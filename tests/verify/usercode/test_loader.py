@@ -172,7 +172,10 @@ def test_an_edit_to_an_objects_base_class_is_noted(write, tmp_path):
         "int(open('says.txt').read())",
         "int(__import__('numpy').loadtxt(__file__.replace('edited.py', 'says.txt')))",
         "int(__import__('subprocess').check_output(['cat', 'says.txt']))",
-        "len(__import__('glob').glob('marks/*')) % 2",
+        "int(not __import__('os').path.exists('marks/0'))",
+        "len(list(__import__('pkgutil').iter_modules(['marks']))) % 2",
+        "int(__import__('importlib.util').util.find_spec('extra_0') is None)",
+        "len(__import__('glob').glob('marks/?')) % 2",
     ],
 )
 def test_resuming_sees_the_data_that_a_learner_reads_as_it_plays(write, cli, guess):
@@ -181,7 +184,8 @@ def test_resuming_sees_the_data_that_a_learner_reads_as_it_plays(write, cli, gue
     found = []
     for says in (1, 1, 0):
         write("says.txt", str(says))
-        write(f"marks/{says}", "")
+        for mark in (f"marks/{says}", f"extra_{says}.py", f"marks/m{says}.py"):
+            write(mark, "")
         status, _, message = cli("check", *KEYS, "--learner", "edited.py:Mine()", "--resume")
         found.append((status, "1 of 1" in message))
     assert found == [(0, False), (0, True), (1, False)]
@@ -229,6 +233,24 @@ def test_one_point_with_two_helpers_of_one_name(write):
     )
     assert top.verdict == "refuted"
     assert "a/edited_helper.py or b/edited_helper.py" in lazy.message
+
+
+def test_a_file_with_a_dot_in_its_name(write):
+    write("edited.v2.py", "import tempfile; tempfile.mktemp(); GUESS = 1" + LEARNER)
+    assert verdict("edited.v2.py:Mine()") == "verified"
+
+
+def test_a_reference_beside_an_object_is_refused_if_its_data_is_newer(write, tmp_path, monkeypatch):
+    write("edited.py", "GUESS = int(open('says.txt').read())" + LEARNER)
+    write("says.txt", "1")
+    sys.path.insert(0, str(tmp_path))
+    theirs = importlib.import_module("edited")
+    time.sleep(0.05)
+    monkeypatch.setattr(objects, "_STARTED", time.time())
+    time.sleep(0.05)
+    write("says.txt", "0")
+    with pytest.raises(BadInput, match=r"says\.txt has changed"):
+        check(Claim(KEYS[1], learner="edited:Mine()", against=KEYS[3], let={"x": theirs.Mine}))
 
 
 def test_a_name_that_an_edit_adds(write):

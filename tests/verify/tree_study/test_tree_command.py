@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 import pytest
 from openpyxl import Workbook
 
-PICNICS = Path(__file__).parents[2] / "examples" / "picnics.csv"
+PICNICS = Path(__file__).parents[3] / "examples" / "picnics.csv"
 HEADER, *DAYS = list(csv.reader(PICNICS.read_text().splitlines()))[:41]
 DAYS = [[sky.replace("cloudy", "trüb"), *rest, f"{t}.5", y] for sky, *rest, t, y in DAYS]
 DAYS[0][1], DAYS[1][1], DAYS[2][3] = "None", "?", "?"
@@ -199,7 +199,7 @@ def test_a_test_file_of_one_row_has_the_training_files_decimal_mark(tree, write)
 
 
 def test_the_curve_as_text_has_the_numbers_of_the_json(cli):
-    arguments = ["tree", Path(__file__).parents[2] / "examples" / "picnics.csv", "--curve"]
+    arguments = ["tree", Path(__file__).parents[3] / "examples" / "picnics.csv", "--curve"]
     last = json.loads(cli(*arguments, "--format", "json")[1])["curve"]["points"][-1]
     rows = [line.split()[:2] for line in cli(*arguments)[1].splitlines()]
     assert [str(last["size"]), f"{last['error']:.3f}"] in rows

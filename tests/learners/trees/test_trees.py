@@ -17,7 +17,7 @@ from sklearn.metrics import mutual_info_score
 import learners
 from learners import ID3, CandidateElimination, CurrentBest, Data, SmallestTree, Table
 from learners.data.dataset import Dataset
-from tests.learners.test_online import trained
+from tests.learners.online.test_online import trained
 from verify.strategies import concept_classes
 
 number = st.sampled_from([0.5, 1, 2, 7, None])

@@ -43,7 +43,7 @@ from learners.concepts.domains import Cube, Words
 from learners.concepts.expressions import Expression
 from learners.concepts.generated import literal_sets
 from tests.helpers import worst_found
-from tests.learners.test_online import examples, trained
+from tests.learners.online.test_online import examples, trained
 
 seeds = st.integers(0, 10**6)
 
@@ -198,7 +198,7 @@ def test_clause_elimination_follows_its_pseudo_code(examples):
 def test_fitters_are_consistent_and_covers_are_small(learner, C, seed):
     sample = C.examples(25, Random(seed))
     xs, ys = zip(*sample, strict=True)
-    assert learner.fit(sample, xs, Fraction(0)).tolist() == [list(ys)]
+    assert learner.fit_sample(sample, xs, Fraction(0)).tolist() == [list(ys)]
     if isinstance(C, Boxes | Halfspaces):
         groups = ([x for x, y in sample if y == label] for label in (1, 0))
         assert len(learner.hypothesis(*groups).parts) <= C.k * math.log(25) + 1
