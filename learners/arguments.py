@@ -1,7 +1,5 @@
 """Checks on the arguments of learners, classes and games; each error names argument and value."""
 
-from __future__ import annotations
-
 import inspect
 import math
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """Fitting a learner to the roles that a game accepts."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 

@@ -1,7 +1,5 @@
 """A capability: the learner is a threshold over weights, each of which changes on its own."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction

@@ -1,7 +1,5 @@
 """The command line. Nothing slow is imported before the arguments are read."""
 
-from __future__ import annotations
-
 import atexit
 import gc
 import os

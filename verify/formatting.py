@@ -1,7 +1,5 @@
 """Numbers, parameters and users' text as every report spells them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from fractions import Fraction

@@ -1,7 +1,5 @@
 """A claim file as pytest tests, one for each point."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial

@@ -1,7 +1,5 @@
 """Collects `*.claims.toml`. Every pytest run loads this, so it imports nothing until then."""
 
-from __future__ import annotations
-
 import sys
 from pathlib import Path
 

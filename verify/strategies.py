@@ -1,7 +1,5 @@
 """Hypothesis strategies, for your own `@given` tests."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from fractions import Fraction
 from random import Random

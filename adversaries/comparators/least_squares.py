@@ -1,7 +1,5 @@
 """The least square loss of a weight vector within a ball, with limits that need no trust."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The loss of the best sequence of experts, by dynamic programming."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from operator import add

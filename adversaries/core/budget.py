@@ -1,7 +1,5 @@
 """What a search may spend: steps, time and memory."""
 
-from __future__ import annotations
-
 import math
 import time
 from dataclasses import dataclass, field

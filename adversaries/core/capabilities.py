@@ -3,8 +3,6 @@
 A match derives from a capability and implements all of it, or does without.
 """
 
-from __future__ import annotations
-
 from abc import abstractmethod
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from fractions import Fraction

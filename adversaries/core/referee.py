@@ -1,7 +1,5 @@
 """Playing a run again on a fresh learner, apart from any search. Reports show these numbers."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Collection
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Learners that ignore order: a trial draws counts, not examples, so its size costs nothing."""
 
-from __future__ import annotations
-
 import math
 from abc import abstractmethod
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """Learners that may care about the order of their examples."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from fractions import Fraction

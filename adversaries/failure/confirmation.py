@@ -1,7 +1,5 @@
 """The referee's measurements of one setting, on samples that no search has seen."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context

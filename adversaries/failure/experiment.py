@@ -1,7 +1,5 @@
 """One learner in one setting, and the ways to learn how often it fails."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from fractions import Fraction
 from typing import Any

@@ -1,7 +1,5 @@
 """Minimisers of disagreements, which fail if a bad concept does as well as every good one."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from fractions import Fraction

@@ -1,7 +1,5 @@
 """The chance that a rival of the target disagrees with a noisy sample no more than it does."""
 
-from __future__ import annotations
-
 import math
 from fractions import Fraction
 

@@ -1,7 +1,5 @@
 """The sample size that one setting needs."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from fractions import Fraction

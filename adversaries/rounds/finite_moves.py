@@ -1,7 +1,5 @@
 """The rounds that can be played next, on points and on bit vectors."""
 
-from __future__ import annotations
-
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property

@@ -1,7 +1,5 @@
 """The base of every game of rounds. A subclass gives its arguments and its rules."""
 
-from __future__ import annotations
-
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice

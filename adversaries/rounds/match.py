@@ -1,7 +1,5 @@
 """A match of rounds: the learner sees x, predicts, and only then sees the outcome."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, Self

@@ -3,8 +3,6 @@
 Only `Rules` is needed. Each class after it is a capability, implemented whole or not at all.
 """
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any, TypeAlias

@@ -1,7 +1,5 @@
 """What a game of rounds measures: mistakes, or a loss that is real or expected over draws."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import replace
 from fractions import Fraction

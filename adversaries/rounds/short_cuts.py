@@ -1,7 +1,5 @@
 """The short cuts that are sound when a deterministic learner's mistakes are counted."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterator, Sequence
 
 from adversaries.core.capabilities import Ballot, Factors, Reducible, SharedSteps, View, VoteTable

@@ -1,7 +1,5 @@
 """Merging positions and moves that differ only by a permutation of like coordinates."""
 
-from __future__ import annotations
-
 import math
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Iterator

@@ -1,7 +1,5 @@
 """Moves that are real vectors, and the geometry that their games share."""
 
-from __future__ import annotations
-
 import math
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence

@@ -1,7 +1,5 @@
 """A weighted vote and symmetric rules, seen one coordinate at a time."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 from fractions import Fraction
 from functools import reduce

@@ -1,7 +1,5 @@
 """Ways to find the worst run."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 from random import Random

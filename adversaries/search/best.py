@@ -1,7 +1,5 @@
 """The best thing that a search has found so far."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 

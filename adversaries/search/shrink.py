@@ -1,7 +1,5 @@
 """Making a run short while it keeps a score."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from itertools import chain, cycle, islice
 from typing import Any

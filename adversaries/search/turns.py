@@ -1,7 +1,5 @@
 """Sharing one budget among several ways to search."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from typing import TypeVar
 

@@ -1,7 +1,5 @@
 """The operations of the formula language, on exact numbers, with their domains and limits."""
 
-from __future__ import annotations
-
 import math
 from fractions import Fraction
 from functools import cmp_to_key, reduce

@@ -1,7 +1,5 @@
 """Exact comparison: rounding never decides."""
 
-from __future__ import annotations
-
 import math
 from fractions import Fraction
 

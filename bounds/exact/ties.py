@@ -1,7 +1,5 @@
 """Proving that a real number is exactly zero, which no interval can show."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from math import gcd

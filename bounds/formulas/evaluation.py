@@ -1,7 +1,5 @@
 """Giving a formula its value: whatever is known is computed, and the rest stays a formula."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """Formulas in floating point: quick enough to steer a search, and never used for a verdict."""
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Callable, Mapping
 

@@ -1,7 +1,5 @@
 """The operations of the formula language. One record holds all that is known of each."""
 
-from __future__ import annotations
-
 import math
 import operator
 from collections.abc import Callable

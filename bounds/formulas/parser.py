@@ -1,7 +1,5 @@
 """Text to syntax tree. What people would read in two ways is refused, with both readings."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Collection

@@ -1,7 +1,5 @@
 """Writing exact numbers. sympy is slow to import, so it is left to whoever has an expression."""
 
-from __future__ import annotations
-
 import math
 import sys
 from fractions import Fraction

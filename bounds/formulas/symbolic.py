@@ -1,7 +1,5 @@
 """Writing sympy expressions as formula text."""
 
-from __future__ import annotations
-
 import sympy
 from sympy.printing.str import StrPrinter
 

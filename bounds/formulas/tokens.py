@@ -1,7 +1,5 @@
 """What a token means in its context: function or factor, opening bar or closing one."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Collection, Iterator

@@ -1,7 +1,5 @@
 """A formula as LaTeX, in the order and with the grouping in which it was written."""
 
-from __future__ import annotations
-
 import re
 from fractions import Fraction
 

@@ -1,7 +1,5 @@
 """Every theorem, once. A new one needs only its declaration, in a module listed here."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from importlib import import_module
 

@@ -1,7 +1,5 @@
 """The choice of a bound's free parameters that makes it least."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from fractions import Fraction

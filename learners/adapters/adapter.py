@@ -1,7 +1,5 @@
 """The way in for a learner written by someone else."""
 
-from __future__ import annotations
-
 import inspect
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, partial

@@ -1,7 +1,5 @@
 """Other people's learners from samples and from statistical queries."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import partial

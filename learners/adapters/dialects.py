@@ -1,7 +1,5 @@
 """How to talk to a learner: its method names, and the form of its inputs and labels."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace

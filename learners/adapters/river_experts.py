@@ -1,7 +1,5 @@
 """A game's experts in the form that river's ensembles take."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass
 

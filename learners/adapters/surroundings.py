@@ -1,7 +1,5 @@
 """State that a learner keeps outside its object, where no fingerprint of the object shows it."""
 
-from __future__ import annotations
-
 import inspect
 from collections.abc import Iterator, Mapping
 from contextlib import suppress

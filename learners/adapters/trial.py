@@ -3,8 +3,6 @@
 Nothing rests on this trial: a search that finishes is held to the learner afterwards.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace

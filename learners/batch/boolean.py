@@ -1,7 +1,5 @@
 """Learning decision lists and juntas from a sample."""
 
-from __future__ import annotations
-
 import math
 from functools import reduce
 from itertools import combinations

@@ -1,7 +1,5 @@
 """Learners that care only which examples occur in their sample, and not how often."""
 
-from __future__ import annotations
-
 from abc import abstractmethod
 from collections.abc import Sequence
 from fractions import Fraction

@@ -1,7 +1,5 @@
 """Minimising disagreements (Angluin and Laird, 1988)."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any

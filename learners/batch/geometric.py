@@ -1,7 +1,5 @@
 """Learning boxes and halfspaces from a sample, in time polynomial for a fixed dimension."""
 
-from __future__ import annotations
-
 import heapq
 import math
 from collections.abc import Iterator, Sequence

@@ -1,7 +1,5 @@
 """Learners that see only statistics. A user's own needs just a `learn` method like these."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction

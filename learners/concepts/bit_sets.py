@@ -1,7 +1,5 @@
 """Sets of small whole numbers, each held as the bits of one integer."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 import numpy as np

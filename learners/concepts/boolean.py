@@ -1,7 +1,5 @@
 """Classes of Boolean formulas on n bits. Variables print as x1..xn."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations, product
 from random import Random

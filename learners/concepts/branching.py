@@ -1,7 +1,5 @@
 """Classes of decision lists, decision trees, juntas and read-once formulas."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Sequence
 from functools import cache

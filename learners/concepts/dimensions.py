@@ -1,7 +1,5 @@
 """The VC and Littlestone dimensions, computed exactly. Sets of concepts are bit sets."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import lru_cache
 

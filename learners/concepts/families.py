@@ -1,7 +1,5 @@
 """Sets of concept classes or of data sets, for a claim to range over."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from itertools import combinations

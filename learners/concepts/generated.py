@@ -1,7 +1,5 @@
 """Classes given by a form of expression, in which one concept may be written in many ways."""
 
-from __future__ import annotations
-
 import math
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence

@@ -1,7 +1,5 @@
 """Unions of boxes and intersections of halfspaces, on points with real coordinates."""
 
-from __future__ import annotations
-
 import json
 import math
 from abc import abstractmethod

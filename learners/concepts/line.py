@@ -1,7 +1,5 @@
 """Classes on the points 0..n-1 whose concepts are stretches of neighbouring points."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Classes of DNF and CNF formulas."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence

@@ -1,7 +1,5 @@
 """A user's own class: concepts as functions, and a domain."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property

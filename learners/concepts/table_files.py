@@ -1,7 +1,5 @@
 """The labels of concepts, from a table in a file."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """Classes given by their labels: one row for each concept, one column for each point."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property

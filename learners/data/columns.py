@@ -1,7 +1,5 @@
 """From a sheet's text to numbers and categories. Whatever is not taken as written gets a note."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """Entropy and its relatives on a small data set, exactly. Attributes are numbered from 1."""
 
-from __future__ import annotations
-
 import heapq
 import math
 from collections import Counter

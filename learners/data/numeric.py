@@ -1,7 +1,5 @@
 """Whether a column holds numbers, and which of its cells stand for a missing one."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Collection
 from typing import NamedTuple

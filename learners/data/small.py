@@ -1,7 +1,5 @@
 """Small data sets that a claim writes out, and families of them to range over."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Iterable, Iterator, Sequence

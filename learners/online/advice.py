@@ -3,8 +3,6 @@
 Each keeps the experts' losses and not their weights, which a long run would underflow.
 """
 
-from __future__ import annotations
-
 import math
 from operator import mul
 from typing import Any

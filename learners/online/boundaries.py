@@ -1,7 +1,5 @@
 """Learners that move through a class by inclusion: from a concept to more and less general ones."""
 
-from __future__ import annotations
-
 from functools import reduce
 from operator import and_, or_
 from typing import Any, NamedTuple

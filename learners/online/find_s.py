@@ -1,7 +1,5 @@
 """Find-S, the most specific monomial that covers the positive examples."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Sequence
 from itertools import product
 

@@ -1,7 +1,5 @@
 """Learning a parity by Gaussian elimination over GF(2)."""
 
-from __future__ import annotations
-
 from learners.arguments import Declared, whole
 from learners.concepts.domains import MAX_BITS, Bits
 from learners.protocols import Predictor

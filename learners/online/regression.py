@@ -1,7 +1,5 @@
 """Linear regression by additive and by multiplicative updates (Kivinen and Warmuth, 1997)."""
 
-from __future__ import annotations
-
 import math
 from operator import mul
 

@@ -1,7 +1,5 @@
 """Online learners that keep a status for every short clause or term."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 from typing import Any
 

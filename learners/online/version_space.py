@@ -1,7 +1,5 @@
 """Learners that keep every concept that is still consistent. With none left they predict 1."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from learners.arguments import Declared

@@ -1,7 +1,5 @@
 """Weighted Majority and its variants (Littlestone and Warmuth, 1994)."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from fractions import Fraction

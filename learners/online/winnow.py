@@ -1,7 +1,5 @@
 """Winnow and Winnow2 (Littlestone, 1988)."""
 
-from __future__ import annotations
-
 from fractions import Fraction
 from operator import mul
 

@@ -1,7 +1,5 @@
 """Learning automata from an observation table."""
 
-from __future__ import annotations
-
 from itertools import accumulate
 
 from learners.arguments import Declared, whole

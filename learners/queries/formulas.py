@@ -1,7 +1,5 @@
 """Learning monotone DNF, Horn sentences and decision trees."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from learners.arguments import Declared, whole

@@ -1,7 +1,5 @@
 """Learning with membership queries alone."""
 
-from __future__ import annotations
-
 from learners.arguments import Declared
 from learners.concepts.base import Concept, ConceptClass
 from learners.concepts.own import as_class

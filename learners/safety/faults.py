@@ -1,7 +1,5 @@
 """How a learner can go wrong, with the rounds that led there."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from operator import mul
 from typing import Any, Self

@@ -1,7 +1,5 @@
 """Calling other people's code: whatever goes wrong becomes a fault that shows how to get there."""
 
-from __future__ import annotations
-
 import math
 import os
 import traceback

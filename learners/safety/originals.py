@@ -3,8 +3,6 @@
 Playing the object itself would use it up, so that is done in a fork of the process.
 """
 
-from __future__ import annotations
-
 import os
 import pickle
 from collections.abc import Callable

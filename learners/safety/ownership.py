@@ -1,7 +1,5 @@
 """Telling users' code from the standard library, installed libraries and this project."""
 
-from __future__ import annotations
-
 import os
 import sys
 import sysconfig

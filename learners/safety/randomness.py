@@ -1,7 +1,5 @@
 """Noticing that users' code draws random numbers which no replay can repeat."""
 
-from __future__ import annotations
-
 import os
 import pickle
 import random

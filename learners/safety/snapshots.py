@@ -3,8 +3,6 @@
 Neither is the object. Both only steer searches, whose findings are held to the object itself.
 """
 
-from __future__ import annotations
-
 import io
 import pickle
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """ARFF, as Weka reads it. Its Python libraries lose quotes, cut integers short and refuse tabs."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Sequence

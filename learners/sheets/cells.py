@@ -1,7 +1,5 @@
 """Cells as files hold them, and the ways in which a cell says that it has no value."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass, field
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Text whose cells are separated by one character, as in CSV."""
 
-from __future__ import annotations
-
 import csv
 import re
 from collections import Counter

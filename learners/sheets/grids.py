@@ -1,7 +1,5 @@
 """Any file with a table, as lines of cells: delimited text, a workbook or ARFF."""
 
-from __future__ import annotations
-
 import unicodedata
 from collections.abc import Container
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Telling a header from an example."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple

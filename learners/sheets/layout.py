@@ -1,7 +1,5 @@
 """Finding the table in a grid: below any title, with its header and its columns."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Sequence

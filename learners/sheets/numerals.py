@@ -1,7 +1,5 @@
 """Numbers as people write them: with grouped digits, a sign of any style, a currency or a unit."""
 
-from __future__ import annotations
-
 import calendar
 import re
 import string

@@ -1,7 +1,5 @@
 """Growing trees from the top, one level at a time."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import NamedTuple
 

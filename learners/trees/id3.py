@@ -1,7 +1,5 @@
 """ID3 (Quinlan, 1986)."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from functools import partial
 

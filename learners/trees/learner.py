@@ -1,7 +1,5 @@
 """What the learners of trees share: `fit` and `predict`, and playing on a sample."""
 
-from __future__ import annotations
-
 from abc import abstractmethod
 from collections.abc import Collection, Sequence
 from fractions import Fraction

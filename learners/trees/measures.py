@@ -1,7 +1,5 @@
 """Exact numbers about trees, for claims."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from fractions import Fraction

@@ -1,7 +1,5 @@
 """The exactly smallest tree, by dynamic programming over sets of examples."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from itertools import pairwise

@@ -3,8 +3,6 @@
 Entropies are kept as totals in bits, n H = n lg n - sum of c lg c, which add up over parts.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import NamedTuple
 

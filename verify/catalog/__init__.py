@@ -1,7 +1,5 @@
 """The built-in claims: ordinary claim files, read in the order of their names."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from pathlib import Path
 

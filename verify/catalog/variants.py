@@ -1,7 +1,5 @@
 """Variations on the textbook's learners and games, written as a user would write them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from itertools import compress
 

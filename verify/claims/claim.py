@@ -1,7 +1,5 @@
 """A claim, as its author declared it."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager

@@ -1,7 +1,5 @@
 """Values on their way between Python, TOML and the formula language."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Collection
 from decimal import Decimal

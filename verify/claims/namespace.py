@@ -1,7 +1,5 @@
 """What the names in a claim mean at one point."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from fractions import Fraction

@@ -1,7 +1,5 @@
 """Everything that one point needs, built and checked before any search starts."""
 
-from __future__ import annotations
-
 import inspect
 from contextlib import AbstractContextManager
 from typing import Any

@@ -1,7 +1,5 @@
 """The references to code and files that a claim holds, found without loading any of them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """The built-in names that a claim may call, and their signatures."""
 
-from __future__ import annotations
-
 import inspect
 import re
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """The shapes that a claim's relation may take, given what its game measures."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from bounds.exact.comparison import compare

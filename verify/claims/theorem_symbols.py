@@ -1,7 +1,5 @@
 """Giving each of a theorem's symbols its one value."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Mapping
 from fractions import Fraction

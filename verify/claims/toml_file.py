@@ -1,7 +1,5 @@
 """Reading claim files."""
 
-from __future__ import annotations
-
 import os
 import re
 import tomllib

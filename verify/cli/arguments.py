@@ -1,7 +1,5 @@
 """The commands' arguments. Nothing slow is imported here, so that --help is quick."""
 
-from __future__ import annotations
-
 import argparse
 from collections.abc import Sequence
 from pathlib import Path

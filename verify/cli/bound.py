@@ -1,7 +1,5 @@
 """The command `bound`: a theorem as a calculator."""
 
-from __future__ import annotations
-
 import sys
 import textwrap
 from argparse import Namespace

@@ -1,7 +1,5 @@
 """The commands `check` and `catalog`."""
 
-from __future__ import annotations
-
 import re
 import sys
 from argparse import Namespace

@@ -1,7 +1,5 @@
 """The commands of `python -m verify`."""
 
-from __future__ import annotations
-
 import io
 import sys
 from argparse import Namespace

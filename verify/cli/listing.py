@@ -1,7 +1,5 @@
 """The command `list`."""
 
-from __future__ import annotations
-
 import inspect
 from argparse import Namespace
 from collections.abc import Callable, Iterator

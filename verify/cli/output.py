@@ -1,7 +1,5 @@
 """Where a report goes: the options --format, --out and --plots."""
 
-from __future__ import annotations
-
 import sys
 from argparse import Namespace
 from collections.abc import Iterable, Mapping, Sequence

@@ -1,7 +1,5 @@
 """The command `report`: a saved run in any format, or what changed between two."""
 
-from __future__ import annotations
-
 from argparse import Namespace
 
 from verify.cli.output import Output

@@ -1,7 +1,5 @@
 """The command `tree`: a decision tree on the user's table."""
 
-from __future__ import annotations
-
 import json
 import re
 import sys

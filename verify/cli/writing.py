@@ -1,7 +1,5 @@
 """Writing files without losing any: every command that writes goes through here."""
 
-from __future__ import annotations
-
 import os
 import re
 import shutil

@@ -1,7 +1,5 @@
 """Searching the intervals and families of a point for their worst member, with Hypothesis."""
 
-from __future__ import annotations
-
 import math
 import time
 from collections.abc import Callable, Iterator, Mapping

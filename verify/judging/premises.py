@@ -1,7 +1,5 @@
 """Whether a theorem speaks of a point: of its game, its class and its learner's arguments."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 

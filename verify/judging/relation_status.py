@@ -1,7 +1,5 @@
 """What a link says about measured quantities."""
 
-from __future__ import annotations
-
 import math
 from bisect import bisect_left
 from collections.abc import Mapping

@@ -1,7 +1,5 @@
 """Playing a saved report's witnesses again, with no search."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """From a point to its verdict: pose each link to the searches, and compare exactly."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from contextlib import nullcontext

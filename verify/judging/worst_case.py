@@ -1,7 +1,5 @@
 """One point's match: searched once for each objective, with every run refereed."""
 
-from __future__ import annotations
-
 import math
 import time
 from collections.abc import Mapping

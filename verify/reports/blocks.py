@@ -1,7 +1,5 @@
 """The pieces of a readable report, which each format lays out in its own way."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 

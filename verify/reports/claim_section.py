@@ -1,7 +1,5 @@
 """What the readable reports say of one claim, before any one format lays it out."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 

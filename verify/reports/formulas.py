@@ -1,7 +1,5 @@
 """A claim's statement and conditions, ready to be typeset."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from bounds import THEOREMS

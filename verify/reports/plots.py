@@ -1,7 +1,5 @@
 """What every picture shares. Users' text in a picture is never read as mathematics."""
 
-from __future__ import annotations
-
 import io
 import warnings
 from typing import Any

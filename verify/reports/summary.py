@@ -1,7 +1,5 @@
 """What the readable reports say of all their claims together."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from typing import Any
 

@@ -1,7 +1,5 @@
 """The worst case beside the bound, plotted over each parameter that a claim sweeps."""
 
-from __future__ import annotations
-
 import math
 import re
 import warnings

@@ -1,7 +1,5 @@
 """How close a claim's worst case comes to its bound."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """A witness as a small table, with repeats folded into blocks."""
 
-from __future__ import annotations
-
 import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any

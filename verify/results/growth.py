@@ -1,7 +1,5 @@
 """Claims with an unknown constant: how the worst case grows beside `O(...)`."""
 
-from __future__ import annotations
-
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence

@@ -1,7 +1,5 @@
 """Reading a JSON report back. Nothing that its claims refer to is loaded."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -1,7 +1,5 @@
 """Running jobs on a Dask cluster, which need share no files with this machine."""
 
-from __future__ import annotations
-
 import importlib
 import logging
 import pickle

@@ -4,8 +4,6 @@ It has imported none of the caller's modules, so that a reference means the code
 subprocess, since the start methods of `multiprocessing` would need scripts to guard `__main__`.
 """
 
-from __future__ import annotations
-
 import os
 import pickle
 import signal

@@ -1,7 +1,5 @@
 """A piece of work on a claim, with what a process must know to run it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Finished points, saved as they come so that a later run can resume."""
 
-from __future__ import annotations
-
 import json
 import sqlite3
 import sys

@@ -1,7 +1,5 @@
 """From claims to tasks that are known to be runnable, one for each point."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace

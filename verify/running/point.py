@@ -1,7 +1,5 @@
 """Checking one point, as a worker does it."""
 
-from __future__ import annotations
-
 import math
 import time
 import traceback

@@ -1,7 +1,5 @@
 """Running jobs in worker processes. Whatever happens to a worker costs one point."""
 
-from __future__ import annotations
-
 import importlib
 import multiprocessing
 import os

@@ -1,7 +1,5 @@
 """Running the tasks of plans: reusing what the journal has, and saving what is new."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import closing

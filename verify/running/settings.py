@@ -1,7 +1,5 @@
 """The options of a check."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from importlib.metadata import version
 

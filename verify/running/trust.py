@@ -1,7 +1,5 @@
 """Remembering which claims this user has checked, so that their reports may run the same code."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterable
 from contextlib import suppress

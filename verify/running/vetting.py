@@ -1,7 +1,5 @@
 """The work that finds bad input before any point runs. It may load users' code."""
 
-from __future__ import annotations
-
 import sys
 import threading
 from collections.abc import Iterator, Sequence

@@ -1,7 +1,5 @@
 """Inside a worker: keeping other people's code from harming anything but its own point."""
 
-from __future__ import annotations
-
 import faulthandler
 import gc
 import mmap

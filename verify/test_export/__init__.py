@@ -1,7 +1,5 @@
 """Writing a failure of a user's learner as the body of a test that stands alone."""
 
-from __future__ import annotations
-
 import textwrap
 from collections.abc import Callable, Iterator
 

@@ -3,8 +3,6 @@
 So they may use only their arguments, each other, `math`, `random` and `Fraction`.
 """
 
-from __future__ import annotations
-
 import math
 import random
 from fractions import Fraction

@@ -1,7 +1,5 @@
 """For each kind of game, a test's lines: the saved run, a call of its player, an assertion."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from functools import partial

@@ -1,7 +1,5 @@
 """Learners, values and formulas as Python source that needs nothing of this package."""
 
-from __future__ import annotations
-
 import inspect
 import math
 import pickle

@@ -1,7 +1,5 @@
 """A tree learner's learning curve, beside Occam's bounds."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from typing import Any

@@ -1,7 +1,5 @@
 """The tree and its learning curve as a picture."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Any
 

@@ -1,7 +1,5 @@
 """From files and options to the examples, with an account of how they were read."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path

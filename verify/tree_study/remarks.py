@@ -1,7 +1,5 @@
 """Notes on examples that were read as written, but are perhaps not what the user meant."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 

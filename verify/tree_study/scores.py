@@ -1,7 +1,5 @@
 """A table's attributes and gains, and a tree's nodes and accuracy, as JSON data."""
 
-from __future__ import annotations
-
 import math
 from typing import Any
 

@@ -1,7 +1,5 @@
 """The study as text."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from typing import Any
 

@@ -1,7 +1,5 @@
 """The objects that a caller passes in Python. They keep the code that they were made with."""
 
-from __future__ import annotations
-
 import io
 import sys
 from collections.abc import Iterable

@@ -1,7 +1,5 @@
 """Relative paths, since a report is sent to other machines and must not describe this one."""
 
-from __future__ import annotations
-
 import os
 import re
 from functools import lru_cache

@@ -1,7 +1,5 @@
 """Recording which files a point depends on, each with a hash of what it held when it was read."""
 
-from __future__ import annotations
-
 import hashlib
 import os
 import sys

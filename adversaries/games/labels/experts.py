@@ -1,7 +1,5 @@
 """Prediction from expert advice."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Mapping, Sequence
 from random import Random
 

@@ -1,7 +1,5 @@
 """Hyperplanes, and the instances that have a margin from them."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """Bit vectors that non-negative weights separate with a gap: the setting of Winnow2."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass

@@ -3,8 +3,6 @@
 A point of a cap is its height along the cap's axis, and the rest, which lies across it.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from functools import cached_property

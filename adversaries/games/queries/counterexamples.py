@@ -1,7 +1,5 @@
 """Where a hypothesis and a target differ, and the habits by which a teacher picks a place."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import cached_property, lru_cache, partial

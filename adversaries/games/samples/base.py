@@ -1,7 +1,5 @@
 """What games on distributions share: the adversary picks what the claim does not fix."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any

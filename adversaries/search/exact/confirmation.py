@@ -1,7 +1,5 @@
 """What is played again before a search of users' code counts as exact, and how that is told."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from random import Random
 from typing import Any

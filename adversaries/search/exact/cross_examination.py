@@ -1,7 +1,5 @@
 """Holding what an exhaustive search assumed to the learner itself, played from the first round."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, count, cycle

@@ -1,7 +1,5 @@
 """The exact worst case, by visiting every position."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import replace
 from random import Random

@@ -1,7 +1,5 @@
 """The graph of a match's positions, explored breadth first."""
 
-from __future__ import annotations
-
 import math
 from abc import ABC, abstractmethod
 from array import array

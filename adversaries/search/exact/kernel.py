@@ -3,8 +3,6 @@
 A state says how many coordinates are of each kind; a move, how many of each kind are on.
 """
 
-from __future__ import annotations
-
 from contextlib import suppress
 from typing import Any, NamedTuple, TypeVar, cast
 

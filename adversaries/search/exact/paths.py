@@ -1,7 +1,5 @@
 """Heaviest paths from node 0 of a graph, shortest first, and the loops that make them endless."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

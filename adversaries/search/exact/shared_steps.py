@@ -1,7 +1,5 @@
 """Exhaustive search that asks the learner each question once, however many targets lead there."""
 
-from __future__ import annotations
-
 from array import array
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Long runs of repeated blocks, which bring out overflow, underflow and forgetting."""
 
-from __future__ import annotations
-
 from itertools import cycle, islice
 
 from adversaries.core.moves import Move

@@ -1,7 +1,5 @@
 """The randomised searches for games of losses. They steer by floats; the referee is exact."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from itertools import cycle, islice, product
 from random import Random

@@ -1,7 +1,5 @@
 """The randomised searches for games of mistakes."""
 
-from __future__ import annotations
-
 import math
 from itertools import product
 from random import Random

@@ -1,7 +1,5 @@
 """How one randomised adversary picks its rounds. Policies are found by trial."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from dataclasses import fields, replace
 from random import Random

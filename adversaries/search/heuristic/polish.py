@@ -1,7 +1,5 @@
 """Numerical improvement of a whole run."""
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Sequence
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """Playing a run out to its end, one well-chosen round at a time."""
 
-from __future__ import annotations
-
 from itertools import cycle
 
 from adversaries.search.heuristic.playout import Playout

@@ -1,7 +1,5 @@
 """The randomised searches take turns under one budget."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Mapping
 from typing import Any

@@ -1,7 +1,5 @@
 """Targets and distributions that tend to be hard, and small changes to them."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from dataclasses import replace

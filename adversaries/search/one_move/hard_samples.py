@@ -4,8 +4,6 @@ Settings are compared at a size small enough for failures to be seen. The winner
 and only the referee's fresh samples count towards a verdict.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace

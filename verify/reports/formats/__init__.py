@@ -1,7 +1,5 @@
 """Reports in each format. A renderer reads only plain data, and runs no user code."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any

@@ -1,7 +1,5 @@
 """The JSON report, which holds everything needed to replay it."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Mapping, Sequence
 from typing import Any

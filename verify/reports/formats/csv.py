@@ -1,7 +1,5 @@
 """The points as CSV, one a row."""
 
-from __future__ import annotations
-
 import csv
 import io
 import math

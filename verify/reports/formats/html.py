@@ -1,7 +1,5 @@
 """The report as one HTML page, which loads nothing and runs no script."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from html import escape

@@ -1,7 +1,5 @@
 """JUnit XML: a suite for each claim, and a case for each point."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any

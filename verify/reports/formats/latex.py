@@ -1,7 +1,5 @@
 """The report as a LaTeX document, for pdflatex. Each table can be pasted into a paper."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence

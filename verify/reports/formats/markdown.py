@@ -1,7 +1,5 @@
 """The report in GitHub-flavoured Markdown."""
 
-from __future__ import annotations
-
 import re
 import textwrap
 from collections.abc import Iterator, Mapping, Sequence

@@ -1,7 +1,5 @@
 """Failures as a Python test file that needs the user's learner, and not this package."""
 
-from __future__ import annotations
-
 import ast
 import posixpath
 import re

@@ -1,7 +1,5 @@
 """The report for a terminal, at most 100 columns wide."""
 
-from __future__ import annotations
-
 import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
