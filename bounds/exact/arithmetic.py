@@ -106,7 +106,7 @@ def power(base: Number, exponent: Number) -> Number:
                 return result
     is_root = isinstance(exponent, Fraction) and abs(exponent) <= 1
     if not (is_root and 1e-300 < to_float(base) < 1e300):
-        _refuse_vast(multiply(exponent, ln(base)))
+        _require_in_range(multiply(exponent, ln(base)))
     return _real("pow", base, exponent)
 
 
@@ -119,7 +119,7 @@ def _root(x: Fraction, degree: int) -> Fraction | None:
     return Fraction(int(top), int(bottom)) if exact and also else None
 
 
-def _refuse_vast(logarithm: Number) -> None:
+def _require_in_range(logarithm: Number) -> None:
     if not -1e15 < to_float(logarithm) < MAX_DIGITS * math.log(10):
         raise TooLarge
 
@@ -127,7 +127,7 @@ def _refuse_vast(logarithm: Number) -> None:
 def exp(x: Number) -> Number:
     if isinstance(x, float):
         return x if x > 0 else ZERO
-    _refuse_vast(x)
+    _require_in_range(x)
     return ONE if x == 0 else _real("exp", x)
 
 

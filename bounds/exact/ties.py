@@ -89,7 +89,7 @@ class _Rewriter:
                 return self.ln(argument)
             case "exp", (exponent,):
                 return self.exp(self.value(exponent))
-            case "pow", (base, Fraction() as exponent) if _is_tame(x, exponent):
+            case "pow", (base, Fraction() as exponent) if _is_small_power(x, exponent):
                 return self.value(base) ** self.value(exponent)
             case "pow", (base, exponent):
                 if _is_positive(base):
@@ -123,7 +123,7 @@ class _Rewriter:
         return sympy.exp(x)
 
 
-def _is_tame(power: Real, exponent: Fraction) -> bool:
+def _is_small_power(power: Real, exponent: Fraction) -> bool:
     small = abs(exponent.numerator) <= MAX_EXPONENT and exponent.denominator <= MAX_EXPONENT
     return small and (exponent.denominator == 1 or power.bits < 2000)
 

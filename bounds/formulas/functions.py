@@ -25,17 +25,17 @@ class Operation(NamedTuple):
     """It is not continuous."""
 
 
-def _cleared(x: float) -> float:
+def _clamped(x: float) -> float:
     """0 for a number that rounding may have pushed below it."""
     return 0.0 if -ROUNDING < x < 0 else x
 
 
 def _rough_log(x: float, base: float = math.e) -> float:
-    return math.log(x, base) if _cleared(x) else math.copysign(math.inf, 1 - base)
+    return math.log(x, base) if _clamped(x) else math.copysign(math.inf, 1 - base)
 
 
 def _rough_power(base: float, exponent: float = 0.5) -> float:
-    return math.pow(_cleared(base), exponent)
+    return math.pow(_clamped(base), exponent)
 
 
 FUNCTIONS = {

@@ -11,7 +11,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
+from lark import Lark, Token, UnexpectedCharacters, UnexpectedToken
 from lark.exceptions import VisitError
 from lark.visitors import Transformer_NonRecursive, v_args
 
@@ -38,25 +38,24 @@ def parse(text: str, callables: Collection[str] = (), defined: Collection[str] =
     """
     if len(text) > MAX_LENGTH:
         raise FormulaError(f"a formula is limited to {MAX_LENGTH:,} characters")
-    end = Place(text, len(text), len(text) + 1)
+    builder = _Builder(text)
     try:
         parser = _lark().parse_interactive()
         for token in retag(list(_lark().lex(text.translate(DASHES))), callables):
             if token.type == "NUMBER":
-                _check_exponent(token, defined, _Builder(text).place(token))
+                _check_exponent(token, defined, builder.place(token))
             parser.feed_token(token)
-        tree: Tree[Token] = parser.feed_token(Token("$END", ""))
-        node: Node = _Builder(text).transform(tree)
+        node: Node = builder.transform(parser.feed_token(Token("$END", "")))
     except UnexpectedCharacters as problem:
         at = problem.pos_in_stream or 0
         raise FormulaError(f"cannot read {text[at]!r} here", Place(text, at, at + 1)) from None
     except UnexpectedToken as problem:
         if problem.token.type == "$END":
+            end = Place(text, len(text), len(text) + 1)
             raise FormulaError("the formula ends too soon", end) from None
+        place = builder.place(problem.token)
         if problem.token.type == "RELATION" and "CLOSE" in problem.expected:
-            place = _Builder(text).place(problem.token)
             raise FormulaError("a relation cannot stand inside brackets", place) from None
-        place = _Builder(text).place(problem.token)
         raise FormulaError(f"did not expect `{place.text}` here", place) from None
     except VisitError as problem:
         raise problem.orig_exc from None
@@ -177,7 +176,7 @@ class _Builder(Transformer_NonRecursive[Token, Node]):
         while top in self.side_by_side or (top.kind, top.value) == ("apply", "neg"):
             top = top.children[-1]
         if top in self.unbracketed:
-            raise self.unclear_reach(top, bottom)
+            raise self.ambiguous_argument(top, bottom)
         if top in self.powers and top.children[-1].text == "1":
             base, one = (x.text for x in top.children)
             readings = f"{base}^({one}/{bottom.text})", f"({top.text})/{bottom.text}"
@@ -186,21 +185,19 @@ class _Builder(Transformer_NonRecursive[Token, Node]):
     def adjacent(self, *factors: Node) -> Node:
         for left, right in pairwise(factors):
             if left in self.unbracketed and right.place.start not in self.function_starts:
-                raise self.unclear_reach(left, right)
+                raise self.ambiguous_argument(left, right)
             touching = left.place.end == right.place.start
             if left in self.powers and touching and right.text[0].isalpha():
                 base, exponent = (x.text for x in left.children)
                 readings = f"{base}^({exponent} {right.text})", f"({left.text}) {right.text}"
                 raise _ambiguous(self.place(left, right), *readings)
-            if right.text[0] in "0123456789." and (
-                right.kind == "constant" or left.kind == "constant"
-            ):
+            if right.text[0] in "0123456789." and "constant" in (left.kind, right.kind):
                 raise right.error("an operator is missing before this number")
         product = self.node("apply", "mul", *factors)
         self.side_by_side.add(product)
         return product
 
-    def unclear_reach(self, function: Node, last: Node) -> FormulaError:
+    def ambiguous_argument(self, function: Node, last: Node) -> FormulaError:
         """For `ln 2n` or `√T/2`: where does the argument end?"""
         while function.value in ("neg", "add", "div", "pow"):
             function = function.children[-1]

@@ -1,6 +1,7 @@
 """Writing exact numbers. sympy is slow to import, so it is left to whoever has an expression."""
 
 import math
+import re
 import sys
 from fractions import Fraction
 from typing import Any
@@ -50,10 +51,10 @@ def _spell(x: Finite, binding: int) -> str:
     elif x.operation == "mul":
         below = [y.operands[0] for y in x.operands if isinstance(y, Real) and _is_reciprocal(y)]
         above = [y for y in x.operands if y != 1 and not _is_reciprocal(y)]
-        text = "*".join(_spell(y, min(i, 1) if isinstance(y, Fraction) else 1)
-                        for i, y in enumerate(above)) or "1"  # fmt: skip
-        text = "/".join([text.replace("-1*", "-", text.startswith("-1*")),
-                         *(_spell(y, 2) for y in below)])  # fmt: skip
+        # A fraction needs no brackets at the front, even if it is negative.
+        factors = (_spell(y, 1 if i or isinstance(y, Real) else 0) for i, y in enumerate(above))
+        numerator = re.sub(r"^-1\*", "-", "*".join(factors)) or "1"
+        text = "/".join([numerator, *(_spell(y, 2) for y in below)])
         strength = 0 if text.startswith("-") else 1
     elif x.operation == "pow":
         text, strength = "^".join(_spell(y, 3) for y in x.operands), 2

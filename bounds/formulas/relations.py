@@ -77,7 +77,7 @@ class Link:
 
     def trend(self, name: str) -> int | None:
         """Whether left minus right rises (1) or falls (-1) with the name; None if unknown."""
-        return _agreed([_trend(self.left, name), _times(-1, _trend(self.right, name))])
+        return _common_trend([_trend(self.left, name), _times(-1, _trend(self.right, name))])
 
     def strain(self, name: str) -> int | None:
         """Whether raising the name moves the link towards breaking (1) or away from it (-1)."""
@@ -128,7 +128,7 @@ def _trend(node: Node, name: str) -> int | None:
     trends = [_trend(child, name) for child in node.children]
     fixed = [child.value for child in node.children if child.kind == "constant"]
     if OPERATIONS[node.value].rises:
-        return _agreed(trends)
+        return _common_trend(trends)
     if node.value == "neg":
         return _times(-1, trends[0])
     if len(fixed) != len(trends) - 1:
@@ -136,7 +136,7 @@ def _trend(node: Node, name: str) -> int | None:
     first_varies = node.children[0].kind != "constant"
     match node.value:
         case "mul":
-            return _times(-1 if sum(sign(x) < 0 for x in fixed) % 2 else 1, _agreed(trends))
+            return _times(-1 if sum(sign(x) < 0 for x in fixed) % 2 else 1, _common_trend(trends))
         case "div" if first_varies:
             return _times(sign(fixed[0]), trends[0])
         case "log" if first_varies:
@@ -150,6 +150,6 @@ def _times(a: int | None, b: int | None) -> int | None:
     return None if a is None or b is None else a * b
 
 
-def _agreed(trends: list[int | None]) -> int | None:
+def _common_trend(trends: list[int | None]) -> int | None:
     moving = set(trends) - {0}
     return 0 if not moving else moving.pop() if len(moving) == 1 else None

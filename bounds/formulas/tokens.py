@@ -39,7 +39,7 @@ def retag(tokens: list[Token], callables: Collection[str]) -> Iterator[Token]:
     """Give names and bars the types that the grammar tells apart."""
     argument_lists = _argument_lists(tokens)
     open_marks: list[str] = []
-    previous = ""
+    follows_an_operand = False
     for i, token in enumerate(tokens):
         kind = token.type
         following = tokens[i + 1].value if i + 1 < len(tokens) else ""
@@ -57,15 +57,13 @@ def retag(tokens: list[Token], callables: Collection[str]) -> Iterator[Token]:
                 kind = "FUNCTION_OF_BARS" if following in ("|", "∣") else "FUNCTION"
         elif kind == "REFERENCE" and following == "(":
             kind = "CALLED_REFERENCE"
-        elif (
-            kind == "BAR_OPEN" and open_marks[-1:] == [kind] and previous.endswith(_ENDS_AN_OPERAND)
-        ):
+        elif kind == "BAR_OPEN" and open_marks[-1:] == [kind] and follows_an_operand:
             kind = "BAR_CLOSE"
         if kind.endswith("OPEN"):
             open_marks.append(kind)
         elif kind.endswith("CLOSE") and open_marks:
             open_marks.pop()
-        previous = kind
+        follows_an_operand = kind.endswith(_ENDS_AN_OPERAND)
         yield token.update(type=kind)
 
 

@@ -56,20 +56,16 @@ def _piece(node: Node) -> tuple[str, int]:
         case "group" | "list" if len(parts) == 1:
             return _piece(parts[0])
         case "chain":
-            links = (
-                f" {_RELATIONS[r]} {typeset(x)}" for r, x in zip(node.value, parts[1:], strict=True)
-            )
-            return typeset(parts[0]) + "".join(links), SUM
+            links = zip(node.value, map(typeset, parts[1:]), strict=True)
+            return typeset(parts[0]) + "".join(f" {_RELATIONS[r]} {x}" for r, x in links), SUM
         case "and" | "or":
             return rf" \;\mathrm{{{node.kind}}}\; ".join(map(typeset, parts)), SUM
         case "keyword":
             return f"{_name(node.value)} = {typeset(parts[0])}", SUM
         case "call" if node.value == "sum" and len(parts) == 4:
             index, first, last = map(typeset, parts[1:])
-            return (
-                rf"\sum_{{{index} = {first}}}^{{{last}}} {typeset(parts[0], PRODUCT)}",
-                OPEN_ENDED,
-            )
+            term = typeset(parts[0], PRODUCT)
+            return rf"\sum_{{{index} = {first}}}^{{{last}}} {term}", OPEN_ENDED
         case "call":
             return _called(_name(node.value), parts), PRODUCT
         case "apply":
@@ -84,13 +80,11 @@ def _applied(operation: str, parts: tuple[Node, ...]) -> tuple[str, int]:
         case "neg":
             return f"- {typeset(parts[0], PRODUCT)}", SUM
         case "mul":
-            first, *rest = (typeset(part, PRODUCT) for part in parts)
-            is_numeral = (
-                (x, x[0].isdigit() or x[0] == "." or x.startswith(r"\frac")) for x in rest
-            )
-            return first + "".join(
-                rf" \cdot {x}" if dot else rf" \, {x}" for x, dot in is_numeral
-            ), PRODUCT
+            text, *rest = (typeset(part, PRODUCT) for part in parts)
+            for factor in rest:
+                is_numeral = factor[0].isdigit() or factor.startswith((".", r"\frac"))
+                text += rf" \cdot {factor}" if is_numeral else rf" \, {factor}"
+            return text, PRODUCT
         case "pow":
             return f"{typeset(parts[0], ATOM)}^{{{typeset(parts[1])}}}", PRODUCT
         case "factorial":

@@ -5,26 +5,15 @@ a learner whose error is at most eps whenever its answers are legal. Q counts th
 may ask, and d is their VC dimension.
 """
 
+from functools import partial
+
 from sympy import Eq, Max, Min, Rational, ceiling, symbols
 
 from bounds.theorems.pac import NOISE, PAC
-from bounds.theorems.symbols import (
-    O,
-    delta,
-    eps,
-    error,
-    eta,
-    ln,
-    mu,
-    n,
-    queries,
-    samples,
-    theta,
-    worst,
-)
+from bounds.theorems.symbols import O, delta, eps, eta, ln, n, samples, theta, worst
 from bounds.theorems.theorem import Theorem
 
-Q, d, r, tau = symbols("Q d r tau")
+Q, d, r, mu, tau, error, queries = symbols("Q d r mu tau error queries")
 
 _QUERY = (mu > 0, mu < 1, theta > 0, theta <= 1)
 _ANY = (delta > 0, delta < 1, *_QUERY)
@@ -34,6 +23,7 @@ _KNOWN_RATE = {
     "a simulation that is told the true noise rate": "learner_noise == game_noise",
     "a simulation that does not guess the noise rate": "learner_guesses == 0",
 }
+_simulation = partial(Theorem, games=("Sample",), premises=_KNOWN_RATE)
 _ASLAM_DECATUR = "Aslam and Decatur (1995)"
 _BERNSTEIN = f"{_ASLAM_DECATUR}; constants by Bernstein's inequality"
 _VAPNIK = f"{_ASLAM_DECATUR}; constants by Vapnik and Chervonenkis's relative deviation bounds"
@@ -54,37 +44,31 @@ SQ_MONOMIALS = Theorem(
     credit=f"Kearns (1993); {_ASLAM_DECATUR}",
 )
 
-SQ_SIMULATION = Theorem(
+SQ_SIMULATION = _simulation(
     name="sq-simulation",
     about="Simulating Q queries from clean examples",
     relation=samples <= _per_query.subs(eta, 0) * ln(2 * Q / delta),
     conditions=(*_ANY, Q >= 1, eta <= 0),
     unchecked=_ENOUGH,
-    games=("Sample",),
-    premises=_KNOWN_RATE,
     credit=_BERNSTEIN,
 )
 
-SQ_SIMULATION_NOISY = Theorem(
+SQ_SIMULATION_NOISY = _simulation(
     name="sq-simulation-noisy",
     about="Simulating Q queries at a known noise rate eta",
     relation=samples <= _per_query * ln(2 * Q / delta),
     conditions=(*_ANY, Q >= 1, *NOISE),
     unchecked=_ENOUGH,
-    games=("Sample",),
-    premises=_KNOWN_RATE,
     credit=_BERNSTEIN,
 )
 
-SQ_SIMULATION_MONOMIALS = Theorem(
+SQ_SIMULATION_MONOMIALS = _simulation(
     name="sq-simulation-monomials",
     about="The monomial learner at a known noise rate eta; at eta = 0, 56 (n/eps) ln(4n/delta)",
     relation=samples
     <= ((48 + 8 * _range) * n / eps + 288 * _variance * n**2 / eps**2) * ln(4 * n / delta),
     conditions=(*_MONOMIALS, *NOISE),
-    games=("Sample",),
     classes="Monomials(n)",
-    premises=_KNOWN_RATE,
     credit=_BERNSTEIN,
 )
 
@@ -106,69 +90,57 @@ SQ_SIMULATION_UNKNOWN_RATE = Theorem(
 # sqrt(a) times the root of the larger. Since ln(x) <= cx - ln(c) - 1 for any c > 0, that chance is
 # 1 - delta once m >= (8/a) (d ln(16/a) + ln(8/delta)).
 _clean = mu**2 * _floor / (1 + mu)
-SQ_SIMULATION_VC = Theorem(
+SQ_SIMULATION_VC = _simulation(
     name="sq-simulation-vc",
     about="Simulating an infinite class of queries from clean examples",
     relation=samples <= 8 * (d * ln(16 / _clean) + ln(8 / delta)) / _clean,
     conditions=(*_ANY, d >= 1, eta <= 0),
     unchecked=_ENOUGH,
-    games=("Sample",),
-    premises=_KNOWN_RATE,
     credit=_VAPNIK,
 )
 
 # Two frequencies, the query's and its mirror image's, must each be within mu floor (1 - 2 eta).
 _noisy = (mu * _floor * (1 - 2 * eta)) ** 2
-SQ_SIMULATION_VC_NOISY = Theorem(
+SQ_SIMULATION_VC_NOISY = _simulation(
     name="sq-simulation-vc-noisy",
     about="Simulating an infinite class of queries at a known noise rate eta",
     relation=samples <= 8 * (d * ln(16 / _noisy) + ln(16 / delta)) / _noisy,
     conditions=(*_ANY, d >= 1, *NOISE),
     unchecked=_ENOUGH,
-    games=("Sample",),
-    premises=_KNOWN_RATE,
     credit=_VAPNIK,
 )
 
-SQ_ORDER = Theorem(
+SQ_ORDER = _simulation(
     name="sq-order",
     about="The order of the sample that simulates Q queries from clean examples",
     relation=samples <= O(ln(Q / delta) / (mu**2 * theta)),
     conditions=(*_ANY, Q >= 1, eta <= 0),
-    games=("Sample",),
-    premises=_KNOWN_RATE,
     credit=_ASLAM_DECATUR,
 )
 
-SQ_ORDER_VC = Theorem(
+SQ_ORDER_VC = _simulation(
     name="sq-order-vc",
     about="The order for an infinite class of queries, from clean examples",
     relation=samples <= O((d * ln(1 / (mu * theta)) + ln(1 / delta)) / (mu**2 * theta)),
     conditions=(*_ANY, d >= 1, eta <= 0),
-    games=("Sample",),
-    premises=_KNOWN_RATE,
     credit=_ASLAM_DECATUR,
 )
 
 _SHARE = "r is theta over the chance that a query's value depends on the label"
 _noisy_order = mu**2 * theta * Min(r, 1) * (1 - 2 * eta) ** 2
-SQ_ORDER_NOISY = Theorem(
+SQ_ORDER_NOISY = _simulation(
     name="sq-order-noisy",
     about=f"The order for Q queries under noise; {_SHARE}",
     relation=samples <= O(ln(Q / delta) / _noisy_order),
     conditions=(*_ANY, Q >= 1, r >= theta, *NOISE),
-    games=("Sample",),
-    premises=_KNOWN_RATE,
     credit=_ASLAM_DECATUR,
 )
 
-SQ_ORDER_VC_NOISY = Theorem(
+SQ_ORDER_VC_NOISY = _simulation(
     name="sq-order-vc-noisy",
     about=f"The order, up to logarithms, for infinitely many queries under noise; {_SHARE}",
     relation=samples <= O((d + ln(1 / delta)) / _noisy_order),
     conditions=(*_ANY, d >= 1, r >= theta, *NOISE),
-    games=("Sample",),
-    premises=_KNOWN_RATE,
     credit=_ASLAM_DECATUR,
 )
 

@@ -10,10 +10,10 @@ __all__ = ["ln", "log2"]
 
 n, k, m = symbols("n k m")
 alpha, beta, theta = symbols("alpha beta theta")
-eps, delta, eta, mu = symbols("eps delta eta mu")
+eps, delta, eta = symbols("eps delta eta")
 C = symbols("C")
 size = Abs
 vc, ldim, worst, O = symbols(FUNCTIONS, cls=Function)  # noqa: E741
 
 loss, best_loss, regret = symbols("loss best_loss regret")
-mistakes, samples, error, queries = symbols("mistakes samples error queries")
+mistakes, samples = symbols("mistakes samples")

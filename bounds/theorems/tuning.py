@@ -21,7 +21,7 @@ def minimise(
 
     def best(free: Sequence[str]) -> tuple[float, dict[str, Fraction]]:
         if not free:
-            return _height(bound, conditions, scope), {}
+            return _value_of_bound(bound, conditions, scope), {}
 
         @cache
         def at(index: int) -> tuple[float, dict[str, Fraction]]:
@@ -51,7 +51,7 @@ def _four_digits(index: int) -> Fraction:
     return (1000 + digits) * Fraction(10) ** (decade - 7) if index else Fraction(0)
 
 
-def _height(bound: Node, conditions: Sequence[Node], scope: Scope) -> float:
+def _value_of_bound(bound: Node, conditions: Sequence[Node], scope: Scope) -> float:
     try:
         allowed = all(is_met(condition, scope) for condition in conditions)
         return to_float(scope.number(bound)) if allowed else math.inf
