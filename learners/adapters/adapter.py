@@ -1,7 +1,7 @@
 """The way in for a learner written by someone else."""
 
 import inspect
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from numbers import Real
 from typing import Any, TypeVar, cast
@@ -11,7 +11,7 @@ from learners.adapters.batch import ForeignFitter, ForeignStatisticalLearner
 from learners.adapters.dialects import INPUTS, Dialect, Method, recognise
 from learners.adapters.online import Foreign, Subject
 from learners.adapters.recipe import Recipe, Recreated
-from learners.adapters.trial import tried_out
+from learners.adapters.trial import play, tried_out
 from learners.arguments import Declared, kind_of, one_of, require_unaltered, spell
 from learners.protocols import (
     MAX_ORDERED_SIZE,
@@ -60,14 +60,12 @@ class Adapter(Recreated):
         if inputs is not None and not callable(inputs):
             inputs = INPUTS[one_of("inputs", inputs, *INPUTS)]
         chosen = {"predict": predict, "update": update, "labels": labels, "inputs": inputs}
-        self._chosen: dict[str, Any] = {
-            name: value for name, value in chosen.items() if value is not None
-        }
+        self._chosen: dict[str, Any] = {name: x for name, x in chosen.items() if x is not None}
         if distribution is not None:
             self._chosen.update(predict=distribution, randomised=True)
         self._key_names = () if key is None or callable(key) else _names(key)
         self._key = key if key is None or callable(key) else partial(_attributes, self._key_names)
-        self.quantities = (*_names(quantities), *_exposed(self.recipe.specimen))
+        self.quantities = (*_names(quantities), *_quantities_of(self.recipe.specimen))
         self._adapts = bool(self._chosen or fit or key or quantities)
         self._vetted(self.recipe.specimen)
         if fit and self._lacks(fit):
@@ -85,7 +83,8 @@ class Adapter(Recreated):
         specimen, can_learn = self.recipe.specimen, not self._lacks("learn")
         if role is Predictor and specimen is not None:
             missing = recognise(specimen, **self._chosen).missing(specimen)
-            self._require(filter(self._lacks, missing))
+            if lacking := list(filter(self._lacks, missing)):
+                raise ValueError(self._not_online(lacking[0]))
         if role is Fitter and self._lacks("fit" if self._fit is None else self._fit):
             raise ValueError(f"{self!r} has no method `fit`")
         if role is StatisticalLearner:
@@ -101,49 +100,42 @@ class Adapter(Recreated):
             return ForeignAsker(self.recipe)
         return self
 
-    def _require(self, missing: Iterable[str]) -> None:
-        for method in missing:
-            raise ValueError(
-                f"{self!r} has no method `{method}`. An online learner needs predict(x) and "
-                'update(x, y); map other names with Adapter(..., predict="...", update="...")'
-            )
+    def _not_online(self, missing: str) -> str:
+        return (
+            f"{self!r} has no method `{missing}`. An online learner needs predict(x) and "
+            'update(x, y); map other names with Adapter(..., predict="...", update="...")'
+        )
 
     def _lacks(self, method: Method) -> bool:
         """Whether that is plain without making one."""
         specimen = self.recipe.specimen
         if specimen is None or not isinstance(method, str) or hasattr(specimen, method):
             return False
-        return not (inspect.isclass(specimen) and _may_gain(specimen, method))
+        return not (inspect.isclass(specimen) and _may_have(specimen, method))
 
     def on_samples(self) -> Learner:
         """What plays for it on a sample; itself if it is online, to be shown each example."""
-        if isinstance(made := self._made, Learner):
-            return (
-                made.on_samples()
-                if isinstance(made, Adapter)
-                else self
-                if isinstance(made, Predictor)
-                else made
-            )
+        if isinstance(made := self._made, Adapter):
+            return made.on_samples()
+        if isinstance(made, Learner):
+            return self if isinstance(made, Predictor) else made
         if self._fit or (hasattr(made, "fit") and "update" not in self._chosen):
             dialect = Dialect(**{"inputs": INPUTS["row"], **self._chosen})
             is_estimator = hasattr(made, "get_params")
             return ForeignFitter(self.recipe, self._fit or "fit", dialect, estimator=is_estimator)
-        is_online = not recognise(made, **self._chosen).missing(made)
-        return (
-            self.in_role(StatisticalLearner) if hasattr(made, "learn") and not is_online else self
-        )
+        if recognise(made, **self._chosen).missing(made) and hasattr(made, "learn"):
+            return self.in_role(StatisticalLearner)
+        return self
 
     def tried_on(self, runs: Sequence[Examples], *, real: bool = False) -> Predictor[Any]:
         if isinstance(self._made, Adapter | Predictor):
             return cast(Predictor[Any], self._made.tried_on(runs, real=real))
         dialect = recognise(self._made, real=real, **self._chosen)
-        try:
-            self._require(dialect.missing(self._made))
-        except ValueError as misfit:
-            raise fault(str(misfit), None) from None
-        if self._key_names:
-            _require_attributes(Foreign(Subject(self.recipe, dialect)), runs[0], self._key_names)
+        if missing := dialect.missing(self._made):
+            raise fault(self._not_online(missing[0]), None)
+        if names := self._key_names:  # each must exist once the learner has been trained
+            plain = Foreign(Subject(self.recipe, dialect))
+            plain.inspect(play(plain, runs[0]), "the key", lambda x: [getattr(x, n) for n in names])
         return tried_out(Subject(self.recipe, dialect, self._key, self.quantities), runs)
 
     def dialect(self, *, real: bool = False) -> Dialect:
@@ -181,10 +173,10 @@ def in_role(learner: Any, role: type[Learner]) -> Any:
     if isinstance(learner := as_learner(learner), Adapter):
         return learner.in_role(role)
     if not isinstance(learner, role):
-        wrap = "; it asks queries, which ByPrediction(...) or BySampling(...) can answer"
-        raise ValueError(
-            f"{learner!r} {_LACKING[role]}{wrap if isinstance(learner, Asker) else ''}"
-        )
+        problem = f"{learner!r} {_LACKING[role]}"
+        if isinstance(learner, Asker):
+            problem += "; it asks queries, which ByPrediction(...) or BySampling(...) can answer"
+        raise ValueError(problem)
     return learner
 
 
@@ -227,14 +219,7 @@ def _attributes(names: tuple[str, ...], learner: Any) -> list[Any]:
     return [getattr(learner, name, None) for name in names]
 
 
-def _require_attributes(learner: Any, run: Examples, names: tuple[str, ...]) -> None:
-    state = learner.start()
-    for x, y in run:
-        state = learner.update(state, x, y)
-    learner.inspect(state, "the key", lambda trained: [getattr(trained, name) for name in names])
-
-
-def _exposed(specimen: Any) -> tuple[str, ...]:
+def _quantities_of(specimen: Any) -> tuple[str, ...]:
     """The names that a learner lists in `quantities`, and its public properties."""
     kind = kind_of(specimen)
     listed = getattr(specimen, "quantities", ())
@@ -245,7 +230,7 @@ def _exposed(specimen: Any) -> tuple[str, ...]:
     )
 
 
-def _may_gain(kind: type, method: str) -> bool:
+def _may_have(kind: type, method: str) -> bool:
     """Whether objects of this class may have the method, although the class does not show it."""
     constructors = (getattr(base.__init__, "__code__", None) for base in kind.__mro__)  # type: ignore[misc]
     return hasattr(kind, "__getattr__") or any(c and method in c.co_names for c in constructors)

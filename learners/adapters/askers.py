@@ -94,7 +94,8 @@ class _System:
         """Nothing needs cleaning up."""
 
     def step(self, letter: int | None) -> bool:
-        self.word += [] if letter is None else [letter]
+        if letter is not None:
+            self.word.append(letter)
         return bool(self.member(tuple(self.word)))
 
 

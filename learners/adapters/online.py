@@ -40,6 +40,7 @@ class Subject:
     key: Callable[[Any], Any] | None = None
     quantities: tuple[str, ...] = ()
     may_copy: bool = False
+    """Whether a search may branch from copies. Only set together with `may_merge`."""
     may_merge: bool = False
     """Whether objects with equal content, or with equal keys, may be taken for one state."""
     surroundings: Surroundings | None = None
@@ -74,7 +75,7 @@ class Foreign(Predictor[State]):
         self._live: tuple[State, Any] | None = None
         self._asked: tuple[State, Past, Any] | None = None
         self._scratch: tuple[State, Any] | None = None
-        self._minds_peeking = False
+        self._needs_updates = False
 
     def branched(self, how: Branching) -> Foreign:
         if how is Branching.PLAIN:
@@ -96,12 +97,12 @@ class Foreign(Predictor[State]):
     # Rounds.
 
     def start(self) -> State:
-        return self._captured(self._replayed(None), None, 0)
+        return self._state_of(self._replayed(None), None, 0)
 
     def predict(self, state: State, x: Any) -> Any:
         if self._asked and self._asked[0] is state and self._asked[1].x is x:
             return self._asked[1].prediction
-        learner, asked = self._revived(state), Past(state.past, x)
+        learner, asked = self._object_in(state), Past(state.past, x)
         prediction = self._call("predict", asked, self.dialect.ask, learner, x)
         self._asked = state, Past(state.past, x, prediction), learner
         return prediction
@@ -112,30 +113,29 @@ class Foreign(Predictor[State]):
         (_, asked, learner), self._asked = self._asked, None
         past = Past(state.past, x, asked.prediction, y)
         learner = self._call("update", past, self.dialect.tell, learner, x, y)
-        return self._captured(learner, past, state.rounds + 1)
+        return self._state_of(learner, past, state.rounds + 1)
 
     def peek(self, state: State, x: Any) -> Any:
         """Ask one spare object many times, unless the learner insists on an update in between."""
-        if not self._minds_peeking:
+        if not self._needs_updates:
             if not self._scratch or self._scratch[0] is not state:
-                self._scratch = state, self._spare(state)
+                self._scratch = state, self._new_object_in(state)
+            asked = Past(state.past, x)
             try:
-                return guarded(
-                    "predict", Past(state.past, x), self.dialect.ask, self._scratch[1], x
-                )
+                return guarded("predict", asked, self.dialect.ask, self._scratch[1], x)
             except LearnerFault as problem:
                 if isinstance(problem, Hang) or WATCH.fatal:
                     raise
-                self._minds_peeking = True
+                self._needs_updates = True
         return self.predict(state, x)
 
     def conclusions(self, state: State, xs: Sequence[Any]) -> list[int]:
         """One learner labels all the instances, as it would label a test set."""
-        self._scratch = state, self._revived(state)
+        self._scratch = state, self._object_in(state)
         return [self.peek(state, x) for x in xs]
 
     def inspect(self, state: State, doing: str, look: Callable[[Any], T]) -> T:
-        self._live = state, self._revived(state)
+        self._live = state, self._object_in(state)
         return probed(doing, state.past, look, self._live[1])
 
     def measure(self, state: State, quantity: str) -> int | Fraction | float:
@@ -150,7 +150,7 @@ class Foreign(Predictor[State]):
         try:
             return guarded(doing, past, method, *arguments)
         except Crash as crash:
-            if not (self.subject.may_copy or self.subject.may_merge) or isinstance(crash, Hang):
+            if not self.subject.may_merge or isinstance(crash, Hang):
                 raise
         learner = self._replayed(past if doing == "update" else past.earlier)
         if doing == "predict":
@@ -159,16 +159,16 @@ class Foreign(Predictor[State]):
 
     # From states to objects, and back.
 
-    def _revived(self, state: State) -> Any:
+    def _object_in(self, state: State) -> Any:
         """An object in this state, which the caller may change."""
         live, self._live = self._live, None
         if live and live[0] is state:
             return live[1]
         if live and state.past and state.past.earlier is live[0].past and self.branches_by_replay:
-            return self._shown(live[1], [state.past])
-        return self._spare(state)
+            return self._trained(live[1], [state.past])
+        return self._new_object_in(state)
 
-    def _spare(self, state: State) -> Any:
+    def _new_object_in(self, state: State) -> Any:
         if state.rounds <= self.copies_after:
             return self._replayed(state.past)
         return _copying(state.past, thaw, state.snapshot)
@@ -176,19 +176,19 @@ class Foreign(Predictor[State]):
     def _replayed(self, past: Past | None) -> Any:
         """A fresh learner, after these rounds."""
         self._live = self._asked = None  # learners may share state, which a new one resets
-        return self._shown(self.subject.make.fresh(), oldest_first(past))
+        return self._trained(self.subject.make.fresh(), oldest_first(past))
 
-    def _shown(self, learner: Any, rounds: Iterable[Past]) -> Any:
+    def _trained(self, learner: Any, rounds: Iterable[Past]) -> Any:
         ask, tell = self.dialect.ask, self.dialect.tell
         for played in rounds:
             if guarded("predict", played, ask, learner, played.x) != played.prediction:
-                if self.subject.may_merge or self.subject.may_copy:
+                if self.subject.may_merge:
                     raise Misled("a fresh learner predicted otherwise than the search had found")
                 raise fault(UNREPEATABLE, played)
             learner = guarded("update", played, tell, learner, played.x, played.y)
         return learner
 
-    def _captured(self, learner: Any, past: Past | None, rounds: int) -> State:
+    def _state_of(self, learner: Any, past: Past | None, rounds: int) -> State:
         subject, snapshot = self.subject, b""
         if not self.branches_by_replay or (subject.may_merge and not subject.key):
             snapshot = _copying(past, freeze, learner)

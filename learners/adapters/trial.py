@@ -34,28 +34,28 @@ def tried_out(subject: Subject, runs: Sequence[Examples]) -> Foreign:
     plays, changed = [], None
     for run in runs:
         hold_to_originals(partial(_predictions, subject, run))
-        plays.append(_played(Foreign(subject), run))
+        plays.append(play(Foreign(subject), run))
         changed = changed or surroundings.changed()
     for run, first in zip(runs, plays, strict=True):
-        if differing := _first_difference(first, _played(Foreign(subject), run)):
+        if differing := _first_difference(first, play(Foreign(subject), run)):
             raise fault(UNREPEATABLE, differing)
     if changed:  # perhaps only a log or a cache, but equal objects no longer prove equal futures
-        return _replayed(subject, f"the learner changes {changed}")
-    _require_updates_to_count(subject, runs)
+        return _without_short_cuts(subject, f"the learner changes {changed}")
+    _require_usable_updates(subject, runs)
     merging = replace(subject, may_merge=True)
     copying = replace(merging, may_copy=True)
     starts = [_fingerprint(subject) for _ in range(3)]
     if starts.count(starts[0]) < len(starts):
         note_chance("fresh learners differ from each other; name what matters as Adapter's `key`")
-        return _replayed(subject, "fresh learners differ from each other")
+        return _without_short_cuts(subject, "fresh learners differ from each other")
     if all(_copies_agree(copying, *trial) for trial in zip(runs, plays, strict=True)):
         return Foreign(copying).branched(Branching.COPIED)
     if starts[0] is None:
-        return _replayed(subject, "the learner cannot be copied")
+        return _without_short_cuts(subject, "the learner cannot be copied")
     return Foreign(merging)
 
 
-def _replayed(subject: Subject, because: str) -> Foreign:
+def _without_short_cuts(subject: Subject, because: str) -> Foreign:
     remark = f"{because}, so it was branched by replay and no states were merged"
     return Foreign(replace(subject, remarks=(remark,)))
 
@@ -81,7 +81,7 @@ def _snapshot(thing: Any) -> bytes | None:
     return None
 
 
-def _played(learner: Foreign, run: Examples, between: Callable[[State], object] = id) -> State:
+def play(learner: Foreign, run: Examples, between: Callable[[State], object] = id) -> State:
     state = learner.start()
     for x, y in run:
         between(state)
@@ -90,14 +90,14 @@ def _played(learner: Foreign, run: Examples, between: Callable[[State], object] 
 
 
 def _predictions(subject: Subject, run: Examples) -> list[Any]:
-    return [played.prediction for played in oldest_first(_played(Foreign(subject), run).past)]
+    return [played.prediction for played in oldest_first(play(Foreign(subject), run).past)]
 
 
 def _copies_agree(subject: Subject, run: Examples, original: State) -> bool:
     learner = Foreign(subject).branched(Branching.COPIED)
     try:
         # A step aside uses up the live object, so that the run has to go on from a copy.
-        copied = _played(learner, run, lambda state: learner.update(state, *run[0]))
+        copied = play(learner, run, lambda state: learner.update(state, *run[0]))
     except Hang:
         raise
     except LearnerFault:  # the same run went through without copying
@@ -110,7 +110,7 @@ def _first_difference(a: State, b: State) -> Past | None:
     return next((second for first, second in pairs if first.prediction != second.prediction), None)
 
 
-def _require_updates_to_count(subject: Subject, runs: Sequence[Examples]) -> None:
+def _require_usable_updates(subject: Subject, runs: Sequence[Examples]) -> None:
     """Refuse an update whose result may be the new state, if that cannot be played as such."""
     effects = [effect for run in runs for effect in _effects(subject, run)]
     for is_changed, result, learner in effects:

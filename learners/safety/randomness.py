@@ -24,19 +24,14 @@ class Draws:
 
     def __init__(self) -> None:
         self._generators = _global_generators()
-        self._noted = list(_at_import)
-
-    def note(self, cause: str) -> None:
-        self._noted.append(cause)
+        self.noted = list(_at_import)
 
     @property
     def cause(self) -> str | None:
         """Why a run may go otherwise next time, as in "it draws from ..."; None if it cannot."""
         now = _global_generators()
-        used = (name for name, state in self._generators.items() if now[name] != state)
-        return next((f"it draws from {name}" for name in used), None) or next(
-            iter(self._noted), None
-        )
+        used = [f"it draws from {name}" for name, x in self._generators.items() if now[name] != x]
+        return next(iter(used + self.noted), None)
 
 
 _watches: list[Draws] = []
@@ -47,16 +42,19 @@ _CLOCKS = [f"{clock}{unit}" for clock in ("time", "perf_counter") for unit in ("
 def note_chance(cause: str) -> None:
     """Tell whoever is watching that runs of the code under test need not repeat."""
     for draws in _watches:
-        draws.note(cause)
+        draws.noted.append(cause)
 
 
 @contextmanager
 def watching_draws() -> Iterator[Draws]:
     """Watch the global generators, the clocks, and the ways to ask the system for a seed."""
-    doors = [(os, "urandom"), (random, "_urandom"), (random.Random, "seed")]
+    seed_sources = [(os, "urandom"), (random, "_urandom"), (random.Random, "seed")]
     _watches.append(Draws())
     try:
-        with _wrapped(doors, _noting), _wrapped([(time, c) for c in _CLOCKS], _noting_the_time):
+        with (
+            _wrapped(seed_sources, _noting_no_seed),
+            _wrapped([(time, c) for c in _CLOCKS], _noting_the_time),
+        ):
             yield _watches[-1]
     finally:
         _watches.pop()
@@ -95,24 +93,21 @@ def _wrapped(functions: Sequence[tuple[Any, str]], wrap: Callable[[Any], Any]) -
             setattr(owner, name, original)
 
 
-def _noting(original: Callable[..., Any]) -> Callable[..., Any]:
-    def door(first: Any, *rest: Any, **named: Any) -> Any:
+def _noting_no_seed(original: Callable[..., Any]) -> Callable[..., Any]:
+    def wrapper(first: Any, *rest: Any, **named: Any) -> Any:
         is_seeded = next(iter([*rest, named.get("a")])) is not None
         if not is_seeded and WATCH.is_in_a_call and not _is_discarded():
             note_chance(f"it draws from a generator that has no seed{_users_line()}")
         return original(first, *rest, **named)
 
-    return door
+    return wrapper
 
 
 def _noting_the_time(clock: Callable[[], Any]) -> Callable[[], Any]:
     def read() -> Any:
         caller = sys._getframe(1).f_code
-        if (
-            WATCH.is_in_a_call
-            and caller.co_name != "<module>"
-            and is_users_file(caller.co_filename)
-        ):
+        is_importing = caller.co_name == "<module>"
+        if WATCH.is_in_a_call and not is_importing and is_users_file(caller.co_filename):
             note_chance("it reads the clock")
         return clock()
 

@@ -54,10 +54,9 @@ def _chooses_its_own_state(kind: type) -> bool:
 @cache
 def _may_lose_attributes(kind: type) -> bool:
     """Whether it is a user's subclass of a type such as Counter, which pickles only its items."""
-    hooks = (
-        getattr(kind, name) is getattr(object, name) for name in ("__reduce__", "__reduce_ex__")
-    )
-    return not all(hooks) and not issubclass(kind, Enum) and is_users_code(kind)
+    hooks = "__reduce__", "__reduce_ex__"
+    is_plain = all(getattr(kind, name) is getattr(object, name) for name in hooks)
+    return not is_plain and not issubclass(kind, Enum) and is_users_code(kind)
 
 
 class _AsItsBasePickles:
