@@ -38,8 +38,8 @@ class Automaton:
         object.__setattr__(self, "accepting", frozenset(map(index, accepting)))
         if len(set(map(len, table))) != 1:
             raise ValueError("an automaton needs a row for each state, all of the same length")
-        if strangers := self.accepting.union(*table).difference(range(len(table))):
-            raise ValueError(f"{min(strangers)} is not one of the states 0..{len(table) - 1}")
+        if unknown := self.accepting.union(*table).difference(range(len(table))):
+            raise ValueError(f"{min(unknown)} is not one of the states 0..{len(table) - 1}")
 
     def after(self, word: Iterable[int], state: int = 0) -> int:
         for letter in word:
@@ -138,12 +138,13 @@ class DFAs(Generated):
         """Every state is reachable: along one long path, or along a random tree."""
         n = rng.choice([self.n] * 7 + [rng.randint(1, self.n)])
         kind = rng.choice(["tree", "tree", "path", "lock"])
-        rows = [
-            [rng.randrange(n) * (kind != "lock") for _ in range(self.letters)] for _ in range(n)
-        ]
+        rows = [[rng.randrange(n) for _ in range(self.letters)] for _ in range(n)]
+        if kind == "lock":  # every wrong letter leads back to the start
+            rows = [[0] * self.letters for _ in range(n)]
         free: list[tuple[int, int]] = []
         for state in range(n - 1):
-            free = free * (kind == "tree") + [(state, letter) for letter in range(self.letters)]
+            own = [(state, letter) for letter in range(self.letters)]
+            free = free + own if kind == "tree" else own
             source, letter = free.pop(rng.randrange(len(free)))
             rows[source][letter] = state + 1
         share = rng.choice([0, 0.5, 0.5, rng.random()])
@@ -151,13 +152,10 @@ class DFAs(Generated):
 
     def extremes(self, rng: Random) -> Sequence[Automaton]:
         """A count modulo n of the first letter, and a lock that any other letter resets."""
-        others = self.letters - 1
-        return [
-            Automaton(
-                [[(q + 1) % self.n] + [q * keeps] * others for q in range(self.n)], [self.n - 1]
-            )
-            for keeps in (1, 0)
-        ]
+        n, others = self.n, self.letters - 1
+        counter = [[(q + 1) % n] + [q] * others for q in range(n)]
+        lock = [[(q + 1) % n] + [0] * others for q in range(n)]
+        return [Automaton(counter, [n - 1]), Automaton(lock, [n - 1])]
 
     def varied(self, concept: Any, rng: Random) -> Automaton:
         rows, accepting = list(map(list, concept.transitions)), concept.accepting

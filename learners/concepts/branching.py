@@ -26,6 +26,8 @@ from learners.concepts.generated import (
 
 MAX_RULES = 150
 MAX_DRAWN_LEAVES = 256
+Smallest = dict[int, tuple[int, Expression]]
+"""For each truth table, the fewest leaves that a tree needs for it, and such a tree."""
 
 
 class DecisionLists(Expressions):
@@ -90,13 +92,11 @@ class DecisionTrees(Expressions):
         limits = {"leaves": (leaves, 1), "depth": (depth, 0), "rank": (rank, 0)}
         given = {k: x if x is None else whole(k, x, least) for k, (x, least) in limits.items()}
         super().__init__(n, **given)
-        reachable = min(
-            self.n, self.n if depth is None else int(depth), int(leaves or self.n + 1) - 1
-        )
-        self.depth = whole("depth", reachable, 0, MAX_RULES)
+        reachable = min(self.n if depth is None else int(depth), int(leaves or self.n + 1) - 1)
+        self.depth = whole("depth", min(self.n, reachable), 0, MAX_RULES)
         self.rank = self.depth if rank is None else min(self.depth, int(rank))
-        roomiest = sum(math.comb(self.depth, i) for i in range(self.rank + 1))
-        self.leaves = min(roomiest, int(leaves or roomiest))
+        most_leaves = sum(math.comb(self.depth, i) for i in range(self.rank + 1))
+        self.leaves = min(most_leaves, int(leaves or most_leaves))
         self.limit_size(min(self.leaves, 100) * math.log2(8 * self.n) - math.log2(2 * self.n))
 
     def widths(self) -> tuple[int, int]:
@@ -111,19 +111,21 @@ class DecisionTrees(Expressions):
 
     def forms(self) -> Iterator[Expression]:
         @cache
-        def trees(free: frozenset[int], depth: int, rank: int) -> dict[int, tuple[int, Expression]]:
-            """For each table, the fewest leaves that it takes, and such a tree."""
-            found: dict[int, tuple[int, Expression]] = {c.table(self.n): (1, c) for c in CONSTANTS}
+        def trees(free: frozenset[int], depth: int, rank: int) -> Smallest:
+            found: Smallest = {c.table(self.n): (1, c) for c in CONSTANTS}
             for i in sorted(free) if depth and rank else ():
                 test, own = Literal(i), Literal(i).table(self.n)
-                full, less = (
-                    trees(free - {i}, depth - 1, min(r, depth - 1)) for r in (rank, rank - 1)
-                )
+                full = trees(free - {i}, depth - 1, min(rank, depth - 1))
+                less = trees(free - {i}, depth - 1, min(rank, depth) - 1)
                 for yes, no in [(full, less), (less, full)]:
-                    for (a, (some, then)), (b, (more, otherwise)) in _within(yes, no, self.leaves):
-                        table = own & a | ~own & b
-                        if table not in found or some + more < found[table][0]:
-                            found[table] = some + more, If(test, then, otherwise)
+                    smallest_first = sorted(no.items(), key=lambda entry: entry[1][0])
+                    for a, (some, then) in yes.items():
+                        for b, (more, otherwise) in smallest_first:
+                            if some + more > self.leaves:
+                                break
+                            table = own & a | ~own & b
+                            if table not in found or some + more < found[table][0]:
+                                found[table] = some + more, If(test, then, otherwise)
             return found
 
         everything = trees(frozenset(range(self.n)), self.depth, self.rank)
@@ -143,21 +145,6 @@ class DecisionTrees(Expressions):
         most = min(self.leaves, MAX_DRAWN_LEAVES)
         leaves = rng.choice([most, most, most, rng.randint(1, most)])
         return grown(list(range(self.n)), leaves, self.depth, self.rank, rng.getrandbits(1))
-
-
-Entry = tuple[int, tuple[int, Expression]]
-
-
-def _within(
-    yes: dict[int, tuple[int, Expression]], no: dict[int, tuple[int, Expression]], leaves: int
-) -> Iterator[tuple[Entry, Entry]]:
-    """The pairs of subtrees with at most so many leaves together."""
-    smallest_first = sorted(no.items(), key=lambda entry: entry[1][0])
-    for a in yes.items():
-        for b in smallest_first:
-            if a[1][0] + b[1][0] > leaves:
-                break
-            yield a, b
 
 
 def tabulated(variables: Sequence[int], labels: Sequence[int]) -> Expression:

@@ -48,17 +48,14 @@ def _shatters(cells: list[int], columns: Sequence[int], more: int) -> bool:
     if more == 0:
         return True
     least = 1 << (more - 1)
-    sizes = [cell.bit_count() for cell in cells]
-    smallest_first = sorted(zip(sizes, cells, strict=True), key=lambda pair: pair[0])
+    smallest_first = [(cell.bit_count(), cell) for cell in sorted(cells, key=int.bit_count)]
     if more == 1:
         return any(all(0 != cell & c != cell for _, cell in smallest_first) for c in columns)
-
-    def splits_all(column: int, into: int) -> bool:
-        return all(
-            into <= (cell & column).bit_count() <= size - into for size, cell in smallest_first
-        )
-
-    usable = [column for column in columns if splits_all(column, least)]
+    usable = [
+        column
+        for column in columns
+        if all(least <= (cell & column).bit_count() <= n - least for n, cell in smallest_first)
+    ]
     return any(
         _shatters([p for c in cells for p in (c & column, c & ~column)], usable[i + 1 :], more - 1)
         for i, column in enumerate(usable[: len(usable) - more + 1])
@@ -101,10 +98,10 @@ class MistakeTrees:
         if size == 1 << len(sides):  # every labelling of these points is there
             return True
         # Each side of a tree of this depth needs 2^(depth-1) concepts. Even splits are likeliest.
-        roomy = [side for side in sides if smaller_sides[side] >= 1 << (depth - 1)]
+        large_enough = [side for side in sides if smaller_sides[side] >= 1 << (depth - 1)]
         return any(
             self._has(side, depth - 1, sides) and self._has(space ^ side, depth - 1, sides)
-            for side in sorted(roomy, key=smaller_sides.__getitem__, reverse=True)
+            for side in sorted(large_enough, key=smaller_sides.__getitem__, reverse=True)
         )
 
 

@@ -141,13 +141,11 @@ class Words(Domain):
     letters: int
     longest: int | None = None
 
-    def _shorter_than(self, length: int) -> int:
-        return length if self.letters == 1 else (self.letters**length - 1) // (self.letters - 1)
-
     @property
     def size(self) -> int:
         assert self.longest is not None
-        return self._shorter_than(self.longest + 1)
+        lengths = self.longest + 1
+        return lengths if self.letters == 1 else (self.letters**lengths - 1) // (self.letters - 1)
 
     def __getitem__(self, index: int) -> tuple[int, ...]:
         backwards = []
@@ -165,9 +163,8 @@ class Words(Domain):
     def __contains__(self, x: object) -> bool:
         if type(x) is not tuple or (self.longest is not None and len(x) > self.longest):
             return False
-        return {int, bool}.issuperset(map(type, x)) and (
-            not x or 0 <= min(x) <= max(x) < self.letters
-        )
+        is_whole = {int, bool}.issuperset(map(type, x))
+        return is_whole and (not x or 0 <= min(x) <= max(x) < self.letters)
 
     def includes(self, other: Space) -> bool:
         return isinstance(other, Words) and self in (other, Words(other.letters))

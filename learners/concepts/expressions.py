@@ -87,7 +87,8 @@ class Gate(Expression):
     parts: tuple[Expression, ...]
     joint: ClassVar[str]
     combine: ClassVar[Any]
-    """`label`, from the labels of the parts, of which it reads no more than it must."""
+    """The gate's label from the labels of its parts, reading no more of them than it must."""
+    bitwise: ClassVar[Any]
 
     def __init__(self, parts: Iterable[Expression] = ()) -> None:
         object.__setattr__(self, "parts", tuple(parts))
@@ -125,9 +126,13 @@ class Gate(Expression):
         texts = map(_bracketed if self.parts[1:] else str, self.parts)
         return f" {self.joint} ".join(texts) or ("true" if self.label(0) else "false")
 
+    def table(self, n: int) -> int:
+        empty = everything(n) if type(self) is And else 0
+        return reduce(self.bitwise, (part.table(n) for part in self.parts), empty)
+
     def force(self, label: int, bits: dict[int, int], rng: Random) -> bool:
         parts = rng.sample(self.parts, len(self.parts))
-        if label == type(self)().label(0):  # true for And and false for Or, which need all parts
+        if label == (type(self) is And):  # a true And and a false Or need all their parts
             return all(part.force(label, bits, rng) for part in parts)
         for part in parts:
             if part.force(label, tried := dict(bits), rng):
@@ -137,7 +142,7 @@ class Gate(Expression):
 
 
 class And(Gate):
-    joint, combine = "&", all
+    joint, combine, bitwise = "&", all, and_
 
     def label(self, true_parts: int) -> int:
         return int(true_parts == len(self.parts))
@@ -145,12 +150,9 @@ class And(Gate):
     def __invert__(self) -> Or:
         return Or(~part for part in self.parts)
 
-    def table(self, n: int) -> int:
-        return reduce(and_, (part.table(n) for part in self.parts), everything(n))
-
 
 class Or(Gate):
-    joint, combine = "|", any
+    joint, combine, bitwise = "|", any, or_
 
     def label(self, true_parts: int) -> int:
         return int(true_parts > 0)
@@ -158,21 +160,15 @@ class Or(Gate):
     def __invert__(self) -> And:
         return And(~part for part in self.parts)
 
-    def table(self, n: int) -> int:
-        return reduce(or_, (part.table(n) for part in self.parts), 0)
-
 
 class Xor(Gate):
-    joint, combine = "^", lambda labels: sum(labels) % 2
+    joint, combine, bitwise = "^", lambda labels: sum(labels) % 2, xor
 
     def label(self, true_parts: int) -> int:
         return true_parts % 2
 
     def __invert__(self) -> Xor:
         return Xor([*self.parts, And()])
-
-    def table(self, n: int) -> int:
-        return reduce(xor, (part.table(n) for part in self.parts), 0)
 
     def force(self, label: int, bits: dict[int, int], rng: Random) -> bool:
         first, *rest = self.parts or [Or()]

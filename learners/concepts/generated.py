@@ -10,7 +10,7 @@ from typing import Any
 from learners.arguments import whole
 from learners.concepts.base import MAX_CONCEPTS, BitClass, Concept, ConceptClass
 from learners.concepts.domains import Bits
-from learners.concepts.expressions import Expression, If, Literal, parse
+from learners.concepts.expressions import Expression, Gate, If, Literal, parse
 
 MAX_VARIABLES = 1000
 MAX_TABLE_BITS = 400_000_000
@@ -100,12 +100,10 @@ class Expressions(Generated, BitClass):
         parts, i = list(old.parts), rng.randrange(len(old.parts))
         donor = rng.choice(other.parts or [other])
         edits = [[self._changed(parts[i], donor, rng)]] * 3 + [[donor]]
-        parts[i : i + 1] = rng.choice(
-            edits + ([[], [parts[i], donor]] if type(old) is not If else [])
-        )
-        kind: Any = type(old)
-        rebuilt: Expression = If(*parts) if kind is If else kind(parts)
-        return rebuilt
+        if type(old) is not If:  # a gate may also lose or gain a part
+            edits += [[], [parts[i], donor]]
+        parts[i : i + 1] = rng.choice(edits)
+        return type(old)(parts) if isinstance(old, Gate) else If(*parts)
 
 
 def literal_sets(n: int, widths: range) -> Iterator[tuple[Literal, ...]]:

@@ -121,9 +121,8 @@ class Boxes(_Regions):
     kind = Union
 
     def is_part(self, box: Any) -> bool:
-        return (
-            isinstance(box, tuple) and len(box) == self.d and all(_are_numbers(x, 2) for x in box)
-        )
+        has_every_axis = isinstance(box, tuple) and len(box) == self.d
+        return has_every_axis and all(_are_numbers(side, 2) for side in box)
 
     def draw(self, rng: Random) -> Union:
         def side() -> tuple[float, float]:

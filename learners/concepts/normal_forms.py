@@ -64,24 +64,22 @@ class _NormalForms(Expressions):
         for formula, table in waiting:
             yield formula
             for part, own in pieces if len(formula.parts) < self.most_parts else ():
-                joined, parts = (
-                    table | own if self.outer is Or else table & own,
-                    (*formula.parts, part),
-                )
-                if joined != table and (key := (joined, self.usage(parts))) not in seen:
-                    seen.add(key)
-                    waiting += [(self.outer(parts), joined)] if key[1] is not None else []
+                joined = table | own if self.outer is Or else table & own
+                parts = (*formula.parts, part)
+                if joined != table and (joined, used := self.usage(parts)) not in seen:
+                    seen.add((joined, used))
+                    if used is not None:
+                        waiting.append((self.outer(parts), joined))
 
     def random_part(self, width: int, rng: Random) -> list[Literal]:
         return random_literals(self.n, width, rng)
 
     def draw(self, rng: Random) -> Expression:
-        most = min(self.most_parts, max(3 * self.n, 200 * (self.most_parts <= 200)))
+        most = self.most_parts if self.most_parts <= 200 else min(self.most_parts, 3 * self.n)
         count = rng.choice([most, most, most, rng.randint(0, most), rng.randint(0, min(most, 2))])
         usual, spread = rng.randint(min(1, self.widest), self.widest), rng.choice([0, 0, 1, 2])
-        widths = (
-            min(self.widest, max(1, usual + rng.randint(-spread, spread))) for _ in range(count)
-        )
+        near_usual = (usual + rng.randint(-spread, spread) for _ in range(count))
+        widths = (min(self.widest, max(1, width)) for width in near_usual)
         return self.outer(dict.fromkeys(self.inner(self.random_part(w, rng)) for w in widths))
 
     def extremes(self, rng: Random) -> Sequence[Expression]:
@@ -156,8 +154,7 @@ class ReadTwiceDNFs(_NormalForms):
         for i in range(self.n):
             first = Literal(i, rng.getrandbits(1))
             pair = first, ~first if rng.random() < opposed else first
-            for term, literal in zip(
-                rng.sample(terms, rng.choice([2, 2, 2, 1])), pair, strict=False
-            ):
+            chosen = rng.sample(terms, rng.choice([2, 2, 2, 1]))
+            for term, literal in zip(chosen, pair, strict=False):
                 term.append(literal)
         return Or(And(term) for term in terms if term)

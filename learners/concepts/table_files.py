@@ -23,10 +23,10 @@ def read_rows(path: Path, encoding: str | None) -> tuple[list[str], str | None]:
     layout = lay_out(grid, Expected(is_example=_is_concept))
     for number, cells in layout.titles:
         if _is_concept(cells):
-            raise ValueError(f"{path}, line {number}: it has labels, but not as many as the others")
+            raise grid.error(number, "it has labels, but not as many as the others")
         is_header = not layout.header and number + 1 == layout.numbers[0]
         if is_header and len(cells) > len(layout.columns) > 1 and cells[-1]:
-            raise ValueError(f"{path}, line {number + 1}: there is no label under `{cells[-1]}`")
+            raise grid.error(number + 1, f"there is no label under `{cells[-1]}`")
     columns = layout.columns[1:] if _has_names(layout) else layout.columns
     if layout.header:
         columns = [column for column in columns if not _is_prose(column)] or columns
@@ -34,14 +34,12 @@ def read_rows(path: Path, encoding: str | None) -> tuple[list[str], str | None]:
     for number, cells in zip(layout.numbers, map(list, zip(*columns, strict=True)), strict=True):
         labels = [_labels(cell, packed=len(cells) == 1) for cell in cells]
         if "" in labels:
-            cell = cells[labels.index("")]
-            raise ValueError(f"{path}, line {number}: expected a label 0 or 1, found {cell!r}")
+            raise grid.error(number, f"expected a label 0 or 1, found {cells[labels.index('')]!r}")
         rows.append("".join(labels))
         if len(rows[-1]) != len(rows[0]):
-            raise ValueError(
-                f"{path}, line {number}: {len(rows[-1])} labels, but line {layout.numbers[0]} has "
-                f"{len(rows[0])}. A spreadsheet drops leading zeros unless each label has a cell"
-            )
+            counts = f"{len(rows[-1])} labels, but line {layout.numbers[0]} has {len(rows[0])}"
+            hint = "A spreadsheet drops leading zeros unless each label has a cell"
+            raise grid.error(number, f"{counts}. {hint}")
     return rows, grid.encoding
 
 

@@ -45,7 +45,7 @@ class Typist:
         """All the columns. One that `like` has is read as the same kind."""
         found = {name: self._column(name, like.get(name)) for name in self.sheet.columns}
         return {
-            name: column if isinstance(column, Column) else self._settled(name, column)
+            name: column if isinstance(column, Column) else self._with_guessed_mark(name, column)
             for name, column in found.items()
         }
 
@@ -99,7 +99,8 @@ class Typist:
             is_rare = others == 1 or numbers > 19 * others
             if len(digits) > 10 or (is_rare and not is_word_unit(unit)):  # spares 1 day, 2 days
                 advice = "correct it, or give --missing or --categorical"
-                raise self.sheet.error(name, odd[0], f"{_slip(name, unit, odd[0])}; {advice}")
+                cause = _not_a_number(name, unit, odd[0])
+                raise self.sheet.error(name, odd[0], f"{cause}; {advice}")
             where = self.sheet.place(name, odd[0])
             self.sheet.note(f"`{name}` is read as categories, because of `{odd[0]}` on {where}")
         code = next((x for x in digits if len(x) > 15 and x.lstrip("+-").isdigit()), None)
@@ -110,7 +111,7 @@ class Typist:
     def _require_like(self, name: str, found: Survey, like: Column) -> None:
         is_rescaled = found.unit != like.unit and not is_currency(found.unit + like.unit)
         if odd := found.odd or (list(found.digits) if is_rescaled else []):
-            raise self.sheet.error(name, odd[0], _slip(name, like.unit, odd[0]))
+            raise self.sheet.error(name, odd[0], _not_a_number(name, like.unit, odd[0]))
 
     def _mixed_marks(self, name: str, found: Survey) -> ValueError:
         misfits = {m: [c for c, x in found.digits.items() if number(x, m) is None] for m in MARKS}
@@ -119,7 +120,7 @@ class Typist:
         cause = f"`{name}` has a decimal {MARKS[mark]}, but this has {cell}"
         return self.sheet.error(name, cell, cause)
 
-    def _settled(self, name: str, found: Survey) -> Column:
+    def _with_guessed_mark(self, name: str, found: Survey) -> Column:
         """A column in which every point or comma could as well group thousands."""
         options = readings(found.digits)
         cell = next(cell for cell in found.digits if options["."][cell] != options[","][cell])
@@ -162,7 +163,7 @@ class Typist:
         return Column(np.array(cells, object), spellings=spellings)
 
 
-def _slip(name: str, unit: str, cell: str) -> str:
+def _not_a_number(name: str, unit: str, cell: str) -> str:
     return f"`{name}` holds numbers{f' in {unit}' if unit else ''}, but this has `{cell}`"
 
 

@@ -49,16 +49,12 @@ class Attribute:
         """What a tree tests: a number's values, NaN if missing; or a category's codes."""
         if not self.is_numeric:
             codes, spellings = self.codes(column), set(map(spelt, self.values))
-            for cell in _cells(column)[codes < 0][:100].tolist():
-                if spelt(cell) in spellings:
-                    raise ValueError(
-                        f"`{self.name}` has {cell!r}, which was fitted as another type"
-                    )
+            for x in _cells(column)[codes < 0][:100].tolist():
+                if spelt(x) in spellings:
+                    raise ValueError(f"`{self.name}` has {x!r}, which was fitted as another type")
             return codes.astype(float)
         if (cells := _cells(column)).dtype == object:
-            odd = next(
-                cell for cell in cells if not isinstance(cell, Real) and not is_missing(cell)
-            )
+            odd = next(x for x in cells if not isinstance(x, Real) and not is_missing(x))
             raise ValueError(f"`{self.name}` is numeric, but has the value {odd!r}")
         return cells.astype(float)
 
@@ -85,12 +81,9 @@ def _cells(column: Any) -> Array:
         return cells
     listed = cells.tolist()
     if all(not isinstance(x, bool) and (isinstance(x, Real) or is_missing(x)) for x in listed):
-        return np.array([np.nan if is_missing(x) else x for x in listed], _number_type(listed))
+        kind = int if all(type(x) is int and abs(x) < 2**63 for x in listed) else float
+        return np.array([np.nan if is_missing(x) else x for x in listed], kind)
     return cells.astype(object)
-
-
-def _number_type(listed: list[Any]) -> type:
-    return int if all(type(x) is int and abs(x) < 2**63 for x in listed) else float
 
 
 def has_names(X: Any) -> bool:
@@ -123,27 +116,22 @@ class Dataset:
     def of(cls, X: Any, y: Any, categorical: str | Collection[str | int] = ()) -> Dataset:
         names, columns = columns_of(X)
         names = names or [f"x{i + 1}" for i in range(len(columns))]
-        chosen = [
-            str(x) if str(x) in names else x
-            for x in (names if categorical == "all" else categorical)
-        ]
+        categorical = names if categorical == "all" else categorical
+        chosen = [str(x) if str(x) in names else x for x in categorical]
         y = np.asarray(y)[:, 0] if np.shape(y)[1:] == (1,) else y
-        if strangers := [x for x in chosen if x not in names and x not in range(len(names))]:
-            raise ValueError(f"`categorical` has {strangers[0]!r}, which is not a column")
+        if unknown := [x for x in chosen if x not in names and x not in range(len(names))]:
+            raise ValueError(f"`categorical` has {unknown[0]!r}, which is not a column")
         if np.ndim(y) != 1 or not len(y) or any(len(column) != len(y) for column in columns):
             raise ValueError("y must have one class for each row of X, and there must be some")
         target, labels = Attribute.of("class", y, is_category=True)
         if (unlabelled := np.flatnonzero(labels == len(target.values))).size:
             raise ValueError(f"example {unlabelled[0] + 1} has no class")
-        if len(target.values) > MAX_CLASSES:
-            raise ValueError(
-                f"there are {len(target.values):,} classes; the limit is {MAX_CLASSES}"
-            )
+        if (classes := len(target.values)) > MAX_CLASSES:
+            raise ValueError(f"there are {classes:,} classes; the limit is {MAX_CLASSES}")
         attributes, codes = [], np.empty((len(columns), len(labels)), np.int32)
         for i, (name, column) in enumerate(zip(names, columns, strict=True)):
-            attribute, codes[i] = Attribute.of(
-                name, column, is_category=name in chosen or i in chosen
-            )
+            is_category = name in chosen or i in chosen
+            attribute, codes[i] = Attribute.of(name, column, is_category=is_category)
             attributes.append(attribute)
         return cls(attributes, codes, target, labels)
 

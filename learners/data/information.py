@@ -35,7 +35,7 @@ def _entropy(*signed: tuple[int, Iterable[Hashable]]) -> LogSum:
     for sign, outcomes in signed:
         counts = Counter(outcomes)
         total = counts.total()
-        for count, weight in [(total, total), *((c, -c) for c in counts.values())] if total else []:
+        for count, weight in [(total, total), *((c, -c) for c in counts.values())]:
             prime = 2
             while count > 1:
                 if count % prime:
@@ -85,10 +85,8 @@ def gain_ratio(D: Data, attribute: int) -> Exact:
         raise ValueError(
             f"attribute {attribute} is constant; assume that its split_info is above 0"
         )
-    if (
-        len(ratios := {above.get(p, 0) / below[p] for p in below}) == 1
-        and above.keys() <= below.keys()
-    ):
+    ratios = {above.get(p, 0) / below[p] for p in below}
+    if len(ratios) == 1 and above.keys() <= below.keys():
         return Fraction(ratios.pop())
     top, bottom = _number(above), _number(below)
     ratio = Irrational(top / bottom)

@@ -13,6 +13,7 @@ from learners.concepts.families import Family
 from learners.data.dataset import Dataset
 
 Row = tuple[tuple[int, ...], int]
+_ROW = re.compile(r"[0-9]{0,200}(,[0-9]{1,9})*,?:[0-9]{1,9}")
 
 
 class Data(Declared):
@@ -46,9 +47,7 @@ class Data(Declared):
 def _read(row: Any) -> Row:
     if isinstance(row, tuple) and len(row) == 2 and isinstance(row[0], tuple):
         return row[0], row[1]
-    if not isinstance(row, str) or not re.fullmatch(
-        r"[0-9]{0,200}(,[0-9]{1,9})*,?:[0-9]{1,9}", row
-    ):
+    if not isinstance(row, str) or not _ROW.fullmatch(row):
         raise ValueError(f'the row {row!r} is not digits, a colon and a class in quotes: "011:1"')
     x, _, y = row.partition(":")
     return tuple(map(int, x.rstrip(",").split(",") if "," in x else x)), int(y)
@@ -72,17 +71,14 @@ class EveryData(Family):
     is_quick = True
 
     def __init__(self, attributes: int, rows: int, values: int = 2, classes: int = 2) -> None:
-        self.attributes, self.rows = (
-            whole("attributes", attributes, 0, 20),
-            whole("rows", rows, 1, 64),
-        )
+        self.attributes = whole("attributes", attributes, 0, 20)
+        self.rows = whole("rows", rows, 1, 64)
         self.values, self.classes = whole("values", values, 1, 10), whole("classes", classes, 1, 10)
         super().__init__(
             attributes=self.attributes, rows=self.rows, values=self.values, classes=self.classes
         )
-        self.size = (
-            math.comb(self.values**self.attributes * self.classes + self.rows, self.rows) - 1
-        )
+        examples = self.values**self.attributes * self.classes
+        self.size = math.comb(examples + self.rows, self.rows) - 1
 
     def __iter__(self) -> Iterator[Data]:
         def examples() -> Iterator[Row]:

@@ -44,7 +44,8 @@ class Perceptron(Declared, Exchangeable[Normal]):
     """
 
     def __init__(self, n: int, intercept: bool = False) -> None:
-        self.n, self.constant = whole("n", n, 1, MAX_BITS), (1,) * flag("intercept", intercept)
+        self.n = whole("n", n, 1, MAX_BITS)
+        self.constant = (1,) if flag("intercept", intercept) else ()
         super().__init__(n=self.n, intercept=bool(intercept))
         self.domain, self.cost = Vectors(self.n), 1 + self.n / 40
 

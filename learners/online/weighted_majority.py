@@ -12,6 +12,10 @@ from learners.protocols import Mixture
 from learners.voting import WeightedVote
 
 
+def _heavier_side(w: Weights, advice: tuple[int, ...]) -> int:
+    return int(2 * sum(compress(w.numerators, advice)) >= sum(w.numerators))
+
+
 class WeightedMajority(WeightedLearner):
     """Follows the heavier side, a tie predicting 1, and multiplies wrong experts' weights by beta.
 
@@ -34,7 +38,7 @@ class WeightedMajority(WeightedLearner):
         return Weights.of(self.weights or [1] * self.n)
 
     def predict(self, w: Weights, advice: tuple[int, ...]) -> int:
-        return int(2 * sum(compress(w.numerators, advice)) >= sum(w.numerators))
+        return _heavier_side(w, advice)
 
     def update(self, w: Weights, advice: tuple[int, ...], y: int) -> Weights:
         if not self.always and self.predict(w, advice) == y:
@@ -78,23 +82,20 @@ class FlooredWeightedMajority(WeightedLearner):
     """
 
     def __init__(self, n: int, beta: Ratio, gamma: Ratio) -> None:
-        self.plain = WeightedMajority(n, within("beta", beta, "(0, 1)"))
+        self.beta, self.n = within("beta", beta, "(0, 1)"), whole("n", n, 1, MAX_BITS)
         self.gamma = within("gamma", gamma, "(0, 1)")
-        super().__init__(n=self.plain.n, beta=self.plain.beta, gamma=self.gamma)
-        self.domain, self.cost = self.plain.domain, 1.5
-
-    def start(self) -> Weights:
-        return self.plain.start()
+        super().__init__(n=self.n, beta=self.beta, gamma=self.gamma)
+        self.domain, self.cost = Bits(self.n), 1.5
 
     def predict(self, w: Weights, advice: tuple[int, ...]) -> int:
-        return self.plain.predict(w, advice)
+        return _heavier_side(w, advice)
 
     def update(self, w: Weights, advice: tuple[int, ...], y: int) -> Weights:
         if self.predict(w, advice) == y:
             return w
         floor = math.floor(self.gamma * sum(w.numerators) / len(advice))
         pairs = zip(w.numerators, advice, strict=True)
-        return w.scaled([vote != y and weight > floor for weight, vote in pairs], self.plain.beta)
+        return w.scaled([vote != y and weight > floor for weight, vote in pairs], self.beta)
 
 
 class RandomisedWeightedMajority(WeightedLearner):
@@ -106,16 +107,13 @@ class RandomisedWeightedMajority(WeightedLearner):
     output = "mixture"
 
     def __init__(self, n: int, beta: Ratio) -> None:
-        self.plain = WeightedMajority(n, within("beta", beta, "(0, 1)"))
-        super().__init__(n=self.plain.n, beta=self.plain.beta)
-        self.domain, self.cost = self.plain.domain, 3 + self.plain.n / 2
-
-    def start(self) -> Weights:
-        return self.plain.start()
+        self.beta, self.n = within("beta", beta, "(0, 1)"), whole("n", n, 1, MAX_BITS)
+        super().__init__(n=self.n, beta=self.beta)
+        self.domain, self.cost = Bits(self.n), 3 + self.n / 2
 
     def predict(self, w: Weights, advice: tuple[int, ...]) -> Mixture:
         total = sum(w.numerators)
         return Mixture(tuple(Fraction(weight, total) for weight in w.numerators))
 
     def update(self, w: Weights, advice: tuple[int, ...], y: int) -> Weights:
-        return self.plain.update(w, advice, y)
+        return w.scaled([vote != y for vote in advice], self.beta)

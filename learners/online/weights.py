@@ -21,9 +21,8 @@ class Weights(NamedTuple):
     @classmethod
     def of(cls, weights: Sequence[int | Fraction]) -> Weights:
         denominator = math.lcm(*(w.denominator for w in weights))
-        return cls(
-            tuple(w.numerator * (denominator // w.denominator) for w in weights), denominator
-        )
+        numerators = tuple(w.numerator * (denominator // w.denominator) for w in weights)
+        return cls(numerators, denominator)
 
     def dot(self, bits: Iterable[int]) -> Fraction:
         return Fraction(sum(compress(self.numerators, bits)), self.denominator)
@@ -43,7 +42,11 @@ class Weights(NamedTuple):
 class WeightedLearner(Declared, Exchangeable[Weights]):
     """A learner whose whole state is one weight for each coordinate."""
 
+    n: int
     quantities = ("total_weight", "max_weight")
+
+    def start(self) -> Weights:
+        return Weights.of([1] * self.n)
 
     def total_weight(self, w: Weights) -> Fraction:
         return w.total()

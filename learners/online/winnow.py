@@ -26,9 +26,6 @@ class Winnow(WeightedLearner):
     def demotion(self) -> Fraction:
         return Fraction(0)
 
-    def start(self) -> Weights:
-        return Weights.of([1] * self.n)
-
     def predict(self, w: Weights, x: tuple[int, ...]) -> int:
         return int(w.dot(x) > self.theta)
 

@@ -41,17 +41,10 @@ class ReadOnceLearner(BitAsker):
     """Learns the formula on the variables found so far, and finds one more in a counterexample."""
 
     def learn(self, member: Member, equivalent: Equivalent) -> Expression:
-        return _learn(self.n, member, equivalent)
-
-
-def _learn(n: int, member: Member, equivalent: Equivalent) -> Expression:
-    known: list[Literal] = []
-    while True:
-        hypothesis = _learn_projection(n, known, member)
-        counterexample = equivalent(hypothesis)
-        if counterexample is None:
-            return hypothesis
-        known.append(_new_literal(counterexample, 1 - hypothesis(counterexample), known, member))
+        known: list[Literal] = []
+        while (x := equivalent(hypothesis := _learn_projection(self.n, known, member))) is not None:
+            known.append(_new_literal(x, 1 - hypothesis(x), known, member))
+        return hypothesis
 
 
 def _new_literal(

@@ -61,9 +61,10 @@ def read_arff(path: Path, lines: Sequence[str]) -> Grid:
                 rows.append((number, _row(tokens, attributes)))
             elif (keyword := tokens[0].lower()) == "@attribute":
                 attributes.append(_attribute(tokens[1:], attributes))
-            elif keyword not in ("@relation", "@data"):
+            elif keyword in ("@relation", "@data"):
+                in_data = keyword == "@data"
+            else:
                 raise ValueError(f"expected @attribute or @data, found `{tokens[0]}`")
-            in_data = in_data or keyword == "@data"
         except ValueError as problem:
             raise ValueError(f"{path}, line {number}: {problem}") from None
     return Grid(path, rows, "ARFF", declared_numeric={a.name: a.is_numeric for a in attributes})

@@ -37,6 +37,9 @@ class Grid:
     """For each column that the file declares by name, whether it holds numbers."""
     notes: list[str] = field(default_factory=list)
 
+    def error(self, line: int, cause: str) -> ValueError:
+        return ValueError(f"{self.path}, line {line}: {cause}")
+
 
 def failure(cell: str) -> str:
     """What a spreadsheet left here in place of a value, in words; empty for any other cell."""

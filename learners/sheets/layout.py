@@ -61,15 +61,15 @@ def _titles_and_table(grid: Grid, expected: Expected) -> tuple[list[Line], list[
         titles.append(lines.pop(0))
         text = " ".join(titles[-1][1]).strip()[:60]
         grid.notes.append(f"line {titles[-1][0]} is a title, and is left out: {text}")
-    if _lacks_name_of_rows(lines, width):
+    if _header_skips_row_names(lines, width):
         lines[0][1].insert(0, "")
     for number, cells in lines:
         if len(cells) != width:
-            _fit(cells, width, f"{grid.path}, line {number}", lines)
+            _pad_or_trim(cells, width, f"{grid.path}, line {number}", lines)
     return titles, lines
 
 
-def _lacks_name_of_rows(lines: Sequence[Line], width: int) -> bool:
+def _header_skips_row_names(lines: Sequence[Line], width: int) -> bool:
     """Whether the first line is a header with no cell above the rows' names, as R writes it."""
     names = {cells[0] for _, cells in lines[1:]} if len(lines[0][1]) == width - 1 else set()
     return len(names) == len(lines) - 1 > 1 and names != {"0", "1"}
@@ -79,7 +79,7 @@ def _is_title(lines: Sequence[Line], width: int, filled: int, expected: Expected
     """A comment; or a line that fills few cells, unless they are values of their columns."""
     (number, cells), (next_number, next_cells) = lines[:2]
     used = [(i, cell) for i, cell in enumerate(cells) if cell]
-    is_misfit = len(cells) != width and not _lacks_name_of_rows(lines, width)
+    is_misfit = len(cells) != width and not _header_skips_row_names(lines, width)
     if expected.is_foreign(cells) and (is_misfit or expected.is_foreign(next_cells)):
         return True
     if len(cells) != width and (next_number > number + 1 or cells[0].startswith(("#", "%"))):
@@ -101,7 +101,7 @@ def _recurs(used: Sequence[tuple[int, str]], below: Sequence[Line]) -> bool:
     return all(fits(i, cell) for i, cell in used)
 
 
-def _fit(cells: list[str], width: int, where: str, lines: Sequence[Line]) -> None:
+def _pad_or_trim(cells: list[str], width: int, where: str, lines: Sequence[Line]) -> None:
     """Only empty cells at the end of a line may differ from the other lines."""
     if len(cells) > width and not any(cells[width:]):
         del cells[width:]

@@ -30,17 +30,13 @@ class Sheet:
             )
         line, header = layout.header or (0, [""] * len(layout.columns))
         if line and (copy := _repeated_header(header, layout)):
-            raise ValueError(
-                f"{grid.path}, line {copy}: it repeats the header of line {line}; {_NO_HEADER}"
-            )
+            raise grid.error(copy, f"it repeats the header of line {line}; {_NO_HEADER}")
         for i, (top, cells) in enumerate(zip(header, layout.columns, strict=True), start=1):
             name = (" ".join(top.split()) if line else top) or f"column {i}"
             if line and i == 1 and top in ("", "Unnamed: 0") and len(set(cells)) == len(cells):
                 sheet.note("the first column has no name and names the rows, so it is left out")
             elif name in sheet.columns:
-                raise ValueError(
-                    f"{grid.path}, line {line}: two columns are named `{name}`; {_NO_HEADER}"
-                )
+                raise grid.error(line, f"two columns are named `{name}`; {_NO_HEADER}")
             else:
                 sheet.columns[name] = cells
         return sheet

@@ -19,9 +19,8 @@ class TreeLearner(Declared, Fitter):
     reads_counts = True
 
     def __init__(self, categorical: str | Collection[str | int], **others: Any) -> None:
-        if not isinstance(categorical, Collection) or (
-            isinstance(categorical, str) and categorical != "all"
-        ):
+        is_list = isinstance(categorical, Collection) and not isinstance(categorical, str)
+        if not is_list and categorical != "all":
             raise ValueError(f'categorical={categorical!r} must be "all", or a list of columns')
         self.categorical = categorical
         super().__init__(**others, categorical=categorical or None)

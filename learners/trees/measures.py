@@ -87,20 +87,20 @@ def shortest_formula(D: Data) -> int:
     if not is_whole or not set(labels.values()) <= {0, 1}:
         raise ValueError("it needs each instance of 1 to 4 bits once, with the class 0 or 1")
     table = sum(labels[x] << i for i, x in enumerate(Bits(D.width)))
-    return next(length for length in range(17) if table in _first_written(D.width, length))
+    return next(length for length in range(17) if table in _tables_of_length(D.width, length))
 
 
 @cache
-def _first_written(n: int, length: int) -> Array:
+def _tables_of_length(n: int, length: int) -> Array:
     """The truth tables that take just so many literals."""
     if length <= 1:
         literals = [Literal(i, bit).table(n) for i in range(n) for bit in (0, 1)]
         return np.array(literals if length else [0, everything(n)])
     found = np.zeros(everything(n) + 1, bool)
     for left in range(1, length // 2 + 1):
-        for table in _first_written(n, left):
-            found[table & _first_written(n, length - left)] = True
+        for table in _tables_of_length(n, left):
+            found[table & _tables_of_length(n, length - left)] = True
     found |= found[::-1]  # an or is a negated and of negations, which are as long
     for shorter in range(length):
-        found[_first_written(n, shorter)] = False
+        found[_tables_of_length(n, shorter)] = False
     return np.flatnonzero(found)

@@ -54,12 +54,11 @@ class _Solver:
                 raise ValueError(f"the smallest tree is limited to {MAX_INSTANCES:,} distinct rows")
         self.bits = {x: 1 << i for i, x in enumerate(votes)}
         self.having: list[Counter[int]] = [Counter() for _ in data.attributes]
-        self.content: Counter[int] = Counter()
-        """For each class, the instances that it labels as well as any class can."""
+        self.best_for: Counter[int] = Counter()
+        """For each class, the instances on which no other class is more frequent."""
         for x, bit in self.bits.items():
-            self.content.update(
-                {y: bit for y, n in votes[x].items() if n == max(votes[x].values())}
-            )
+            most = max(votes[x].values())
+            self.best_for.update({y: bit for y, n in votes[x].items() if n == most})
             for having, code in zip(self.having, x, strict=True):
                 having[code] += bit
         self.solved: dict[int, tuple[int, Test]] = {}
@@ -73,7 +72,7 @@ class _Solver:
         while waiting:
             if (subset := waiting[-1]) in self.solved:
                 waiting.pop()
-            elif any(not subset & ~content for content in self.content.values()):
+            elif any(not subset & ~instances for instances in self.best_for.values()):
                 self.solved[subset] = 1, (LEAF, LEAF, LEAF)
             else:
                 waiting += self._solve(subset)
@@ -92,9 +91,8 @@ class _Solver:
         return []
 
     def _splits(self, subset: int) -> Iterator[tuple[Test, list[int]]]:
-        for i, (attribute, having) in enumerate(
-            zip(self.data.attributes, self.having, strict=True)
-        ):
+        for i, attribute in enumerate(self.data.attributes):
+            having = self.having[i]
             parts = {code: part for code in sorted(having) if (part := having[code] & subset)}
             if not attribute.is_numeric and len(parts) > 1:
                 yield (i, LEAF, LEAF), list(parts.values())

@@ -93,10 +93,8 @@ def _best_cuts(
     For each node's first best cut: the sum of n lg n over the parts, their entropy, and the group.
     """
     missing_at = np.flatnonzero(is_missing)
-    pure, sums = (
-        np.zeros(len(node)),
-        [np.zeros(len(node)) for _ in range(2 + bool(missing_at.size))],
-    )
+    pure = np.zeros(len(node))
+    sums = [np.zeros(len(node)) for _ in range(3 if missing_at.size else 2)]
     for counts, total in zip(by_class, totals.T, strict=True):
         running = np.cumsum(counts)
         below = running - (running[firsts] - counts[firsts])[node]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
@@ -90,14 +90,8 @@ class Tree:
             tested[parents[is_lowest & (statistic < chdtri(freedom, level))]] = LEAF
         kept = (self.parent == NO_PARENT) | (tested[self.parent] != LEAF)
         parent = np.where(self.parent == NO_PARENT, NO_PARENT, np.cumsum(kept)[self.parent] - 1)
-        return replace(
-            self,
-            parent=parent[kept],
-            branch=self.branch[kept],
-            tested=tested[kept],
-            threshold=self.threshold[kept],
-            counts=self.counts[kept],
-        )
+        columns = parent, self.branch, tested, self.threshold, self.counts
+        return Tree(self.attributes, self.target, *(column[kept] for column in columns))
 
     # For people.
 
@@ -126,18 +120,16 @@ class Tree:
         while waiting:
             node, depth = waiting.pop()
             yield node, depth
-            waiting += [
-                (child, depth + 1) for child in self.children(node)[::-1] if depth < deepest
-            ]
+            if depth < deepest:
+                waiting += [(child, depth + 1) for child in self.children(node)[::-1]]
 
     def lines(self, deepest: float = np.inf) -> Iterator[str]:
         for node, depth in self.walk(deepest):
-            is_leaf = self.tested[node] == LEAF
-            end = (
-                self.verdict(node) + (" …" if not is_leaf else "")
-                if is_leaf or depth == deepest
-                else ""
-            )
+            end = ""
+            if self.tested[node] == LEAF:
+                end = self.verdict(node)
+            elif depth == deepest:
+                end = f"{self.verdict(node)} …"
             if depth:
                 test = f"{self.attributes[self.tested[self.parent[node]]].name} {self.answer(node)}"
                 indent = "|  " * (depth - 1) if depth <= 30 else f"[depth {depth}] "

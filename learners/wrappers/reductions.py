@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache, partial
 from itertools import count, islice
@@ -14,15 +15,7 @@ import numpy as np
 from learners.adapters.adapter import as_classifier, in_role
 from learners.arguments import Ratio, within
 from learners.concepts.base import Concept
-from learners.protocols import (
-    Array,
-    Asker,
-    Equivalent,
-    Examples,
-    Fitter,
-    Member,
-    Predictor,
-)
+from learners.protocols import Array, Asker, Equivalent, Examples, Fitter, Member, Predictor
 from learners.safety.faults import LearnerFault, Stop
 from learners.safety.guard import MAX_QUERIES, guarded, label_of
 from learners.wrappers.base import Wrapper
@@ -60,9 +53,11 @@ def _refuse(x: Any) -> int:
 
 def _last_hypothesis(learner: Asker, member: Member, equivalent: Equivalent) -> Any:
     """What the learner ends with, or what it had submitted when `equivalent` raised Stop."""
-    submitted, stopped = list[Any](), list[bool]()
+    submitted: list[Any] = []
+    stopped, final = False, None
 
     def watched(hypothesis: Any) -> Any:
+        nonlocal stopped
         if not stopped:
             submitted.append(hypothesis)
         if len(submitted) > MAX_QUERIES:
@@ -70,14 +65,12 @@ def _last_hypothesis(learner: Asker, member: Member, equivalent: Equivalent) -> 
         try:
             return equivalent(hypothesis)
         except Stop:
-            stopped.append(True)
+            stopped = True
             raise
 
-    try:
+    with suppress(Stop):
         final = learner.learn(member, watched)
-    except Stop:
-        final = None
-    if (stopped or final is None) and not submitted:
+    if final is None and not submitted:
         raise LearnerFault("learn returned None, and submitted no hypothesis")
     return submitted[-1] if stopped or final is None else final
 

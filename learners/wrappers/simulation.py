@@ -60,12 +60,10 @@ class Simulated(Declared, Fitter):
         return tried
 
     def trial_cost(self, points: int) -> float:
-        queries = len(self.learner.screen) or 16
-        one_run = (
-            (queries + points) / 400 + queries * points / 20_000
-            if self.learner.screen
-            else queries * (3 + points / 10)
-        )
+        if queries := len(self.learner.screen):
+            one_run = (queries + points) / 400 + queries * points / 20_000
+        else:
+            one_run = 16 * (3 + points / 10)  # a guess of 16 queries
         tolerance = self.learner.tolerance or self.usual_tolerance
         return one_run * (1 if self.ceiling is None else len(_guesses(self.ceiling, *tolerance)))
 
@@ -98,9 +96,8 @@ class Simulated(Declared, Fitter):
             return labels.reshape(len(counts), len(rates), -1)
         truth = _screen_table(self.learner, xs)
         flat = counts.reshape(len(counts), -1).astype(float)
-        seen, mirrored = (
-            (flat @ t.reshape(len(t), -1).T)[:, None] for t in (truth, truth[:, :, ::-1])
-        )
+        seen = (flat @ truth.reshape(len(truth), -1).T)[:, None]
+        mirrored = (flat @ truth[:, :, ::-1].reshape(len(truth), -1).T)[:, None]
         (mu, theta), size = self.learner.tolerance, max(int(counts[0].sum()), 1)
 
         def excess(seen: Any, mirrored: Any, rate: Any, cut: Any) -> Any:
@@ -111,9 +108,8 @@ class Simulated(Declared, Fitter):
         rough = excess(seen, mirrored, np.array(rates, float)[:, None], float(cut))
         negligible = rough < 0
         for t, r, q in np.argwhere(abs(rough) < 1e-12 * size):  # near-ties, in fractions
-            negligible[t, r, q] = (
-                excess(int(seen[t, 0, q]), int(mirrored[t, 0, q]), rates[r], cut) < 0
-            )
+            exact = excess(int(seen[t, 0, q]), int(mirrored[t, 0, q]), rates[r], cut)
+            negligible[t, r, q] = exact < 0
         return self.learner.screened(negligible, xs)
 
     def _finest_tolerance(self, xs: tuple[Any, ...]) -> tuple[Fraction, Fraction]:
