@@ -50,7 +50,7 @@ def add(*terms: Number) -> Number:
 
 
 def multiply(*factors: Number) -> Number:
-    """Zero times infinity is zero, as in 0 ln 0."""
+    """The product. Zero times infinity is zero, as in 0 ln 0."""
     if any(isinstance(x, float) for x in factors):
         direction = math.prod(map(sign, factors))
         return direction * math.inf if direction else ZERO
@@ -74,7 +74,7 @@ def divide(a: Number, b: Number) -> Number:
 
 
 def _whole_root(number: int, degree: int) -> tuple[int, bool]:
-    """The root rounded down, and whether that is exact."""
+    """The integer root, rounded down, and whether it is exact."""
     if degree == 2:
         return (floor := math.isqrt(number)), floor**2 == number
     from sympy import integer_nthroot  # slow to import

@@ -7,7 +7,7 @@ from bounds.exact.reals import FIRST_PRECISION, Finite, Number, Real, enclose, t
 
 MAX_PRECISION = 2**16
 MAX_WORK = 5_000_000
-"""Bits of precision times operations, past which no finer attempt is made."""
+"""The limit on bits of precision times operations. Past it, a comparison is left undecided."""
 
 
 class Undecided(ArithmeticError):
@@ -62,7 +62,7 @@ def floor(x: Finite) -> int:
 
 
 def settle(x: Number) -> Number:
-    """The simple fraction that x provably is, such as 3 for ln(8)/ln(2); otherwise x."""
+    """x as a simple fraction if it provably is one, such as 3 for ln(8)/ln(2); otherwise x."""
     if not isinstance(x, Real) or not math.isfinite(near := to_float(x)):
         return x
     guess = Fraction(near).limit_denominator(10_000)

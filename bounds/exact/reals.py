@@ -1,4 +1,4 @@
-"""Real numbers held exactly: a fraction, an infinity, or a recipe that can be enclosed at will."""
+"""Exact real numbers: fractions, infinities, and expressions evaluated by interval arithmetic."""
 
 from __future__ import annotations
 
@@ -14,12 +14,12 @@ from mpmath.libmp import ComplexResult
 
 Interval: TypeAlias = Any  # mpmath makes an interval type for each context
 FIRST_PRECISION = 96
-"""Bits enough for a float, even after the roundings of a long sum."""
+"""The bits of the first attempt: enough for a float, even after the roundings of a long sum."""
 
 
 @dataclass(frozen=True, eq=False)
 class Real:
-    """An operation ("add", "mul", "pow", "ln", "exp" or "pi") that has no fraction for a result.
+    """An unevaluated operation ("add", "mul", "pow", "ln", "exp" or "pi") on exact numbers.
 
     Nothing here is simplified or rounded, so no library's guess at a tie can reach a verdict.
     """
@@ -46,11 +46,11 @@ class Real:
 
 Finite: TypeAlias = Fraction | Real
 Number: TypeAlias = Fraction | Real | float
-"""The only floats are the two infinities."""
+"""An exact number. The only floats are the two infinities."""
 
 
 def bit_length(x: Finite) -> int:
-    """The length of the longest integer that x is written with."""
+    """The bit length of the largest integer that x is written with."""
     if isinstance(x, Real):
         return x.bits
     return max(x.numerator.bit_length(), x.denominator.bit_length())
@@ -78,7 +78,7 @@ def enclose(x: Finite, precision: int = FIRST_PRECISION) -> Interval:
 
 @cache
 def _margin(iv: Any) -> Interval:
-    """mpmath rounds its transcendental functions outward only to within an ulp or two."""
+    """A factor that widens an interval, as mpmath's functions may be off by an ulp or two."""
     return 1 + iv.mpf([-16, 16]) / iv.mpf(2) ** iv.prec
 
 

@@ -15,7 +15,7 @@ MAX_EXPONENT = 200
 
 
 def is_provably_zero(x: Real) -> bool:
-    """True only with a proof. Logarithms are rewritten over independent ones, then cancelled."""
+    """Whether x can be proved zero, by cancelling logarithms of pairwise coprime integers."""
     if x.size > MAX_OPERATIONS or x.bits > 50_000:
         return False
     integers = {n for q in _fractions(x) for n in (abs(q.numerator), q.denominator)}
@@ -29,7 +29,7 @@ def is_provably_zero(x: Real) -> bool:
 
 
 def _expanded_terms(x: sympy.Expr) -> int:
-    """A generous count of the terms that multiplying x out would give."""
+    """An overestimate of the number of terms that multiplying x out would give."""
     counts = [_expanded_terms(operand) for operand in x.args]
     if x.is_Add:
         return sum(counts)
@@ -57,7 +57,7 @@ def _fractions(x: Finite) -> Iterator[Fraction]:
 
 
 def _coprime_base(integers: Iterable[int]) -> list[int]:
-    """Pairwise coprime numbers whose powers give all the integers. Needs no factoring."""
+    """Pairwise coprime numbers of whose powers each integer is a product. Needs no factoring."""
     base: list[int] = []
     waiting = sorted(integers, reverse=True)
     while waiting:

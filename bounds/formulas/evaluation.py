@@ -1,4 +1,4 @@
-"""Giving a formula its value: whatever is known is computed, and the rest stays a formula."""
+"""Evaluating formulas: the known parts are computed, and the rest stays a formula."""
 
 import math
 from collections.abc import Mapping
@@ -32,7 +32,7 @@ def constant(value: Any, at: Node) -> Node:
 
 
 class Scope:
-    """What names mean. Subclasses add calls and the sizes of objects.
+    """The values of names, and evaluation with them. Subclasses add calls and sizes of objects.
 
     A name's value may be a formula, which is then put in its place.
     """
@@ -126,7 +126,7 @@ class Scope:
         return value
 
     def operand(self, node: Node) -> Node:
-        """Fold something that must be a number. Square brackets may group here."""
+        """`fold` for a part that must be a number. Square brackets may group here."""
         if node.kind == "list" and len(node.children) == 1:
             return self.operand(node.children[0])
         folded = self.fold(node)

@@ -1,4 +1,4 @@
-"""The operations of the formula language. One record holds all that is known of each."""
+"""The operations of the formula language, each exactly, in floats and as Python source."""
 
 import math
 import operator
@@ -15,18 +15,18 @@ ROUNDING = 1e-9
 class Operation(NamedTuple):
     exactly: Callable[..., Number]
     roughly: Callable[..., float]
-    """In floats, to steer a search. It may raise ArithmeticError or ValueError."""
+    """The operation in floats, to steer a search. It may raise ArithmeticError or ValueError."""
     python: str
-    """For an exported test; see `in_python`."""
+    """A template of its Python source, for exported tests; see `in_python`."""
     operands: range = range(1, 2)
     rises: bool = False
-    """It never falls as an operand rises."""
+    """True if the result never falls as an operand rises."""
     jumps: bool = False
-    """It is not continuous."""
+    """True if the operation is not continuous."""
 
 
 def _clamped(x: float) -> float:
-    """0 for a number that rounding may have pushed below it."""
+    """x, or 0 if x is negative by no more than a rounding error."""
     return 0.0 if -ROUNDING < x < 0 else x
 
 
@@ -53,7 +53,7 @@ FUNCTIONS = {
         exact.binomial, lambda n, k: math.comb(round(n), round(k)), "math.comb({all})", range(2, 3)
     ),
 }
-"""Those that are written by name."""
+"""The operations that a formula calls by name."""
 OPERATIONS = {
     "add": Operation(exact.add, lambda *terms: sum(terms), "({sum})", rises=True),
     "mul": Operation(exact.multiply, lambda *factors: math.prod(factors), "({product})"),

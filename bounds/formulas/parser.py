@@ -1,4 +1,4 @@
-"""Text to syntax tree. What people would read in two ways is refused, with both readings."""
+"""The parser of formulas. Ambiguous notation is refused, and the error shows both readings."""
 
 import re
 import unicodedata
@@ -64,7 +64,7 @@ def parse(text: str, callables: Collection[str] = (), defined: Collection[str] =
 
 
 def _check_exponent(number: str, defined: Collection[str], place: Place) -> None:
-    """`1e-3` is a number, but `2e+1` is as likely a sum, and so is `2E-1` where E is a name."""
+    """Refuse a number that may be meant as a sum: `2e+1`, or `2E-1` where E is a name."""
     parts = re.fullmatch(r"(.+)([eE])([-+])(\d+)", number)
     if parts and (parts[3] == "+" or parts[2] in defined):
         digits, letter, sign, rest = parts.groups()
@@ -87,12 +87,12 @@ def _ambiguous(place: Place, one: str, other: str) -> FormulaError:
 
 @v_args(inline=True)
 class _Builder(Transformer_NonRecursive[Token, Node]):
-    """Each method builds the grammar rule of its name."""
+    """Turns Lark's tree into nodes. Most methods build the grammar rule of their name."""
 
     def __init__(self, source: str) -> None:
         super().__init__()
         self.source = source
-        # How a piece was written decides what may stand next to it; brackets wipe that out.
+        # Ambiguity depends on how a node was written. A bracketed node is in none of these sets.
         self.side_by_side: set[Node] = set()
         self.unbracketed: set[Node] = set()
         self.powers: set[Node] = set()
@@ -198,7 +198,7 @@ class _Builder(Transformer_NonRecursive[Token, Node]):
         return product
 
     def ambiguous_argument(self, function: Node, last: Node) -> FormulaError:
-        """For `ln 2n` or `√T/2`: where does the argument end?"""
+        """The error for `ln 2n` or `√T/2`, where it is unclear where the argument ends."""
         while function.value in ("neg", "add", "div", "pow"):
             function = function.children[-1]
         argument = function.children[0]

@@ -1,4 +1,4 @@
-"""Writing exact numbers. sympy is slow to import, so it is left to whoever has an expression."""
+"""Exact numbers and sympy expressions as text. sympy is imported only for its expressions."""
 
 import math
 import re
@@ -40,7 +40,7 @@ def exact_text(x: Number) -> str:
 
 
 def _spell(x: Finite, binding: int) -> str:
-    """Bracketed if it binds less tightly than its place needs: 1 in a product, 2 in a power."""
+    """x as text, bracketed if its precedence is below `binding`: 1 in a product, 2 in a power."""
     if isinstance(x, Fraction):
         text, strength = str(x), 0 if x < 0 else 1 if x.denominator > 1 else 3
     elif x.operation == "add":

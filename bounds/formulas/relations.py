@@ -42,7 +42,7 @@ class Link:
         return scope.number(self.left), scope.number(self.right)
 
     def holds(self, values: Mapping[str, Number]) -> bool | None:
-        """None if the sides can be neither told apart nor proved equal."""
+        """Whether the link holds; None if the sides can be neither told apart nor proved equal."""
         return self.holds_over({name: (value, value) for name, value in values.items()})
 
     def holds_over(
@@ -50,7 +50,7 @@ class Link:
     ) -> bool | None:
         """True if the link holds on all of the box, False if nowhere on it, otherwise None.
 
-        The corners decide, where the link can be seen to be monotone or is said to be.
+        Only the corners are evaluated, so the link must be visibly monotone or declared `monotone`.
         """
         wide = [name for name, (low, high) in box.items() if low != high]
         if not monotone and any(self.trend(name) is None for name in wide):
@@ -110,7 +110,7 @@ def is_met(condition: Node, scope: Scope) -> bool:
 
 
 def _is_met(link: Link, scope: Scope) -> bool:
-    """Two texts, or two objects of one kind, can be equal or not. All else is of numbers."""
+    """Whether the link holds. `==` and `!=` also compare texts, and objects of one type."""
     if link.relation in ("==", "!="):
         left, right = scope.value(link.left), scope.value(link.right)
         if type(left) is type(right) and not is_number(left):

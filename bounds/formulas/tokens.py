@@ -15,7 +15,7 @@ _ENDS_AN_OPERAND = ("NUMBER", "NAME", "REFERENCE", "CLOSE", "SUPERSCRIPT", "BANG
 
 
 def canonical(name: str) -> str:
-    """One spelling for each symbol.
+    """The standard spelling of a symbol.
 
     >>> canonical("ε"), canonical("epsilon"), canonical("η_b"), canonical("log₂")
     ('eps', 'eps', 'eta_b', 'log2')
@@ -68,7 +68,7 @@ def retag(tokens: list[Token], callables: Collection[str]) -> Iterator[Token]:
 
 
 def _argument_lists(tokens: list[Token]) -> set[int]:
-    """Where brackets open that cannot be a factor, so that a misspelt call is read as a call."""
+    """The positions of brackets that can only open arguments, even after a misspelt function."""
     found, opened = set(), []
     for i, token in enumerate(tokens):
         if token.type == "OPEN":

@@ -30,7 +30,7 @@ class NotMathematics(ValueError):
 
 
 def typeset(node: Node, binding: int = OPEN_ENDED) -> str:
-    r"""Bracketed if it binds less tightly than its place needs.
+    r"""The formula as LaTeX, bracketed if its precedence is below `binding`.
 
     >>> from bounds.formulas.parser import parse
     >>> print(typeset(parse("m <= 2 (k + 1)^2 log2(n)/eps")))

@@ -1,4 +1,4 @@
-"""Every theorem, once. A new one needs only its declaration, in a module listed here."""
+"""The named theorems. A new one needs only its declaration, in a module listed here."""
 
 from collections.abc import Iterator, Mapping
 from importlib import import_module
@@ -12,7 +12,7 @@ MODULES = (
 
 
 class _Theorems(Mapping[str, Theorem]):
-    """sympy takes a second to build them all, so a module is imported only when it is reached."""
+    """The theorems by name. Modules are imported on demand, as building them all takes a second."""
 
     def _each(self) -> Iterator[Theorem]:
         for name in MODULES:

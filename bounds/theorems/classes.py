@@ -11,7 +11,7 @@ i, d, rules = symbols("i d rules")
 _SHORT = (k >= 1, k <= n)
 _CLAUSES = Sum(2**i * binomial(n, i), (i, 1, k))
 _TERMS = _CLAUSES + 1
-"""With the empty one."""
+"""The number of terms of at most k literals, the empty one included."""
 _SHORT_CLAUSES_OR_TERMS = {
     "a class within k-CNF or k-DNF": "min(class_cnf_width, class_dnf_width) <= k",
     "a class within k-CNF, for clauses": 'learner_keeps != "clauses" or class_cnf_width <= k',
@@ -50,7 +50,7 @@ DECISION_LISTS = Theorem(
 
 DECISION_LISTS_ONLINE = Theorem(
     name="decision-lists-online",
-    about="Levels of rules, on k-decision lists of so many rules, the default included",
+    about="LevelledDecisionList on k-decision lists of `rules` rules, the default included",
     relation=mistakes <= 2 * rules * _TERMS,
     conditions=_SHORT,
     games=("Online",),
@@ -92,10 +92,11 @@ BOXES = Theorem(
 
 
 def _greedy_cover(vc_of_a_part: Expr) -> Expr:
-    """A size that meets the VC bound for covers of r = k ln(m) + 1 parts, on m examples and more.
+    """A sample size that meets the VC bound for a greedy cover of a target with k parts.
 
-    Such covers have a dimension of at most 2 vc r log2(3r), so m must be at least A r log2(3r).
-    As A > 100, that is below (A k)^2 for the r of (A k)^2 examples, which is the r used here.
+    On m examples the cover has r = k ln(m) + 1 parts, and so a dimension of at most 2 vc r
+    log2(3r). Hence m must be at least A r log2(3r). As A > 100, that is below (A k)^2 for the r of
+    (A k)^2 examples, which is the r used here.
     """
     A = 16 * vc_of_a_part * log2(13 / eps) / eps
     r = 2 * k * ln(A * k) + 1

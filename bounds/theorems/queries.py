@@ -1,4 +1,4 @@
-"""Bounds on membership and equivalence queries. The last one, answered yes, counts."""
+"""Bounds on membership and equivalence queries. The final query, answered yes, is counted."""
 
 from sympy import Eq, Expr, ceiling, floor, symbols
 

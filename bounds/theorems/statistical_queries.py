@@ -99,7 +99,7 @@ SQ_SIMULATION_VC = _simulation(
     credit=_VAPNIK,
 )
 
-# Two frequencies, the query's and its mirror image's, must each be within mu floor (1 - 2 eta).
+# The query's frequency, as is and with labels flipped, must be within mu floor (1 - 2 eta).
 _noisy = (mu * _floor * (1 - 2 * eta)) ** 2
 SQ_SIMULATION_VC_NOISY = _simulation(
     name="sq-simulation-vc-noisy",
@@ -120,7 +120,7 @@ SQ_ORDER = _simulation(
 
 SQ_ORDER_VC = _simulation(
     name="sq-order-vc",
-    about="The order for an infinite class of queries, from clean examples",
+    about="The order of the sample for an infinite class of queries, from clean examples",
     relation=samples <= O((d * ln(1 / (mu * theta)) + ln(1 / delta)) / (mu**2 * theta)),
     conditions=(*_ANY, d >= 1, eta <= 0),
     credit=_ASLAM_DECATUR,
@@ -130,7 +130,7 @@ _SHARE = "r is theta over the chance that a query's value depends on the label"
 _noisy_order = mu**2 * theta * Min(r, 1) * (1 - 2 * eta) ** 2
 SQ_ORDER_NOISY = _simulation(
     name="sq-order-noisy",
-    about=f"The order for Q queries under noise; {_SHARE}",
+    about=f"The order of the sample for Q queries under noise; {_SHARE}",
     relation=samples <= O(ln(Q / delta) / _noisy_order),
     conditions=(*_ANY, Q >= 1, r >= theta, *NOISE),
     credit=_ASLAM_DECATUR,

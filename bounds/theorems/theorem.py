@@ -19,27 +19,27 @@ FUNCTIONS = ("vc", "ldim", "worst", "O")
 
 @dataclass(frozen=True, kw_only=True)
 class Theorem:
-    """A relation, the conditions under which it holds, and whose it is."""
+    """A named bound: its relation, the conditions under which it holds, and who proved it."""
 
     name: str
     about: str
     relation: sympy.Basic
     """A sympy relation; a chain is an `And` of its links."""
     conditions: tuple[sympy.Basic, ...] = ()
-    """On the symbols of the relation, and on others that the learner or the game gives."""
+    """Conditions on the relation's symbols, and on others that the learner or the game gives."""
     credit: str
     games: tuple[str, ...]
-    """The names of the games that it speaks of."""
+    """The names of the games that the theorem applies to."""
     classes: str = ""
-    """A formula for the class that every target must be in, if that is not any class."""
+    """A formula for the class that every target must be in; empty if any class will do."""
     premises: Mapping[str, str] = field(default_factory=dict)
     """Further conditions: each in words that follow "needs", and as a formula.
 
     A formula may read the theorem's symbols, the run's quantities and a game's `facts`. It may read
-    an argument x as `learner_x`, `game_x` or `class_x`; of the first two, only if there is one.
+    an argument x as `learner_x`, `game_x` or `class_x`; the first two only if that argument exists.
     """
     unchecked: str = ""
-    """A condition that no formula can express. Then a run past the bound refutes nothing."""
+    """A condition that no formula can express. With one, exceeding the bound refutes nothing."""
     tunable: tuple[sympy.Symbol, ...] = ()
     """The parameters that the learner is free to choose."""
     same_as: Mapping[sympy.Symbol, str] = field(default_factory=dict)
@@ -54,7 +54,7 @@ class Theorem:
 
     @property
     def needs(self) -> list[str]:
-        """All its conditions, in words where they are not on its symbols."""
+        """Everything that the theorem assumes, as text for a reader."""
         return [
             *map(to_text, self.conditions),
             f"the game {' or '.join(self.games)}",
@@ -73,7 +73,7 @@ class Theorem:
         return typeset(parse(self.text, FUNCTIONS))
 
     def _links(self) -> list[sympy.Rel]:
-        """sympy keeps a conjunction unordered, so put each link after the one it continues."""
+        """The chain's relations from left to right, an order that sympy's `And` does not keep."""
         waiting = {self.relation} if self.relation.is_Relational else set(self.relation.args)
         chain = [r for r in waiting if all(r.lhs != other.rhs for other in waiting)]
         while len(chain) < len(waiting):

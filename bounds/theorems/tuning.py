@@ -14,9 +14,9 @@ from bounds.formulas.syntax import FormulaError, Node
 def minimise(
     bound: Node, conditions: Sequence[Node], names: Sequence[str], scope: Scope
 ) -> dict[str, Fraction]:
-    """The values of four digits, from 0 to 10^7, that meet the conditions and make the bound least.
+    """The four-digit values, from 0 to 10^7, that minimise the bound under the conditions.
 
-    Each name gets a coarse scan and then a narrowing bracket, with the later names chosen inside.
+    Each name is scanned coarsely and then refined. For each value, the later names are minimised.
     """
 
     def best(free: Sequence[str]) -> tuple[float, dict[str, Fraction]]:
@@ -46,7 +46,7 @@ _PER_DECADE = 9000
 
 
 def _four_digits(index: int) -> Fraction:
-    """0, 0.0001000, 0.0001001, ... in order."""
+    """The number at this index in 0, 0.0001000, 0.0001001, ..."""
     decade, digits = divmod(index - 1, _PER_DECADE)
     return (1000 + digits) * Fraction(10) ** (decade - 7) if index else Fraction(0)
 
