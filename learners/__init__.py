@@ -1,4 +1,4 @@
-"""Who plays: concept classes, learning algorithms, and adapters for other people's code.
+"""Concept classes, learning algorithms, and adapters for users' code.
 
 Claim files know every name exported here.
 """

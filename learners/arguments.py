@@ -11,10 +11,10 @@ Ratio = int | float | Fraction
 
 
 class Irrational(float):
-    """The float nearest to a number that is no fraction, with what is known of that."""
+    """The float nearest to an irrational number, with the number's exact form."""
 
     text: str
-    """It, as a formula."""
+    """The number as a formula."""
     source: Any = None
     """The number itself, if it came from `bounds`, which alone can compute with it."""
     square: Fraction | None = None
@@ -47,7 +47,7 @@ def whole(name: str, value: object, least: int = 0, most: int | None = None) -> 
 
 
 def within(name: str, value: object, interval: str) -> Fraction:
-    """The number, if it lies in an interval written like "[0, 1)" or "(1, inf)"."""
+    """The number as a fraction. It must lie in an interval written like "[0, 1)" or "(1, inf)"."""
     number = exact(name, value)
     low, high = (math.inf if "inf" in end else Fraction(end) for end in interval[1:-1].split(","))
     above = number >= low if interval[0] == "[" else number > low
@@ -58,7 +58,7 @@ def within(name: str, value: object, interval: str) -> Fraction:
 
 
 def real(name: str, value: object, interval: str = "[1e-30, 1e30]") -> Fraction | Irrational:
-    """`within`, for something that computes in floats and so can take any real number."""
+    """Like `within`, but also accepts an irrational number, for code that computes in floats."""
     if not isinstance(value, Irrational):
         return within(name, value, interval)
     within(name, float(value), interval)
@@ -88,7 +88,7 @@ def brief(number: int | Fraction) -> str:
 
 
 class Declared:
-    """Something that a claim file names. It prints as it is declared, and is equal by that."""
+    """A learner, class or game that a claim can name. It prints and compares by its arguments."""
 
     def __init__(self, **arguments: Any) -> None:
         self.arguments = arguments
@@ -100,7 +100,7 @@ class Declared:
 
     @property
     def symbols(self) -> dict[str, Any]:
-        """What it offers to a theorem, by name."""
+        """The values that a theorem may read from this object, by name."""
         return self.arguments
 
     def __repr__(self) -> str:
@@ -123,7 +123,7 @@ def kind_of(thing: object) -> type:
 
 
 def require_unaltered(thing: object) -> None:
-    """Refuse a built-in, or its class, with a method added or replaced: it would be ignored."""
+    """Refuse a built-in object or subclass with a user's methods, which searches would ignore."""
     kind = kind_of(thing)
     ours = [k for k in kind.__mro__ if _is_built_in(k)]
     if not ours or ours[0] is Declared or inspect.isabstract(ours[0]):
@@ -165,7 +165,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 
 def is_slow(vet: Callable[..., object]) -> Callable[[F], F]:
-    """Marks a function that is not computed until its point runs. `vet` checks its arguments."""
+    """Mark a function as too slow to call before its point runs. `vet` checks its arguments."""
 
     def marked(function: F) -> F:
         function.vet = vet  # type: ignore[attr-defined]

@@ -25,28 +25,28 @@ Oracle: TypeAlias = Callable[[Query, Ratio, Ratio], float | None]
 Output: TypeAlias = Literal["label", "number", "mixture"]
 Member: TypeAlias = Callable[[Any], int]
 Equivalent: TypeAlias = Callable[[Any], Any]
-"""Given a hypothesis: an instance that it gets wrong, or None."""
+"""An equivalence oracle: given a hypothesis, it returns a counterexample or None."""
 
 
 MAX_ORDERED_SIZE = 1_000_000
-"""Of a sample that has to be shown one example at a time."""
+"""The largest sample that may be shown to a learner one example at a time."""
 
 
 class Branching(Enum):
-    """How a user's learner is taken back to an earlier state, and which states count as one."""
+    """How a search returns a user's learner to an earlier state, and which states it merges."""
 
     COPIED = auto()
-    """From a copy; states with equal content are one. For the randomised searches."""
+    """By copying. States with equal content are merged. For the randomised searches."""
     TABLED = auto()
-    """Mostly by replay, and each answer is kept. For the exhaustive search."""
+    """Mostly by replay, with every answer cached. For the exhaustive search."""
     REPLAYED = auto()
     """By replay on a fresh learner. States have fingerprints, to compare with a search's."""
     PLAIN = auto()
-    """By replay, and no state equals another. This is the definition of the learner."""
+    """By replay, and no states are merged. This defines the learner's true behaviour."""
 
 
 class Past(NamedTuple):
-    """A round, linked to those before it. The last one may lack its prediction or label."""
+    """A history, as its last round and a link to those before. That round may be unfinished."""
 
     earlier: Past | None
     x: Any
@@ -55,24 +55,24 @@ class Past(NamedTuple):
 
 
 class ShortCuts(NamedTuple):
-    """The steps that an exhaustive search took on trust, each with a history that ends in it.
+    """The steps of an exhaustive search that no fresh learner played, each with its history.
 
-    A step is struck out when it is played again.
+    A step is removed once it has been played again.
     """
 
     merges: dict[Hashable, Past]
-    """For each state that several steps lead to, one from which the search did not go on."""
+    """For each state that several steps reach, one step that was merged into it."""
     copied: dict[Hashable, Past]
-    """Those that a copy played."""
+    """The steps that were played by a copy of the learner."""
     further: dict[Hashable, Past]
-    """All from which the search did not go on, because it knew the state that they lead to."""
+    """Every step that was merged into a state that the search had already reached."""
     by_key: bool
-    """States were told apart by the user's `key`, and not by all their content."""
+    """True if states were told apart by the user's `key`, and not by all their content."""
 
 
 class Learner:
     domain: Space | None = None
-    """The instances it takes; None if it does not say."""
+    """The instances that the learner accepts; None if it does not say."""
     quantities: tuple[str, ...] = ()
     """Numbers read off an online learner's state, which claims may mention."""
     largest_sample: int | None = None
@@ -81,9 +81,9 @@ class Learner:
     notes: tuple[str, ...] = ()
     """What `verified` assumes of this learner."""
     remarks: tuple[str, ...] = ()
-    """What any report about it should say."""
+    """What every report on this learner should mention."""
     is_foreign = False
-    """It runs code that is not this project's."""
+    """True if the learner runs users' or third-party code."""
 
     def require_domain(self, domain: Space | None, of: object) -> None:
         if self.domain and domain and not self.domain.includes(domain):
@@ -92,23 +92,23 @@ class Learner:
     # These concern users' code, and do nothing in a learner that holds none.
 
     def tried_on(self, runs: Sequence[Examples], *, real: bool = False) -> Any:
-        """Itself, once any foreign online learner in it has shown on these runs to be searchable.
+        """This learner, ready for a search once any users' code in it has played these trial runs.
 
         With `real`, predictions and outcomes are numbers and not labels.
         """
         return self
 
     def doubt(self) -> str | None:
-        """Why a user's learner in it is no longer fresh when it is made anew; None if it is."""
+        """The reason why a newly made user's learner differs from the first one, or None."""
         return None
 
     def branched(self, how: Branching) -> Any:
-        """Itself, with any user's online learner in it branched in this way."""
+        """This learner, with any user's online learner in it set to branch in this way."""
         return self
 
 
 class Mixture(NamedTuple):
-    """A randomised prediction: the chance of each value or, without values, of each expert's."""
+    """A randomised prediction: the chance of each value or, if there are none, of each expert."""
 
     chances: tuple[Any, ...]
     values: tuple[Any, ...] | None = None
@@ -120,13 +120,13 @@ class Predictor(Learner, ABC, Generic[State]):
     largest_sample: int | None = MAX_ORDERED_SIZE
 
     output: Output = "label"
-    """What `predict` gives. Only a learner of labels insists that y is 0 or 1."""
+    """What `predict` returns. Only with "label" must y be 0 or 1."""
 
     branches_by_replay = False
 
     # Capabilities, which let searches take short cuts.
     version_space_of: ConceptClass | None = None
-    """The state is the set of this class's concepts that fit the rounds so far."""
+    """If set, the learner's state is the version space of this class."""
 
     @abstractmethod
     def start(self) -> State: ...
@@ -142,7 +142,7 @@ class Predictor(Learner, ABC, Generic[State]):
         return self.predict(state, x)
 
     def conclude(self, state: State, x: Any) -> int:
-        """The label that its final hypothesis gives, when it has been run on a sample."""
+        """The label of x under the final hypothesis, after a run through a sample."""
         label: int = self.predict(state, x)
         return label
 
@@ -154,20 +154,20 @@ class Predictor(Learner, ABC, Generic[State]):
         return value
 
     def weighted_vote(self) -> WeightedVote | None:
-        """A capability: the same learner, as a threshold over weights that change one by one."""
+        """The learner as a `WeightedVote`, if it is one. That allows the compiled search."""
         return None
 
     def fingerprint(self, state: State) -> object:
-        """What two plays of the same rounds must agree on, whichever way each was branched."""
+        """A value that is equal after the same rounds, however the learner was branched."""
         return state
 
     def short_cuts(self) -> Sequence[ShortCuts]:
-        """Those taken with each user's learner in it, if `Branching.TABLED`. May raise Misled."""
+        """The `ShortCuts` of each user's learner in it, if `Branching.TABLED`. May raise Misled."""
         return ()
 
 
 class Exchangeable(Predictor[State]):
-    """A capability: permuting the coordinates of state and instance together changes nothing."""
+    """A learner that behaves the same if the coordinates of state and instance are permuted."""
 
     @abstractmethod
     def coordinates(self, state: State) -> tuple[Sequence[Hashable], Hashable]:
@@ -179,13 +179,13 @@ class Fitter(Learner, ABC):
 
     # Capabilities.
     minimises_over: ConceptClass | None = None
-    """It may output any concept of this class that has the fewest disagreements."""
+    """If set, the learner may output any concept of this class with the fewest disagreements."""
     reads_counts = False
-    """It ignores the order within each of its `parts` of the sample, and has `fit_counts`."""
+    """True if the learner ignores the order within each of its `parts`, and has `fit_counts`."""
 
     @abstractmethod
     def fit_sample(self, sample: Examples, xs: Sequence[Any], noise: Fraction) -> Array:
-        """A row for each hypothesis that it may output; the adversary picks among them."""
+        """The labels of xs, a row for each hypothesis that it may output. The adversary picks."""
 
     def with_membership(self, target: Concept) -> Fitter:
         """The learner with an oracle for the target's labels, if it has a use for one."""
@@ -207,21 +207,24 @@ class StatisticalLearner(Learner, ABC):
     """A learner from statistical queries."""
 
     tolerance: tuple[Fraction, Fraction] | None = None
-    """The mu and theta of all its queries, if it says."""
+    """The mu and theta of all its queries, if the learner declares them."""
     screen: Sequence[Query] = ()
-    """A capability: it asks just these, notes only which answers are 0 or None, has `screened`."""
+    """All its queries, if they are fixed and only which answers are 0 or None matters to it.
+
+    Such a learner implements `screened`.
+    """
 
     @abstractmethod
     def learn(self, oracle: Oracle) -> Concept: ...
 
     def screened(self, negligible: Array, xs: Sequence[Any]) -> Array:
-        """`learn` for many trials: the labels of xs, from a row of flags for each trial."""
+        """`learn` for many trials: the labels of xs, given which queries got 0 or None in each."""
         raise NotImplementedError
 
 
 class Asker(Learner, ABC):
-    """A learner from membership and equivalence queries. It owns its loop."""
+    """A learner from membership and equivalence queries, which calls the oracles itself."""
 
     @abstractmethod
     def learn(self, member: Member, equivalent: Equivalent) -> Any:
-        """The final hypothesis."""
+        """Ask the oracles, and return the final hypothesis."""

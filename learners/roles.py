@@ -11,7 +11,7 @@ Roles = Sequence[type[Learner]]
 
 
 def in_some_role(learner: Any, roles: Roles) -> Learner:
-    """The learner in the first role that it may have. Runs no users' code; raises ValueError."""
+    """The learner in the first of these roles that fits. Runs no users' code; raises ValueError."""
     refusals = []
     for role in roles:
         try:
@@ -23,13 +23,13 @@ def in_some_role(learner: Any, roles: Roles) -> Learner:
 
 
 def adapt(learner: Any, roles: Roles, trial_runs: Sequence[Examples], *, real: bool = False) -> Any:
-    """The learner, ready to be seated. Any users' code in it plays the trial runs first."""
+    """The learner, ready to play a game. Any users' code in it plays the trial runs first."""
     learner = on_samples(learner) if Fitter in roles else in_some_role(learner, roles)
     return learner.tried_on(trial_runs, real=real)
 
 
 def on_samples(learner: Any) -> Learner:
-    """A learner from statistical queries gets an oracle that is simulated from the sample."""
+    """The learner for a game on samples. A statistical-query learner gets a simulated oracle."""
     chosen = as_learner(learner)
     chosen = chosen.on_samples() if isinstance(chosen, Adapter) else chosen
     return Simulated(chosen) if isinstance(chosen, StatisticalLearner) else chosen

@@ -1,4 +1,4 @@
-"""A capability: the learner is a threshold over weights, each of which changes on its own."""
+"""Declaring that a learner is a threshold over weights, each of which changes on its own."""
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from typing import Any
 
 @dataclass(frozen=True, kw_only=True)
 class WeightedVote:
-    """What a learner's method `weighted_vote()` returns, to get the compiled exhaustive search.
+    """A learner declared as a weighted vote. Return it from `weighted_vote()` for a faster search.
 
     The learner predicts 1 if the sum of vote(weight, bit) is above `threshold`, and `tie` if they
     are equal. Then each weight becomes reweigh(weight, bit, y, mistaken).

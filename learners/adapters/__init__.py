@@ -1,1 +1,1 @@
-"""Other people's code, made to follow the protocols."""
+"""Adapters that make users' and third-party learners follow the protocols."""

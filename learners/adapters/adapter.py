@@ -1,4 +1,4 @@
-"""The way in for a learner written by someone else."""
+"""`Adapter`, which wraps a user's learner, and fitting any learner to a role."""
 
 import inspect
 from collections.abc import Callable, Sequence
@@ -28,7 +28,7 @@ T = TypeVar("T")
 
 
 class Adapter(Recreated):
-    """Maps a learner's own method names, labels and input type to the game's.
+    """Wraps your own learner, and maps its method names, labels and input type to the game's.
 
     `inputs` is "tuple", "list", "array", "row", "dict", "signs" or a function. `key` names the
     attributes that make up the state, or computes it. `quantities` names attributes for claims.
@@ -72,14 +72,14 @@ class Adapter(Recreated):
             raise ValueError(f"{self!r} has no method `{fit}`")
 
     def _vetted(self, learner: T) -> T:
-        """One of ours plays as it is, so nothing may be asked of it that would be ignored."""
+        """The learner, unless it is a built-in with Adapter options or methods it would ignore."""
         if self._adapts and issubclass(kind_of(learner), Learner):
             name = kind_of(learner).__name__
             raise ValueError(f"{name} is built in, so an Adapter cannot change how it plays")
         return _unaltered(learner)
 
     def in_role(self, role: type[Learner]) -> Learner:
-        """What plays for it in this role. Raises ValueError if it plainly lacks the methods."""
+        """The learner in this role. Raises ValueError if it visibly lacks the methods."""
         specimen, can_learn = self.recipe.specimen, not self._lacks("learn")
         if role is Predictor and specimen is not None:
             missing = recognise(specimen, **self._chosen).missing(specimen)
@@ -107,14 +107,14 @@ class Adapter(Recreated):
         )
 
     def _lacks(self, method: Method) -> bool:
-        """Whether that is plain without making one."""
+        """Whether the learner is known to lack the method, without making one."""
         specimen = self.recipe.specimen
         if specimen is None or not isinstance(method, str) or hasattr(specimen, method):
             return False
         return not (inspect.isclass(specimen) and _may_have(specimen, method))
 
     def on_samples(self) -> Learner:
-        """What plays for it on a sample; itself if it is online, to be shown each example."""
+        """The learner for a game on samples. An online learner stays in this adapter."""
         if isinstance(made := self._made, Adapter):
             return made.on_samples()
         if isinstance(made, Learner):
@@ -152,7 +152,7 @@ class Adapter(Recreated):
 
 
 def as_learner(learner: Any) -> Learner:
-    """One of ours as it is, and anyone else's in an adapter."""
+    """A built-in learner as it is, and any other in an `Adapter`."""
     if isinstance(learner, Learner):
         return _unaltered(learner)
     if isinstance(learner, Declared | str | Real):
@@ -181,7 +181,7 @@ def in_role(learner: Any, role: type[Learner]) -> Any:
 
 
 def as_classifier(learner: Any) -> Any:
-    """A learner within another: a `Predictor` of labels, or an adapter that may hold one."""
+    """The learner as a wrapper's member: a `Predictor` of labels, or an adapter that may be one."""
     learner = in_role(learner, Predictor)
     if isinstance(learner, Predictor) and learner.output != "label":
         raise ValueError(f"{learner!r} is not an online learner of the labels 0 and 1")
@@ -189,14 +189,14 @@ def as_classifier(learner: Any) -> Any:
 
 
 def _unaltered(learner: T) -> T:
-    """An asker may be altered, since it is only ever run through its `learn`."""
+    """The learner, after `require_unaltered`. Askers are exempt, as only their `learn` is run."""
     if not issubclass(kind_of(learner), Asker):
         require_unaltered(learner)
     return learner
 
 
 def _may_take(specimen: Any, method: str, count: int) -> bool:
-    """False if the method plainly cannot be called with so many arguments."""
+    """False if the method's signature rules out this number of arguments."""
     kind = kind_of(specimen)
     try:
         if inspect.isfunction(function := inspect.getattr_static(kind, method, None)):
@@ -215,7 +215,7 @@ def _names(names: str | Sequence[str]) -> tuple[str, ...]:
 
 
 def _attributes(names: tuple[str, ...], learner: Any) -> list[Any]:
-    """An attribute may appear only with the first update, as scikit-learn's do."""
+    """The attributes' values, or None for one that is not set yet, as in an unfitted estimator."""
     return [getattr(learner, name, None) for name in names]
 
 

@@ -1,4 +1,4 @@
-"""Other people's learners from membership and equivalence queries."""
+"""Users' and AALpy's learners from membership and equivalence queries."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ _ASSUMPTION = "assumes that the learner's queries depend on nothing but the answ
 
 
 class ForeignAsker(Recreated, Asker):
-    """`learn(member, equivalent)`, on a fresh object each time."""
+    """Calls a user's `learn(member, equivalent)`, on a fresh object each time."""
 
     cost, notes = 2, (_ASSUMPTION,)
 
@@ -72,12 +72,12 @@ class AALpy(Declared, Asker):
 
 @cache
 def _system_type() -> type:
-    """`_System`, with the further ways to ask that AALpy builds on its methods."""
+    """`_System` with AALpy's base class, which builds further kinds of query on its methods."""
     return type("System", (_System, importlib.import_module("aalpy.base").SUL), {})
 
 
 class _System:
-    """What AALpy calls a system under learning."""
+    """A membership oracle in the form that AALpy calls a system under learning."""
 
     num_queries = num_steps = num_cached_queries = 0
 

@@ -1,4 +1,4 @@
-"""Other people's learners from samples and from statistical queries."""
+"""Users' learners from samples and from statistical queries."""
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
@@ -17,7 +17,7 @@ from learners.safety.guard import guarded
 
 
 class ForeignFitter(Recreated, Fitter):
-    """`fit(X, y)` and then `predict(X)`, on a fresh object and with one row for each instance."""
+    """Calls a user's `fit(X, y)` and `predict(X)` on a fresh object, with a row per instance."""
 
     def __init__(self, recipe: Recipe, fit: Method, dialect: Dialect, *, estimator: bool) -> None:
         super().__init__(recipe)

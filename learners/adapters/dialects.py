@@ -59,7 +59,7 @@ def fit_and_predict(
     """The learner's labels for xs, after this sample; or those of the model that `fit` returns.
 
     Any learner may refuse an empty sample, and a strict estimator one that has a single label.
-    Only then is that label, or else the negative one, predicted for it.
+    It is then taken to predict that label, or the negative one if the sample is empty.
     """
 
     def rows(instances: Any) -> Any:
@@ -94,9 +94,9 @@ class Dialect:
     """Budget steps for a call; fixed, so that results do not depend on the machine."""
 
     real: bool = False
-    """Predictions and outcomes are numbers, and `labels` plays no part."""
+    """True if predictions and outcomes are numbers, so that `labels` is not used."""
     randomised: bool = False
-    """`predict` gives a distribution."""
+    """True if `predict` returns a distribution."""
 
     @property
     def output(self) -> Output:
@@ -155,7 +155,7 @@ def call(learner: Any, method: Method, *arguments: Any) -> Any:
 
 
 def _sklearn_predict(estimator: Any, row: Any, unfitted: Any) -> Any:
-    """Its answer; or `unfitted`, if it says so or lacks what fitting sets, such as `coef_`."""
+    """The estimator's prediction; or `unfitted`, if it fails because it has not been fitted."""
     try:
         return estimator.predict(row)
     except Exception as problem:
@@ -177,7 +177,7 @@ def _river_predict(model: Any, features: Any, unfitted: Any) -> Any:
 
 
 def recognise(specimen: Any, **chosen: Any) -> Dialect:
-    """The dialect that the learner's methods suggest, with the user's own choices on top."""
+    """The dialect that the learner's methods suggest, overridden by the user's own choices."""
     dialect, is_real = Dialect(), chosen.get("real")
     if "update" not in chosen and not hasattr(specimen, "update"):
         if hasattr(specimen, "partial_fit"):

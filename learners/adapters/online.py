@@ -1,4 +1,4 @@
-"""A learner that changes in place, presented as pure steps over immutable states."""
+"""A user's online learner, which changes in place, presented as steps over immutable states."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ from learners.voting import WeightedVote
 T = TypeVar("T")
 
 REPLAYED_ROUNDS = 12
-"""The exhaustive search replays a history of up to so many rounds, and copies after longer ones."""
+"""The longest history that the exhaustive search replays. After longer ones it uses a copy."""
 
 UNREPEATABLE = (
     "the learner is not deterministic: a fresh one, shown the same rounds, predicted otherwise. "
@@ -33,7 +33,7 @@ UNREPEATABLE = (
 
 @dataclass(frozen=True)
 class Subject:
-    """What is known of a user's online learner."""
+    """A user's online learner: how to make and call it, and which short cuts it allows."""
 
     make: Recipe
     dialect: Dialect
@@ -58,7 +58,7 @@ class State:
 
 
 class Foreign(Predictor[State]):
-    """Every round is a `predict` and then an `update`, on an object that nothing else touches.
+    """A user's online learner as a `Predictor`. Each round calls `predict` and then `update`.
 
     One live object follows a run. Going back to an earlier state takes a copy, or a fresh learner
     that is shown the rounds again.
@@ -116,7 +116,7 @@ class Foreign(Predictor[State]):
         return self._state_of(learner, past, state.rounds + 1)
 
     def peek(self, state: State, x: Any) -> Any:
-        """Ask one spare object many times, unless the learner insists on an update in between."""
+        """Predict on one reused object, unless the learner fails without an update in between."""
         if not self._needs_updates:
             if not self._scratch or self._scratch[0] is not state:
                 self._scratch = state, self._new_object_in(state)
@@ -130,7 +130,7 @@ class Foreign(Predictor[State]):
         return self.predict(state, x)
 
     def conclusions(self, state: State, xs: Sequence[Any]) -> list[int]:
-        """One learner labels all the instances, as it would label a test set."""
+        """The labels of xs, all from one object, as it would label a test set."""
         self._scratch = state, self._object_in(state)
         return [self.peek(state, x) for x in xs]
 
@@ -146,7 +146,7 @@ class Foreign(Predictor[State]):
         return self.inspect(state, quantity, read)
 
     def _call(self, doing: str, past: Past, method: Callable[..., T], *arguments: Any) -> T:
-        """A crash counts only if a fresh learner crashes too, after just these rounds."""
+        """Call the learner. A crash counts only if a fresh one also crashes after these rounds."""
         try:
             return guarded(doing, past, method, *arguments)
         except Crash as crash:
@@ -207,7 +207,7 @@ def _copying(past: Past | None, step: Callable[[Any], T], thing: Any) -> T:
 
 
 class Tabled(Foreign):
-    """Asks the learner each question once. The table of answers is what a search has explored."""
+    """A `Foreign` that caches every prediction and step, for the exhaustive search."""
 
     def __init__(self, subject: Subject, copies_after: float) -> None:
         super().__init__(subject, copies_after)
@@ -230,13 +230,13 @@ class Tabled(Foreign):
     peek = predict
 
     def update(self, state: State, x: Any, y: Any) -> State:
-        """The state keeps the caller's own history, so that only legal runs are ever replayed."""
+        """The next state. It keeps the caller's own history, so only legal runs are replayed."""
         prediction = self.predict(state, x)
         if (known := self._steps.get(step := (state.identity, x, y))) is None:
             known = self._steps[step] = super().update(state, x, y)
             assert known.past
             if known.past.prediction != prediction:
-                raise Misled("two states that were taken for one predicted differently")
+                raise Misled("two states that were merged predicted differently")
             # Equal states share their memory.
             first = self._states.setdefault(known, known)
             known.identity, known.snapshot = first.identity, first.snapshot
@@ -266,7 +266,7 @@ class Tabled(Foreign):
                 taken.copied[step] = after.past
             if after in reached:
                 taken.further[step] = after.past
-                # A way in from another state is a harder test than a round that changes nothing.
+                # A step from another state tests a merge better than one that changes nothing.
                 if step[0] != after.identity or after not in second_ways:
                     second_ways[after] = step
             reached.add(after)

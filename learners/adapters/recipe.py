@@ -16,7 +16,7 @@ from learners.safety.originals import stand_in_for
 
 @dataclass(frozen=True)
 class Recipe:
-    """A call not yet made. Arguments that are recipes are made afresh each time too."""
+    """A constructor with its arguments. Arguments that are recipes are also made anew each time."""
 
     maker: Callable[..., Any]
     positional: tuple[Any, ...] = ()
@@ -41,7 +41,7 @@ class Recipe:
         return self.maker(*map(_fresh, self.positional), **named)
 
     def fresh(self) -> Any:
-        """What it makes. Whatever goes wrong is the learner's fault."""
+        """A new learner. Any exception becomes a LearnerFault."""
         return guarded("the constructor", None, self)
 
     def __repr__(self) -> str:
@@ -49,7 +49,7 @@ class Recipe:
 
     @property
     def specimen(self) -> Any:
-        """The class or the object that is made, to look at without running it; else None."""
+        """The learner's class or original object, to inspect without running it; else None."""
         if self.maker is stand_in_for:
             return self.positional[0]
         return self.maker if inspect.isclass(self.maker) else None
@@ -69,7 +69,7 @@ class Recipe:
 
 
 class Recreated(Learner):
-    """Someone else's learner, made afresh for each run."""
+    """A user's learner that is made anew for each run."""
 
     is_foreign = True
 

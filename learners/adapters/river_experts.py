@@ -15,7 +15,7 @@ class Expert:
         return x[self.index]
 
     def learn_one(self, x: Mapping[int, float], y: float) -> None:
-        """The adversary decides what it says."""
+        """Learn nothing: the adversary chooses the advice."""
 
 
 class RiverExperts(list[Expert]):

@@ -21,12 +21,12 @@ class Surroundings:
         self._at_first = probed("inspection", None, self._snapshots)
 
     def changed(self) -> str | None:
-        """The name of something that is not as it was when the learner was new."""
+        """The name of a value that has changed since the learner was made, or None."""
         now = probed("inspection", None, self._snapshots)
         return next((name for name in now if now[name] != self._at_first.get(name)), None)
 
     def left_changed(self) -> str | None:
-        """Just after a learner is made: why it is not as fresh as the first; None if it is."""
+        """A message if an earlier learner has left something changed. Call it after making one."""
         return (name := self.changed()) and f"it leaves {name} changed for the next learner"
 
     def _snapshots(self) -> dict[str, bytes]:
@@ -62,7 +62,7 @@ class Surroundings:
 
 
 def _globals_named_in(function: Any) -> Iterator[tuple[str, Any]]:
-    """Those of its own module, and of the user's other modules that it names."""
+    """The globals that the function names, in its own module and in other modules of the user's."""
     names, scopes = sorted(_names(function.__code__)), [function.__globals__]
     for scope in scopes:
         for name in filter(scope.__contains__, names):

@@ -1,6 +1,6 @@
-"""A user's online learner plays a few runs, which show what short cuts a search may try with it.
+"""Trial runs of a user's online learner, which show whether a search may copy and merge states.
 
-Nothing rests on this trial: a search that finishes is held to the learner afterwards.
+No verdict depends on them, because a finished search is compared with fresh learners.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -25,7 +25,7 @@ from learners.voting import WeightedVote
 
 
 def tried_out(subject: Subject, runs: Sequence[Examples]) -> Foreign:
-    """The learner, with the short cuts that seem to suit it. Raises if it cannot repeat a run."""
+    """The learner, with the short cuts that passed the trial. Raises if it cannot repeat a run."""
     learner = subject.make.fresh()
     surroundings = Surroundings(learner)
     if hasattr(learner, "weighted_vote") and subject.dialect.output == "label":
@@ -68,7 +68,7 @@ def _declared_vote(learner: Any) -> WeightedVote:
 
 
 def _fingerprint(subject: Subject) -> bytes | None:
-    """That of a fresh learner, or of its key."""
+    """The snapshot of a fresh learner, or of its key; None if the learner cannot be copied."""
     learner = subject.make.fresh()
     if key := subject.key:
         return probed("the key", None, lambda: freeze(key(learner)))
@@ -96,7 +96,7 @@ def _predictions(subject: Subject, run: Examples) -> list[Any]:
 def _copies_agree(subject: Subject, run: Examples, original: State) -> bool:
     learner = Foreign(subject).branched(Branching.COPIED)
     try:
-        # A step aside uses up the live object, so that the run has to go on from a copy.
+        # An extra update uses up the live object, so that the run has to go on from a copy.
         copied = play(learner, run, lambda state: learner.update(state, *run[0]))
     except Hang:
         raise
@@ -111,7 +111,7 @@ def _first_difference(a: State, b: State) -> Past | None:
 
 
 def _require_usable_updates(subject: Subject, runs: Sequence[Examples]) -> None:
-    """Refuse an update whose result may be the new state, if that cannot be played as such."""
+    """Refuse an `update` that returns its new state in a form that the adapter would lose."""
     effects = [effect for run in runs for effect in _effects(subject, run)]
     for is_changed, result, learner in effects:
         is_next = type(result) is type(learner) and result is not learner

@@ -14,9 +14,10 @@ from learners.online.rules import MAX_TERMS, Terms
 
 
 class GreedyDecisionList(DistinctFitter):
-    """Keeps appending the first term that covers some remaining examples, all of one label.
+    """Rivest's greedy learner of k-decision lists from a sample.
 
-    What no rule covers is labelled 0.
+    It keeps appending the first term that covers some remaining examples, all of one label. An
+    instance that no rule covers is labelled 0.
     """
 
     def __init__(self, n: int, k: int) -> None:
@@ -43,9 +44,10 @@ class GreedyDecisionList(DistinctFitter):
 
 
 class FirstJunta(DistinctFitter):
-    """The table of the first k variables on which no two labels conflict; an unseen row is 0.
+    """Learns a k-junta: the truth table on the first k variables that fit the sample.
 
-    If all conflict, it takes the first k with the fewest rows in conflict, and labels those 1.
+    An unseen row is labelled 0. If no k variables fit, it takes the first k with the fewest rows
+    that have both labels, and labels those rows 1.
     """
 
     def __init__(self, n: int, k: int) -> None:

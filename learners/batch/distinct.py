@@ -17,7 +17,7 @@ class DistinctFitter(Declared, Fitter):
 
     @abstractmethod
     def hypothesis(self, positives: list[Any], negatives: list[Any]) -> Concept:
-        """From the distinct instances of each label, in order. Under noise some are in both."""
+        """The hypothesis for sorted, distinct instances. Under noise some are in both lists."""
 
     def fit_sample(self, sample: Examples, xs: Sequence[Any], noise: Fraction) -> Array:
         positives, negatives = (sorted({x for x, y in sample if y == label}) for label in (1, 0))
@@ -29,5 +29,5 @@ class DistinctFitter(Declared, Fitter):
         return np.array([self.fit_sample(sample, xs, noise) for sample in samples])[trials.ravel()]
 
     def trial_cost(self, points: int) -> float:
-        """On a few instances most trials have the same distinct examples, and share one fit."""
+        """Budget steps for a trial. With few instances, most trials share a fit and cost less."""
         return 0.2 + self.cost * points * min(1, 2.0 ** min(points, 30) / 500)

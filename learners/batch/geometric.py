@@ -14,7 +14,7 @@ from learners.concepts.geometry import Intersection, Union, homogeneous
 
 Box = tuple[tuple[float, float], ...]
 Ray = tuple[int, ...]
-"""A direction in whole numbers, so that sides are decided exactly."""
+"""A direction with integer entries, so that the side of a hyperplane is decided exactly."""
 
 
 class _GeometricFitter(DistinctFitter):
@@ -31,7 +31,7 @@ def _around(points: Sequence[Vector]) -> Box:
 
 
 class TightestBox(_GeometricFitter):
-    """The smallest axis-parallel box around the positive examples."""
+    """Outputs the smallest axis-parallel box around the positive examples."""
 
     cost = 0.3
 
@@ -40,7 +40,7 @@ class TightestBox(_GeometricFitter):
 
 
 class GreedyBoxes(_GeometricFitter):
-    """Covers the positives by boxes free of negatives, each covering the most that are left."""
+    """Greedily covers the positive examples with boxes that hold no negative one."""
 
     most_dimensions = 4
     cost = 1.5
@@ -55,7 +55,7 @@ class GreedyBoxes(_GeometricFitter):
     def _most_in_one_box(
         self, positives: list[Vector], negatives: list[Vector]
     ) -> Sequence[Vector]:
-        """Largest set first: a box with a negative inside must stop short of it on some side."""
+        """The most positives that fit in one box without a negative, by best-first search."""
         waiting, seen = [(-len(positives), tuple(positives))], set()
         while points := heapq.heappop(waiting)[1]:
             if (intruder := next(filter(Union((_around(points),)), negatives), None)) is None:

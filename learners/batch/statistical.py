@@ -1,4 +1,4 @@
-"""Learners that see only statistics. A user's own needs just a `learn` method like these."""
+"""Learners from statistical queries. A user's own needs only a `learn` method like these."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -34,7 +34,7 @@ class _FalseOnAPositive:
 
 
 class SQMonomials(_WithTolerance):
-    """Keeps each literal that the oracle finds to be too seldom false on positive examples."""
+    """Learns a monomial by statistical queries: keeps the literals seldom false on positives."""
 
     def __init__(self, n: int, theta: Ratio, mu: Ratio = Fraction(1, 2)) -> None:
         super().__init__(n, theta, mu)
@@ -63,7 +63,7 @@ class _Wrong:
 
 
 class SQParities(_WithTolerance):
-    """Asks for the error of one parity after another, up to `tries`, until one is too small to see.
+    """Learns a parity by asking for the error of up to `tries` of them, until one is negligible.
 
     No learner does fundamentally better: a wrong parity's statistics say nothing of the right one.
     """

@@ -24,7 +24,7 @@ MAX_STATES = 2000
 
 @dataclass(frozen=True)
 class Automaton:
-    """States are 0, 1, ..., and 0 is the start. transitions[state][letter] is the next state."""
+    """A DFA on the states 0, 1, ..., which starts in 0 and moves to transitions[state][letter]."""
 
     transitions: tuple[tuple[int, ...], ...]
     accepting: frozenset[int]
@@ -53,7 +53,7 @@ class Automaton:
         return f"Automaton({json.dumps(self.transitions)}, {sorted(self.accepting)})"
 
     def minimal(self) -> Automaton:
-        """By Moore's refinement, with the states numbered breadth first."""
+        """The minimal automaton, by Moore's algorithm, with states numbered breadth first."""
         blocks, count = [int(q in self.accepting) for q in range(len(self.transitions))], 0
         while count < (count := len(set(blocks))):
             numbers: dict[tuple[int, ...], int] = {}
@@ -88,7 +88,7 @@ class Automaton:
 
 
 class DFAs(Generated):
-    """The languages of complete automata with at most n states.
+    """The languages of complete deterministic finite automata with at most n states.
 
     Examples and counterexamples have at most `longest` letters. The default, 2n - 2, is the least
     that tells any two such languages apart.
@@ -135,7 +135,7 @@ class DFAs(Generated):
         return None
 
     def draw(self, rng: Random) -> Automaton:
-        """Every state is reachable: along one long path, or along a random tree."""
+        """A random automaton in which every state is reachable, along one path or a random tree."""
         n = rng.choice([self.n] * 7 + [rng.randint(1, self.n)])
         kind = rng.choice(["tree", "tree", "path", "lock"])
         rows = [[rng.randrange(n) for _ in range(self.letters)] for _ in range(n)]
@@ -151,7 +151,7 @@ class DFAs(Generated):
         return Automaton(rows, [q for q in range(n) if q == n - 1 or rng.random() < share])
 
     def extremes(self, rng: Random) -> Sequence[Automaton]:
-        """A count modulo n of the first letter, and a lock that any other letter resets."""
+        """A counter of the first letter modulo n, and a lock that any other letter resets."""
         n, others = self.n, self.letters - 1
         counter = [[(q + 1) % n] + [q] * others for q in range(n)]
         lock = [[(q + 1) % n] + [0] * others for q in range(n)]

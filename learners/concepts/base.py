@@ -30,18 +30,18 @@ class ConceptClass(Declared, ABC):
     domain: Domain
     size: int
     has_independent_rivals = False
-    """Its concepts are "false" and single bits, which independent bits make independent."""
+    """True if the concepts are "false" and single bits, whose errors can then be independent."""
 
     @abstractmethod
     def __iter__(self) -> Iterator[Concept]: ...
 
     @property
     def most(self) -> float:
-        """The size; or, where that is slow to find or infinite, a number that is no smaller."""
+        """An upper bound on the size that is quick to compute. It may be infinite."""
         return self.size
 
     def specimens(self) -> Iterator[Concept]:
-        """Every concept; or, if `most` is infinite, some of them without end."""
+        """Every concept; or, if `most` is infinite, an endless stream of random ones."""
         return iter(self)
 
     def shapes(self) -> Iterator[Concept]:
@@ -66,11 +66,11 @@ class ConceptClass(Declared, ABC):
         return rng.choice(self.concepts)
 
     def extremes(self, rng: Random) -> Sequence[Concept]:
-        """A few concepts that are as unlike each other as can be."""
+        """A few concepts that differ from each other as much as possible."""
         return [next(iter(self)), self.draw(rng)]
 
     def varied(self, concept: Concept, rng: Random) -> Concept:
-        """A concept like this one, if the class has a notion of that."""
+        """A random concept similar to this one; by default, any random concept."""
         return self.draw(rng)
 
     def examples(self, count: int, rng: Random) -> list[tuple[Any, int]]:
@@ -111,7 +111,7 @@ class ConceptClass(Declared, ABC):
     # Where a target's labels change: hints that make the randomised searches stronger.
 
     def frame(self, target: Any, label: int, rng: Random) -> Mapping[int, int] | None:
-        """Bits that give the label whatever the others are; None if no instance has it."""
+        """A partial assignment that forces the target to this label; None if none is found."""
         return {}
 
     def edges(self, target: Any) -> Sequence[Any]:
@@ -119,7 +119,7 @@ class ConceptClass(Declared, ABC):
         return ()
 
     def near_an_edge(self, target: Any, x: Any, rng: Random) -> Any:
-        """Often an instance at which the label is about to change; otherwise x."""
+        """At random, either x or an instance close to where the target's label changes."""
         return x
 
     def label_cost(self, target: Any) -> float:
@@ -210,16 +210,16 @@ class ConceptClass(Declared, ABC):
 
 
 class BitClass(ConceptClass):
-    """A class on n bits, whose concepts each have a method `setting` that gives their `frame`."""
+    """A class on n bits. By default, `frame` calls the concept's method `setting`."""
 
     n: int
 
     def widths(self) -> tuple[int, int]:
-        """How many literals suffice in a clause of a concept's CNF, and in a term of its DNF."""
+        """The most literals needed in a clause of a concept's CNF, and in a term of its DNF."""
         return self.n, self.n
 
     def list_width(self) -> int:
-        """How many literals suffice in a rule of a concept's decision list."""
+        """The most literals needed in a rule of a concept's decision list."""
         return min(self.widths())
 
     @property

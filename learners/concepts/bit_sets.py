@@ -16,7 +16,7 @@ def packed(flags: np.typing.NDArray[np.bool_]) -> int:
 
 
 def unpacked(bit_sets: Sequence[int], count: int) -> np.typing.NDArray[np.bool_]:
-    """A row of so many flags for each set.
+    """A row of `count` flags for each set.
 
     >>> unpacked([0b011, 0b100], 3).astype(int).tolist()
     [[1, 1, 0], [0, 0, 1]]

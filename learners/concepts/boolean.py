@@ -17,7 +17,7 @@ FALSE = Or()
 
 
 class Formulas(BitClass):
-    """Gates of one kind on literals. Permuting the coordinates maps such a class to itself."""
+    """A class of single gates on literals, which is closed under permuting the coordinates."""
 
     shape: type[Gate]
     negations = False
@@ -35,7 +35,7 @@ class Formulas(BitClass):
                     yield self.shape.of(zip(variables, bits, strict=True))
 
     def representatives(self, groups: Sequence[Sequence[int]] = ()) -> Iterator[Gate]:
-        """One concept from each set that permutations within the groups turn into each other.
+        """One concept from each orbit under the permutations within these groups of coordinates.
 
         By default all coordinates are one group.
         """
@@ -47,7 +47,7 @@ class Formulas(BitClass):
         return self.representatives()
 
     def _spread(self, length: int, groups: Sequence[Sequence[int]]) -> Iterator[Literals]:
-        """Each way to take so many literals from the first coordinates of the groups."""
+        """Each way to take `length` literals from the first coordinates of the groups."""
         if not length:
             yield ()
         for at, group in enumerate(groups if length else ()):
@@ -64,7 +64,7 @@ class Formulas(BitClass):
         return len(set(variables)) == len(c.pairs)
 
     def draw(self, rng: Random) -> Concept:
-        """Any concept can come, but the longest, the shortest and the outer variables often do."""
+        """A random concept, biased to the longest, the shortest, and the outer variables."""
         length = rng.choice([self.longest] * 3 + [0, 0, 1, rng.randint(0, self.longest)])
         length = min(length, self.longest)
         anywhere = sorted(rng.sample(range(self.n), length))
@@ -73,7 +73,7 @@ class Formulas(BitClass):
         return self.shape.of((i, int(rng.random() < bias)) for i in variables)
 
     def extremes(self, rng: Random) -> Sequence[Concept]:
-        """One of the longest, which has both the first and the last variable, and the shortest."""
+        """A longest concept, with the first and the last variable if it can, and the shortest."""
         variables = sorted({0, self.n - 1} if self.longest > 1 else {self.n - 1})[: self.longest]
         variables += rng.sample(range(1, self.n - 1), self.longest - len(variables))
         return [self.shape.of((i, 1) for i in sorted(variables)), self.shape()]
@@ -85,7 +85,7 @@ class Formulas(BitClass):
         return len(target.parts) / 25
 
     def frame(self, target: Gate, label: int, rng: Random) -> Mapping[int, int] | None:
-        """Bits for the relevant coordinates that only just give this label."""
+        """Bits for the target's variables that give this label by the narrowest margin."""
         counts = range(len(target.pairs) + 1)
         fitting = (c for c in (counts if label else counts[::-1]) if target.label(c) == label)
         if (count := next(fitting, None)) is None:
@@ -101,7 +101,7 @@ class Formulas(BitClass):
 
 
 class Monomials(Formulas):
-    """The concept "false", then the conjunctions of literals on n bits, shortest first."""
+    """The conjunctions of literals on n bits. "false" comes first, and then the shortest."""
 
     shape, negations = And, True
 
@@ -159,7 +159,7 @@ class Disjunctions(Formulas):
 
 
 class IndependentRivals(Disjunctions):
-    """The concept "false" and its k rivals x1..xk. On independent bits Occam's bound is tight."""
+    """The concepts "false" and x1, ..., xk. On independent bits Occam's bound is tight for them."""
 
     def __init__(self, k: int) -> None:
         super().__init__(whole("k", k, 1, MAX_BITS), 1)

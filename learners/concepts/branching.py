@@ -31,7 +31,7 @@ Smallest = dict[int, tuple[int, Expression]]
 
 
 class DecisionLists(Expressions):
-    """At most `rules` rules, the default included, each testing a term of at most k literals."""
+    """k-decision lists on n bits with at most `rules` rules, the default rule included."""
 
     def __init__(self, n: int, k: int, rules: int) -> None:
         self.k, self.rules = whole("k", k, 1), whole("rules", rules, 1, MAX_RULES)
@@ -74,7 +74,7 @@ class DecisionLists(Expressions):
 
 
 def shape(tree: Expression) -> tuple[float, float, float]:
-    """Leaves, depth and rank; infinite if it is no decision tree."""
+    """The tree's leaves, depth and rank; all infinite if the expression is not a decision tree."""
     if tree in CONSTANTS:
         return 1, 0, 0
     if not (isinstance(tree, If) and isinstance(tree.parts[0], Literal)):
@@ -84,7 +84,7 @@ def shape(tree: Expression) -> tuple[float, float, float]:
 
 
 class DecisionTrees(Expressions):
-    """Binary decision trees within the limits given on leaves, depth and rank."""
+    """Decision trees on n bits, within any limits given on leaves, depth and rank."""
 
     def __init__(
         self, n: int, leaves: int | None = None, depth: int | None = None, rank: int | None = None
@@ -156,7 +156,7 @@ def tabulated(variables: Sequence[int], labels: Sequence[int]) -> Expression:
 
 
 class Juntas(Expressions):
-    """Any function of at most k of the n bits."""
+    """The Boolean functions that depend on at most k of the n bits."""
 
     def __init__(self, n: int, k: int) -> None:
         super().__init__(n, k=whole("k", k, 0, 12))
@@ -200,7 +200,7 @@ class ReadOnceFormulas(Expressions):
     def forms(self) -> Iterator[Expression]:
         @cache
         def on(variables: tuple[int, ...], gate: type[Gate]) -> list[Expression]:
-            """The formulas on just these variables, with this gate on top unless they are one."""
+            """The formulas on exactly these variables: literals, or with this gate on top."""
             first, *rest = variables
             if not rest:
                 return [Literal(first), Literal(first, 0)]

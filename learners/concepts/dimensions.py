@@ -14,7 +14,7 @@ def _require_listable(C: ConceptClass) -> None:
 
 @is_slow(vet=_require_listable)
 def vc(C: ConceptClass) -> int:
-    """The size of the largest set of instances that C labels in every possible way.
+    """The VC dimension: the size of the largest set of instances that C shatters.
 
     >>> from learners import Intervals
     >>> vc(Intervals(8))

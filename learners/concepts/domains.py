@@ -175,7 +175,7 @@ class Words(Domain):
 
 @dataclass(frozen=True)
 class Cube(Vectors, Domain):
-    """Every point of [0, 1]^n that floats can hold. Their bit patterns are in order too."""
+    """The points of [0, 1]^n that floats can hold, indexed by the floats' bit patterns."""
 
     unit: bool = True
 

@@ -18,7 +18,7 @@ Instance = tuple[int, ...]
 
 
 class Expression(ABC):
-    """It prints as Python would write it, but with `!` for not."""
+    """A Boolean expression. It prints as Python would write it, but with `!` for not."""
 
     parts: tuple[Expression, ...] = ()
 
@@ -30,14 +30,14 @@ class Expression(ABC):
 
     @abstractmethod
     def table(self, n: int) -> int:
-        """The instances of n bits that it is true of, as a bit set over their order."""
+        """The truth table on n bits, as the bit set of the positive instances."""
 
     @abstractmethod
     def force(self, label: int, bits: dict[int, int], rng: Random) -> bool:
-        """Add bits that give this label whatever the others are. False if this attempt clashed."""
+        """Extend the partial assignment `bits` to force this label. False if the attempt fails."""
 
     def setting(self, label: int, rng: Random) -> dict[int, int] | None:
-        """Such bits, from the first of a few attempts that works."""
+        """A partial assignment that forces this label; None if a few random attempts all fail."""
         attempts = (dict[int, int]() for _ in range(8))
         return next((bits for bits in attempts if self.force(label, bits, rng)), None)
 
@@ -77,12 +77,12 @@ class Literal(Expression):
 
 
 literal = cache(Literal)
-"""The same, but quick to make and to compare where there are thousands."""
+"""A cached `Literal`, which is quicker to make and to compare where there are thousands."""
 
 
 @dataclass(frozen=True)
 class Gate(Expression):
-    """Its label depends only on how many of its parts are true."""
+    """An And, Or or Xor. Its label depends only on how many of its parts are true."""
 
     parts: tuple[Expression, ...]
     joint: ClassVar[str]
@@ -225,7 +225,7 @@ def _ones(n: int, index: int) -> int:
 
 
 def parse(text: str) -> Expression | None:
-    """The expression that prints so, up to gates of one part. The text is never evaluated.
+    """The expression with this text, or None. The text is parsed and never evaluated.
 
     >>> print(parse("x1 & !x2 | x3"))
     (x1 & !x2) | x3
@@ -263,7 +263,7 @@ def _read(node: ast.expr) -> Expression:
 
 
 def operands(expression: Expression, gate: type[Gate]) -> tuple[Expression, ...]:
-    """What the expression joins, if it is seen as a gate of this kind."""
+    """The parts of a gate of this kind; any other expression is its own only part."""
     if type(expression) is gate:
         return expression.parts
     is_wrapped = isinstance(expression, Gate) and len(expression.parts) == 1

@@ -10,18 +10,18 @@ from learners.concepts.tables import AllFunctions, Table
 
 
 class Family(Declared, ABC):
-    """Things with a `size`, in an order from the smallest up."""
+    """A set of `size` classes or data sets, which iterates from the smallest up."""
 
     size: int
     is_quick = False
-    """Members are so quick to check that they are enumerated before any is drawn."""
+    """True if members are so quick to check that enumerating them beats drawing them at random."""
 
     @abstractmethod
     def __iter__(self) -> Iterator[Any]: ...
 
     @abstractmethod
     def strategy(self, st: Any) -> Any:
-        """Members for Hypothesis. Its module of strategies is given, being slow to import."""
+        """A Hypothesis strategy for members. `st` is `hypothesis.strategies`, slow to import."""
 
 
 class EveryClass(Family):

@@ -17,7 +17,7 @@ MAX_TABLE_BITS = 400_000_000
 
 
 class Generated(ConceptClass):
-    """A class that has to be listed to be counted. `most` is infinite unless it can be."""
+    """A class whose size is known only by listing it. `most` is infinite if it cannot be listed."""
 
     @property
     def size(self) -> int:  # type: ignore[override]
@@ -46,7 +46,7 @@ class Generated(ConceptClass):
 
 
 class Expressions(Generated, BitClass):
-    """A subclass says which expressions fit its form, and how to list and draw them."""
+    """A class of Boolean expressions. Subclasses say which ones fit, and list and draw them."""
 
     def __init__(self, n: int, **limits: Any) -> None:
         self.n = whole("n", n, 1, MAX_VARIABLES)
@@ -54,7 +54,7 @@ class Expressions(Generated, BitClass):
         self.domain = Bits(self.n)
 
     def limit_size(self, log2_of_forms: float) -> None:
-        """There are at most 2 to this power ways to write a concept."""
+        """Set `ceiling`, given log2 of the number of expressions that fit."""
         log2 = min(log2_of_forms, 2 ** min(self.n, 10))
         self.ceiling = math.ceil(2**log2) if log2 + self.n < math.log2(MAX_TABLE_BITS) else math.inf
 
@@ -63,7 +63,7 @@ class Expressions(Generated, BitClass):
 
     @abstractmethod
     def forms(self) -> Iterator[Expression]:
-        """Each concept at least once."""
+        """Expressions that include each concept at least once."""
 
     def __iter__(self) -> Iterator[Concept]:
         self.require_listable()
@@ -85,7 +85,7 @@ class Expressions(Generated, BitClass):
         return target.length / 6
 
     def varied(self, concept: Any, rng: Random) -> Concept:
-        """One literal changed, or one part replaced by a part of another concept."""
+        """The concept with one literal changed, or with one part taken from a random concept."""
         for _ in range(10):
             other: Any = self.draw(rng)
             if (changed := self._changed(concept, other, rng)) in self:
@@ -107,7 +107,7 @@ class Expressions(Generated, BitClass):
 
 
 def literal_sets(n: int, widths: range) -> Iterator[tuple[Literal, ...]]:
-    """Literals on distinct variables, fewest first."""
+    """The sets of literals on distinct variables with these sizes, smallest first."""
     for width in widths:
         for variables in combinations(range(n), width):
             for bits in product((1, 0), repeat=width):
@@ -115,7 +115,7 @@ def literal_sets(n: int, widths: range) -> Iterator[tuple[Literal, ...]]:
 
 
 def count_literal_sets(n: int, widest: int) -> int:
-    """The empty one included."""
+    """The number of sets of at most `widest` literals on distinct variables, the empty one too."""
     return sum(math.comb(n, width) << width for width in range(min(n, widest) + 1))
 
 

@@ -20,7 +20,7 @@ from learners.concepts.generated import Generated
 
 @dataclass(frozen=True)
 class Union:
-    """Of closed boxes, each given by its interval on every axis."""
+    """A union of closed boxes, each given by its interval on every axis."""
 
     parts: tuple[tuple[tuple[float, float], ...], ...]
 
@@ -44,7 +44,7 @@ class Union:
 
 @dataclass(frozen=True)
 class Intersection:
-    """Of closed halfspaces w·x + b >= 0, each given as w and then b. It is evaluated exactly."""
+    """An intersection of halfspaces w·x + b >= 0, each given as (*w, b) and evaluated exactly."""
 
     parts: tuple[tuple[Any, ...], ...]
 
@@ -64,7 +64,7 @@ class Intersection:
 
 @lru_cache(maxsize=10_000)
 def whole_numbers(vector: tuple[Any, ...]) -> tuple[int, ...]:
-    """The vector times a positive number."""
+    """The vector, scaled by a positive number so that its entries are integers."""
     scale = math.lcm(*(Fraction(x).denominator for x in vector))
     return tuple(int(Fraction(x) * scale) for x in vector)
 

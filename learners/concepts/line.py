@@ -1,4 +1,4 @@
-"""Classes on the points 0..n-1 whose concepts are stretches of neighbouring points."""
+"""Classes of intervals on the points 0..n-1."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -67,7 +67,7 @@ class _Stretches(ConceptClass):
 
 
 class Singletons(_Stretches):
-    """One concept for each of the points 0..n-1, in that order."""
+    """The concepts that are true of exactly one of the points 0..n-1, in that order."""
 
     def __init__(self, n: int) -> None:
         super().__init__(n)

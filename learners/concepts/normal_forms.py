@@ -34,7 +34,7 @@ class _NormalForms(Expressions):
         self.limit_size(math.log2(subsets))
 
     def widths(self) -> tuple[int, int]:
-        """Multiplying out takes one literal from each part."""
+        """The CNF and DNF widths. Converting to the other form takes one literal from each part."""
         multiplied = min(self.n, self.most_parts)
         return (multiplied, self.widest) if self.outer is Or else (self.widest, multiplied)
 
@@ -45,7 +45,7 @@ class _NormalForms(Expressions):
         return len(part) <= self.widest
 
     def usage(self, parts: Sequence[Expression]) -> Hashable | None:
-        """What these parts use up, if that limits the others; None if it is too much."""
+        """What these parts use of a shared limit, such as reads of a variable; None if over it."""
         return ()
 
     def fits(self, expression: Expression) -> bool:
@@ -56,7 +56,7 @@ class _NormalForms(Expressions):
         return is_flat and is_short and all(map(self.admits, groups))
 
     def forms(self) -> Iterator[Expression]:
-        """Breadth first by the number of parts, going on only from what is new."""
+        """The formulas, fewest parts first. Only one with a new table or usage is extended."""
         admitted = filter(self.admits, literal_sets(self.n, range(self.widest + 1)))
         pieces = [(part, part.table(self.n)) for part in map(self.inner, admitted)]
         waiting = [(self.outer(), self.outer().table(self.n))]

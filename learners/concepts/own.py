@@ -25,7 +25,7 @@ class Tabulated:
 
 
 class Concepts(ConceptClass):
-    """Functions that give 0 or 1 on each instance of a domain. Equal ones count once.
+    """Your own class: functions from a domain to 0 and 1. Those with equal labels count once.
 
     >>> len(Concepts([lambda x, d=d: x % d == 0 for d in (2, 3, 7, 8)], domain=range(1, 7)))
     3
@@ -110,7 +110,7 @@ def as_class(C: Any) -> ConceptClass:
 
 
 class Iterated:
-    """A user's own class as their learner gets it: all that it was, and iterable like ours."""
+    """A user's class as their learner gets it: it keeps its attributes, and can be iterated."""
 
     def __init__(self, own: Any) -> None:
         self._own = own

@@ -44,7 +44,7 @@ def read_rows(path: Path, encoding: str | None) -> tuple[list[str], str | None]:
 
 
 def _labels(cell: str, *, packed: bool = False) -> str:
-    """The label in a cell, or the labels if it stands alone; empty if it holds anything else."""
+    """The label in a cell, or several such as "0110" if `packed`; empty for anything else."""
     cell = "".join(unicodedata.normalize("NFKC", cell).lower().split())
     cell = re.sub(r"""^'|^="|"$|([.,]0+)?(e\+?0+)?$""", "", cell)
     return _LABELS.get(cell) or (cell if packed and re.fullmatch("[01]+", cell) else "")
@@ -55,7 +55,7 @@ def _counts_up(cells: Sequence[str]) -> bool:
 
 
 def _is_concept(line: Sequence[str]) -> bool:
-    """Whether a line has labels, and does not just number the points. One typo is no heading."""
+    """Whether a line holds labels, perhaps with a typo, and is not a header of point numbers."""
     cells = list(filter(None, line))
     if line[0].lower() in _NAME_HEADINGS and line[1:] and _counts_up(line[1:]):
         return False

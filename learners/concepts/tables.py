@@ -23,7 +23,7 @@ class Row(str):
 
 
 class Table(ConceptClass):
-    """Rows of labels such as "0110", or a CSV file of them. A repeated row counts once.
+    """A class given as rows of labels such as "0110", or a CSV file. A repeated row counts once.
 
     >>> len(Table(["01", "10", "01"]))
     2
@@ -37,7 +37,7 @@ class Table(ConceptClass):
         encoding: str | None = None,
     ) -> None:
         self.encoding = None
-        """That of the text file that it was read from, if any."""
+        """The encoding of the text file that the table was read from, if any."""
         if isinstance(rows, str | os.PathLike):
             rows, self.encoding = read_rows(Path(rows), encoding)
         if not isinstance(rows, Iterable):
@@ -65,7 +65,7 @@ class Table(ConceptClass):
 
 
 def row_of(labels: Iterable[Any]) -> str:
-    """What is no label becomes a question mark, for the error message."""
+    """The labels as a string. Anything but 0 and 1 becomes `?`, for the error message."""
     return "".join({0: "0", 1: "1"}.get(label, "?") for label in labels)
 
 

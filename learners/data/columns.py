@@ -1,4 +1,4 @@
-"""From a sheet's text to numbers and categories. Whatever is not taken as written gets a note."""
+"""Turning a sheet's text into numbers and categories, with a note for each guess or change."""
 
 from collections import Counter
 from collections.abc import Collection, Mapping
@@ -39,10 +39,10 @@ class Typist:
     missing: Collection[str] = ()
     decimal: str | None = None
     marks: set[str] = field(default_factory=set)
-    """The decimal marks that some column can only be read with."""
+    """The decimal marks that some column requires. They decide the ambiguous columns."""
 
     def columns(self, like: Mapping[str, Column]) -> dict[str, Column]:
-        """All the columns. One that `like` has is read as the same kind."""
+        """All the columns. One that is also in `like` is read as the same type."""
         found = {name: self._column(name, like.get(name)) for name in self.sheet.columns}
         return {
             name: column if isinstance(column, Column) else self._with_guessed_mark(name, column)
@@ -50,7 +50,7 @@ class Typist:
         }
 
     def _column(self, name: str, like: Column | None) -> Column | Survey:
-        """The column; or its survey, if the others must say which decimal mark is meant."""
+        """The column; or its survey, if its decimal mark must be inferred from other columns."""
         counts = self._counts(name)
         if like.is_text if like else self.sheet.grid.declared_numeric.get(name) is False:
             return self._text(name, counts, like)
@@ -68,7 +68,7 @@ class Typist:
             raise self._mixed_marks(name, found)
         values = next(iter(options.values()))
         if is_free_category and len(set(values.values())) < len(values):
-            self.sheet.note(f"in `{name}`, equal numbers that are spelt otherwise are kept apart")
+            self.sheet.note(f"in `{name}`, equal numbers with different spellings are kept apart")
             return self._text(name, counts)
         self.marks.update(options if len(options) == 1 else ())
         return found if is_ambiguous else self._numbers(name, found, values)
@@ -88,7 +88,7 @@ class Typist:
         return counts
 
     def _holds_numbers(self, name: str, counts: Counter[str], found: Survey) -> bool:
-        """False for categories. A column of numbers with a slip in it must not become those."""
+        """Whether the column is numeric. Raises if it looks like numbers with a typo."""
         digits, unit, gaps, odd = found
         if not digits or name in self.sheet.grid.declared_numeric:
             return bool(digits) or not counts
@@ -97,7 +97,7 @@ class Typist:
         numbers, others = (sum(counts[cell] for cell in cells) for cells in (digits, odd))
         if odd and numbers > others and (len(digits) > 1 or not unit):
             is_rare = others == 1 or numbers > 19 * others
-            if len(digits) > 10 or (is_rare and not is_word_unit(unit)):  # spares 1 day, 2 days
+            if len(digits) > 10 or (is_rare and not is_word_unit(unit)):  # allows 1 day, 2 days
                 advice = "correct it, or give --missing or --categorical"
                 cause = _not_a_number(name, unit, odd[0])
                 raise self.sheet.error(name, odd[0], f"{cause}; {advice}")
@@ -121,7 +121,7 @@ class Typist:
         return self.sheet.error(name, cell, cause)
 
     def _with_guessed_mark(self, name: str, found: Survey) -> Column:
-        """A column in which every point or comma could as well group thousands."""
+        """A column of numbers such as 1,250, whose mark could be decimal or group thousands."""
         options = readings(found.digits)
         cell = next(cell for cell in found.digits if options["."][cell] != options[","][cell])
         marks, separator = self.marks, self.sheet.grid.separator
@@ -145,7 +145,7 @@ class Typist:
         return Column(np.array(numbers), found.unit, found.gaps)
 
     def _text(self, name: str, counts: Counter[str], like: Column | None = None) -> Column:
-        """Categories. Cells that differ only in typography, such as curly quotes, are one."""
+        """A column of categories. Cells that differ only in typography, such as quotes, are one."""
         spellings, values = dict(like.spellings if like else {}), {}
         is_declared = name in self.sheet.grid.declared_numeric
         for cell, _ in counts.most_common():
@@ -168,7 +168,7 @@ def _not_a_number(name: str, unit: str, cell: str) -> str:
 
 
 def _likely_mark(found: Survey, separator: str) -> str:
-    """The decimal mark of a column of numbers such as 1.250 or 1,250; empty if it is open."""
+    """The likely decimal mark of numbers such as 1.250 or 1,250; empty if it cannot be told."""
     marked = [text for text in found.digits.values() if "." in text or "," in text]
     has_commas, has_whole = "," in "".join(marked), len(marked) < len(found.digits)
     ends_in_zero = [text.endswith("0") for text in marked]

@@ -19,12 +19,12 @@ MAX_CLASSES = 256
 class Attribute:
     name: str
     values: Array
-    """In order. A code is an index here, and the code after the last means a missing value."""
+    """The sorted values. A code is an index into them; the code after the last means missing."""
     is_numeric: bool
 
     @classmethod
     def of(cls, name: str, column: Any, *, is_category: bool) -> tuple[Attribute, Array]:
-        """With the column's codes."""
+        """The attribute that a column holds, and the column's codes."""
         is_category = is_category or str(getattr(column, "dtype", "")) == "category"
         cells = _cells(column)
         if cells.dtype != object:
@@ -39,14 +39,14 @@ class Attribute:
         return attribute, attribute.codes(cells)
 
     def codes(self, column: Any) -> Array:
-        """A value that it has never seen gets -1."""
+        """The code of each cell; -1 for a value that the attribute does not have."""
         cells = _cells(column).tolist()
         known = {value: code for code, value in enumerate(self.values.tolist())}
         known |= {cell: len(self.values) for cell in set(cells) if is_missing(cell)}
         return np.array([known.get(cell, -1) for cell in cells], np.int32)
 
     def numbers(self, column: Any) -> Array:
-        """What a tree tests: a number's values, NaN if missing; or a category's codes."""
+        """The column as a tree tests it: numbers, with NaN for missing; or a category's codes."""
         if not self.is_numeric:
             codes, spellings = self.codes(column), set(map(spelt, self.values))
             for x in _cells(column)[codes < 0][:100].tolist():
@@ -74,7 +74,7 @@ def is_missing(cell: Any) -> bool:
 
 
 def _cells(column: Any) -> Array:
-    """Numbers or booleans if they all are, else objects."""
+    """The column as an array: of numbers or booleans if all its cells are, else of objects."""
     is_array = hasattr(column, "dtype")
     cells = np.asarray(column) if is_array else np.fromiter(column, object, len(column))
     if cells.dtype.kind in "biuf":
@@ -91,7 +91,7 @@ def has_names(X: Any) -> bool:
 
 
 def columns_of(X: Any) -> tuple[list[str] | None, list[Any]]:
-    """The names, if it has any, and the columns of a data frame, a dict, an array or some rows."""
+    """The column names, or None, and the columns of a data frame, dict, array or list of rows."""
     if has_names(X):
         keys = list(getattr(X, "columns", X))
         if len(set(names := list(map(str, keys)))) < len(keys):

@@ -55,12 +55,12 @@ def _number(bits: LogSum) -> Exact:
 
 
 def entropy(D: Data) -> Exact:
-    """The entropy of the classes, in bits."""
+    """The entropy of the class labels in D, in bits."""
     return _number(_entropy((1, _labels(D))))
 
 
 def split_info(D: Data, attribute: int) -> Exact:
-    """The entropy of an attribute's values."""
+    """The entropy of an attribute's values in D, in bits. Attributes are numbered from 1."""
     return _number(_entropy((1, _column(D, attribute))))
 
 
@@ -70,7 +70,7 @@ def _gain(D: Data, attribute: int) -> LogSum:
 
 
 def gain(D: Data, attribute: int) -> Exact:
-    """The entropy, less the weighted mean entropy of the parts with one value of the attribute.
+    """The information gain of splitting D on an attribute, in bits.
 
     >>> round(gain(Data(["0:0", "0:1", "1:1"]), 1), 4)
     0.2516
@@ -79,7 +79,7 @@ def gain(D: Data, attribute: int) -> Exact:
 
 
 def gain_ratio(D: Data, attribute: int) -> Exact:
-    """gain / split_info, which needs an attribute that is not constant."""
+    """The gain ratio, gain / split_info. The attribute must not be constant."""
     above, below = _gain(D, attribute), _entropy((1, _column(D, attribute)))
     if not below:
         raise ValueError(
@@ -95,7 +95,7 @@ def gain_ratio(D: Data, attribute: int) -> Exact:
 
 
 def questions(D: Data) -> Fraction:
-    """The least mean number of yes-or-no questions that tell an example's class (Huffman)."""
+    """The least mean number of yes-or-no questions that identify an example's class (Huffman)."""
     heapq.heapify(counts := list(Counter(_labels(D)).values()))
     asked = 0
     while len(counts) > 1:

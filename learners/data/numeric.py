@@ -8,11 +8,11 @@ from learners.sheets.cells import is_gap
 from learners.sheets.numerals import BARE, amount, is_currency
 
 _MOST_GRADES = 5
-"""So few whole numbers beside a word may be grades, as in 2, 4 and `more`."""
+"""Up to this many distinct whole numbers beside a word may be grades, as in 2, 4 and `more`."""
 
 
 class Survey(NamedTuple):
-    """A column's distinct cells, sorted by what they hold."""
+    """A column's distinct cells, divided into numbers, missing values and the rest."""
 
     digits: dict[str, str]
     """For each number in the column's unit, its digits."""
@@ -49,7 +49,7 @@ def survey(counts: Counter[str], known_gaps: Collection[str] = ()) -> Survey:
 
 
 def _is_one_word_for_missing(odd: list[str], counts: Counter[str], digits: Collection[str]) -> bool:
-    """One word that recurs among measurements says that there is none, in whatever language."""
+    """Whether one word recurs among the numbers, and so means "missing" in some language."""
     if len(words := {cell.casefold() for cell in odd}) != 1:
         return False
     is_value = any(map(str.isdigit, odd[0])) or words.pop().lstrip("+-") in ("inf", "infinity", "∞")

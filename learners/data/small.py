@@ -17,7 +17,7 @@ _ROW = re.compile(r"[0-9]{0,200}(,[0-9]{1,9})*,?:[0-9]{1,9}")
 
 
 class Data(Declared):
-    """Examples such as "011:1": a digit for each attribute, which is a category, and the class.
+    """A data set of rows such as "011:1": a digit for each categorical attribute, then the class.
 
     Numbers above 9 need commas between the attributes, as in "0,12:1".
     """
@@ -54,7 +54,7 @@ def _read(row: Any) -> Row:
 
 
 class TruthTable(Data):
-    """All the rows of "parity" or of strict "majority" on n bits."""
+    """The truth table of "parity" or of strict "majority" on n bits, as a data set."""
 
     def __init__(self, function: str, n: int) -> None:
         is_parity = one_of("function", function, "parity", "majority") == "parity"

@@ -14,7 +14,7 @@ from learners.protocols import Mixture, Predictor
 
 
 class _LossKeeper(Declared, Predictor[Vector]):
-    """The state is how far each expert's loss is behind the least."""
+    """A learner from advice, whose state is each expert's loss minus the least loss."""
 
     def __init__(self, n: int, loss: str, **others: Any) -> None:
         self.n, self.power = whole("n", n, 1, MAX_DIMENSION), loss_power(loss)
@@ -73,7 +73,7 @@ class WeightedAverage(_Weigher):
 
 
 class AggregatingAlgorithm(_LossKeeper):
-    """Vovk's algorithm for square loss, which stays within the experts' mixed loss at 0 and 1."""
+    """Vovk's aggregating algorithm for square loss."""
 
     output = "number"
 

@@ -1,4 +1,4 @@
-"""Learners that move through a class by inclusion: from a concept to more and less general ones."""
+"""Learners that search a class by its general-to-specific order."""
 
 from functools import reduce
 from operator import and_, or_
@@ -14,7 +14,7 @@ MAX_ORDERED = 20_000
 
 
 class _Ordered(Declared, Predictor[Any]):
-    """A concept is its index in the class, and a set of them is a bit set."""
+    """A learner on a listed class. A concept is its index, and a set of concepts is a bit set."""
 
     def __init__(self, C: ConceptClass) -> None:
         self.C = as_class(C)
@@ -27,7 +27,7 @@ class _Ordered(Declared, Predictor[Any]):
         self._cones: dict[tuple[int, int], int] = {}
 
     def cone(self, h: int, y: int) -> int:
-        """The concepts that say y wherever h does: for 1 those above it, and for 0 those below."""
+        """The concepts at least as general as h if y is 1, and at least as specific if y is 0."""
         if (h, y) not in self._cones:
             columns = (self.C.saying(x, y) for x in self.C.domain)
             self._cones[h, y] = reduce(and_, (c for c in columns if c >> h & 1), self.all)
@@ -37,7 +37,7 @@ class _Ordered(Declared, Predictor[Any]):
         return reduce(or_, (self.cone(h, y) for h in members(concepts)), 0)
 
     def nearest(self, concepts: int, y: int) -> int:
-        """For 1 the minimal ones, and for 0 the maximal."""
+        """The most specific of these concepts if y is 1, and the most general if y is 0."""
         return sum(1 << h for h in members(concepts) if self.cone(h, 1 - y) & concepts == 1 << h)
 
     def first_says(self, concepts: int, x: Any) -> int:
@@ -48,13 +48,14 @@ class Boundaries(NamedTuple):
     general: int
     specific: int
     consistent: int
-    """Kept only so that a claim can compare the boundaries with it."""
+    """The version space, kept only so that a claim can compare the boundaries with it."""
 
 
 class CandidateElimination(_Ordered):
     """Keeps the most specific and the most general consistent concepts (Mitchell, 1982).
 
-    It predicts by the majority of those between. On a sample it outputs the first most specific.
+    It predicts by majority of the concepts between them. On a sample it outputs the first of the
+    most specific ones.
     """
 
     quantities = ("specific", "general", "between", "consistent", "misdescribed")
@@ -63,7 +64,7 @@ class CandidateElimination(_Ordered):
         return Boundaries(self.nearest(self.all, 0), self.nearest(self.all, 1), self.all)
 
     def update(self, state: Boundaries, x: Any, y: int) -> Boundaries:
-        """For a positive example the specific side moves up; a negative one is the mirror image."""
+        """Generalise the specific boundary on a positive example; the reverse on a negative one."""
         right, moving, waiting = self.C.saying(x, y), state[y], state[1 - y]
         waiting &= right
         within_reach = self.cones(moving & ~right, y) & right & self.cones(waiting, 1 - y)
@@ -89,16 +90,16 @@ class CandidateElimination(_Ordered):
 
 class Current(NamedTuple):
     hypothesis: int
-    """A set of one concept; or of none, once none is consistent."""
+    """The current concept as a bit set, which is empty once no concept is consistent."""
     consistent: int
     backtracks: int = 0
 
 
 class CurrentBest(_Ordered):
-    """Keeps one concept, at first the class's first, and moves it as little as fits all examples.
+    """Current-best-hypothesis search: keeps one concept, and changes it as little as possible.
 
-    It generalises on a false negative and specialises on a false positive. If it cannot, it
-    backtracks to the first consistent concept.
+    It starts with the class's first concept, generalises on a false negative and specialises on a
+    false positive. If no such concept fits all examples, it backtracks to the first consistent one.
     """
 
     quantities = ("backtracks",)

@@ -11,7 +11,7 @@ Literals = frozenset[tuple[int, int]]
 
 
 class FindS(Declared, Exchangeable[Literals]):
-    """Starts with all 2n literals, and deletes those that a positive example falsifies."""
+    """Learns a monomial: starts with all 2n literals, and drops those that a positive falsifies."""
 
     quantities = ("literals",)
 

@@ -9,9 +9,9 @@ System = tuple[int, ...]
 
 
 class GaussianElimination(Declared, Predictor[System]):
-    """Predicts the label that earlier examples imply, else 0. On a sample it outputs a solution.
+    """Learns a parity: predicts the label that earlier examples imply over GF(2), or else 0.
 
-    An example that contradicts the earlier ones is ignored.
+    It ignores an example that contradicts earlier ones. On a sample it outputs a consistent parity.
     """
 
     quantities = ("rank",)
@@ -40,7 +40,7 @@ class GaussianElimination(Declared, Predictor[System]):
         return tuple(sorted([row, *(min(old, old ^ row) for old in system)], reverse=True))
 
     def conclude(self, system: System, x: tuple[int, ...]) -> int:
-        """The parity that solves the system with every free variable left out."""
+        """The label of x under the solution in which every free variable is 0."""
         return self._reduced(system, x) & 1
 
     def rank(self, system: System) -> int:

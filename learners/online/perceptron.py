@@ -15,7 +15,7 @@ from learners.protocols import Exchangeable
 
 @dataclass(frozen=True)
 class Normal:
-    """Exact weights, with floats that settle every sign but a near tie's more quickly."""
+    """Exact weights, with a copy in floats that quickly decides every sign except near a tie."""
 
     exact: tuple[int | Fraction, ...]
     rounded: Vector = field(compare=False)

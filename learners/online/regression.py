@@ -9,7 +9,7 @@ from learners.protocols import Predictor
 
 
 class GradientDescent(Declared, Predictor[Vector]):
-    """Starts at w = 0, and subtracts a (prediction - y) x / X^2, where X bounds x's 2-norm."""
+    """Linear regression: from w = 0, subtracts a (prediction - y) x / X^2. X bounds x's 2-norm."""
 
     output = "number"
 
@@ -31,7 +31,7 @@ class GradientDescent(Declared, Predictor[Vector]):
 
 
 class ExponentiatedGradient(Declared, Predictor[Vector]):
-    """EG±: w is the difference of two positive vectors of total U, changed by multiplication.
+    """EG± regression: w is the difference of two positive vectors of total U, updated by factors.
 
     X bounds each coordinate of x, and the rate is c / (2 (2 + c) U^2 X^2).
     """

@@ -84,9 +84,10 @@ Levels = tuple[tuple[int, int], ...]
 
 
 class LevelledDecisionList(_TermLearner):
-    """The first level on which a rule fires predicts, and a conflict predicts 1.
+    """Learns a k-decision list online, by keeping every possible rule on one of several levels.
 
-    Every rule starts on the first level. A mistake moves that level's wrong rules down by one.
+    The first level on which a rule fires predicts, and a conflict predicts 1. Every rule starts on
+    the first level. A mistake moves that level's wrong rules down by one.
     """
 
     def start(self) -> Levels:

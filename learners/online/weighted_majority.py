@@ -17,10 +17,10 @@ def _heavier_side(w: Weights, advice: tuple[int, ...]) -> int:
 
 
 class WeightedMajority(WeightedLearner):
-    """Follows the heavier side, a tie predicting 1, and multiplies wrong experts' weights by beta.
+    """Predicts by weighted vote, 1 on a tie, and multiplies the weights of wrong experts by beta.
 
-    It does so every round, or with update="mistakes" only after its own mistakes.
-    The weights start at 1 unless they are given.
+    It updates in every round, or with update="mistakes" only after its own mistakes. The weights
+    start at 1 unless they are given.
     """
 
     def __init__(
@@ -59,7 +59,7 @@ class WeightedMajority(WeightedLearner):
 
 
 class TunedWeightedMajority(WeightedMajority):
-    """Weighted Majority whose beta suits a best expert with at most m errors."""
+    """Weighted Majority with beta tuned for a best expert that errs at most m times."""
 
     def __init__(self, n: int, m: int, update: str = "always") -> None:
         n, m = whole("n", n, 2, MAX_BITS), whole("m", m, 1, 10**6)
@@ -99,7 +99,7 @@ class FlooredWeightedMajority(WeightedLearner):
 
 
 class RandomisedWeightedMajority(WeightedLearner):
-    """Follows each expert with a chance in proportion to its weight, which errors multiply by beta.
+    """Follows an expert drawn in proportion to its weight. Each error multiplies a weight by beta.
 
     This is Hedge on advice of 0 and 1, computed exactly.
     """

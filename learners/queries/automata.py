@@ -34,7 +34,7 @@ class ObservationTable:
                     self.prefixes.append(s + a)
 
     def inconsistency(self) -> Word | None:
-        """A suffix that parts two prefixes with equal rows, if a letter makes them unequal."""
+        """A suffix that separates two prefixes with equal rows; None for a consistent table."""
         first: dict[Row, Word] = {}
         for s in self.prefixes:
             twin = first.setdefault(self.row(s), s)
@@ -59,7 +59,7 @@ class _TableLearner(Declared, Asker):
 
 
 class LStar(_TableLearner):
-    """Angluin's L*: adds every prefix of a counterexample, and keeps its table consistent."""
+    """Angluin's L* for DFAs: adds every prefix of a counterexample to its observation table."""
 
     def learn(self, member: Member, equivalent: Equivalent) -> Automaton:
         table = ObservationTable(self.letters, member)
@@ -75,7 +75,7 @@ class LStar(_TableLearner):
 
 
 class RivestSchapire(_TableLearner):
-    """Finds, by binary search, one suffix of a counterexample that shows a new state."""
+    """Learns a DFA like L*, but adds one suffix of each counterexample, found by binary search."""
 
     def learn(self, member: Member, equivalent: Equivalent) -> Automaton:
         table = ObservationTable(self.letters, member)
@@ -86,7 +86,11 @@ class RivestSchapire(_TableLearner):
             table.suffixes.append(self.suffix(word, hypothesis, table))
 
     def suffix(self, word: Word, hypothesis: Automaton, table: ObservationTable) -> Word:
-        """Replacing ever more of the word by its state's prefix changes the label somewhere."""
+        """A suffix of the counterexample that reveals a new state.
+
+        Replacing ever longer prefixes of the word by their states' prefixes must change the label
+        somewhere, and binary search finds where.
+        """
         states = list(accumulate(word, lambda q, a: hypothesis.transitions[q][a], initial=0))
         label, low, high = 1 - hypothesis(word), 0, len(word)
         while high - low > 1:

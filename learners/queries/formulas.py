@@ -17,7 +17,7 @@ class BitAsker(Declared, Asker):
 
 
 class MonotoneDNFLearner(BitAsker):
-    """Clears each bit of a counterexample that it can do without, and adds the rest as a term."""
+    """Learns monotone DNF: shrinks each counterexample by membership queries to a new term."""
 
     def learn(self, member: Member, equivalent: Equivalent) -> Expression:
         terms: list[And] = []
@@ -33,7 +33,7 @@ Ones = frozenset[int]
 
 
 class HornLearner(BitAsker):
-    """Keeps negative examples as the bodies of clauses, and shrinks the first that it can."""
+    """Learns Horn sentences: negative examples become clause bodies, and later ones shrink them."""
 
     def learn(self, member: Member, equivalent: Equivalent) -> Expression:
         def is_positive(ones: Ones) -> int:
@@ -55,7 +55,7 @@ class HornLearner(BitAsker):
         return hypothesis
 
     def sentence(self, bodies: Iterable[Ones], positives: list[Ones]) -> And:
-        """Each body implies what all the positive examples that contain it share, or else false."""
+        """The hypothesis: each body implies what the positives that contain it share, or false."""
         clauses = []
         for body in bodies:
             unless = [Literal(i, 0) for i in sorted(body)]
@@ -84,7 +84,7 @@ class CDNFLearner(BitAsker):
         return hypothesis
 
     def walk(self, x: Instance, anchor: Instance, member: Member) -> Instance:
-        """Towards the anchor, one bit at a time, for as long as that stays positive."""
+        """Move x towards the anchor, one bit at a time, for as long as it stays positive."""
         before = None
         while x != before:
             before = x

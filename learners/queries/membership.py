@@ -7,7 +7,7 @@ from learners.protocols import Asker, Equivalent, Member
 
 
 class EvenestSplit(Declared, Asker):
-    """Asks only membership queries, each about the first instance that best halves the concepts."""
+    """Learns by membership queries alone, each chosen to split the version space most evenly."""
 
     def __init__(self, C: ConceptClass) -> None:
         self.C = as_class(C)

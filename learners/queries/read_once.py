@@ -38,7 +38,7 @@ from learners.safety.faults import LearnerFault
 
 
 class ReadOnceLearner(BitAsker):
-    """Learns the formula on the variables found so far, and finds one more in a counterexample."""
+    """Learns read-once formulas by queries. Each counterexample reveals another relevant variable."""
 
     def learn(self, member: Member, equivalent: Equivalent) -> Expression:
         known: list[Literal] = []

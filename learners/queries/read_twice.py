@@ -79,7 +79,7 @@ class _Guess:
 
 
 class ReadTwiceLearner(BitAsker):
-    """Narrows down a term for each literal that it finds to matter, and guesses whole terms."""
+    """Learns read-twice DNF by membership and equivalence queries."""
 
     def learn(self, member: Member, equivalent: Equivalent) -> Expression:
         return _learn(self.n, member, equivalent)

@@ -9,14 +9,14 @@ from learners.protocols import Mixture, Past
 
 
 class Stop(BaseException):
-    """An oracle ends the learner's loop. It is no Exception, so that learners let it through."""
+    """Raised by an oracle to end the learner's loop. `except Exception` does not catch it."""
 
 
 class LearnerFault(Exception):
     """The learner crashed, hung, was not deterministic or broke the protocol."""
 
     on_replay = ""
-    """What it means in the replay of a saved run, if not what its message says."""
+    """The message to show when replaying a saved run, if it differs from the usual one."""
 
     def __init__(
         self,
@@ -31,13 +31,13 @@ class LearnerFault(Exception):
         """What led to the fault, in a game that has no rounds."""
 
     def after(self, past: Past | None) -> Self:
-        """Itself, with these rounds unless it has its own."""
+        """This fault, with these rounds as its history unless it already has one."""
         self.rounds = self.rounds or [described(r.x, r.prediction, r.y) for r in oldest_first(past)]
         return self
 
 
 class Crash(LearnerFault):
-    """A call raised or gave no usable answer. Playing the same rounds shows that again."""
+    """A call raised or gave no usable answer. Replaying the same rounds reproduces it."""
 
 
 class Hang(Crash):

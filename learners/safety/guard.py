@@ -1,4 +1,4 @@
-"""Calling other people's code: whatever goes wrong becomes a fault that shows how to get there."""
+"""Calling users' code, so that any failure becomes a fault with the rounds that led to it."""
 
 import math
 import os
@@ -20,17 +20,17 @@ _NOT_THEIRS = (*(f"{package}{os.sep}" for package in OURS), "<frozen importlib")
 
 
 class Interruption(BaseException):
-    """Raised into a call that has to stop. Its message completes "predict ..."."""
+    """Raised inside a call that must stop. Its message follows the call's name, as in "predict"."""
 
 
 class Watch:
-    """What a watchdog can see of the calls into foreign code."""
+    """The state of calls into users' code, for a watchdog to read."""
 
     def __init__(self) -> None:
         self.calls: Any = [0]
-        """One counter: odd during a call. It may be swapped for memory that outlives a crash."""
+        """One counter, odd during a call. A worker may swap in memory that survives a crash."""
         self.fatal: tuple[int, str] | None = None
-        """The call that killed an earlier attempt, and how: this time it is reported, not made."""
+        """Which call killed an earlier attempt, and how. That call is reported and not rerun."""
 
     @property
     def is_in_a_call(self) -> bool:
@@ -41,9 +41,9 @@ WATCH = Watch()
 
 
 def guarded(doing: str, past: Past | None, function: Callable[..., T], *arguments: Any) -> T:
-    """A call that any run makes."""
+    """Call users' code as part of a run. An exception becomes a `Crash`, which a replay shows."""
     calls = WATCH.calls
-    if calls[0] % 2:  # foreign code that itself uses an adapter
+    if calls[0] % 2:  # users' code that itself uses an adapter
         return function(*arguments)
     calls[0] += 1
     try:
@@ -61,7 +61,7 @@ def guarded(doing: str, past: Past | None, function: Callable[..., T], *argument
 
 
 def probed(doing: str, past: Past | None, function: Callable[..., T], *arguments: Any) -> T:
-    """Any other call, such as to copy a learner or to ask a game. No run would show it failing."""
+    """`guarded` for a call that a replay would not make, such as copying. It raises no `Crash`."""
     try:
         return guarded(doing, past, function, *arguments)
     except Crash as crash:
@@ -81,7 +81,7 @@ def label_of(hypothesis: Any, x: Any) -> int:
 
 
 def read_number(name: str, value: object) -> Fraction | float:
-    """A NumPy float keeps its type, which says how many of its digits to trust."""
+    """A user's value as a finite number. A NumPy float keeps its type, and so its precision."""
     value = int(value) if isinstance(value, np.bool_) else value
     if isinstance(value, Rational):
         return Fraction(int(value.numerator), int(value.denominator))
@@ -124,7 +124,7 @@ def is_true(value: Any) -> bool:
 
 
 def checked_tolerance(mu: object, theta: object, asked: int) -> tuple[Fraction, Fraction]:
-    """What an oracle makes of its arguments, having been asked so many queries before."""
+    """A statistical query's mu and theta as fractions. Raises if too many queries were asked."""
     if asked >= MAX_QUERIES:
         raise LearnerFault(f"the learner asked more than {MAX_QUERIES:,} queries")
     return within("mu", mu, "(0, 1)"), within("theta", theta, "(0, inf)")

@@ -1,4 +1,4 @@
-"""A learner that was given as an object. Runs are played by copies, which are held to it.
+"""Learners that are given as objects. Copies play the runs, and are compared with the original.
 
 Playing the object itself would use it up, so that is done in a fork of the process.
 """
@@ -15,13 +15,13 @@ from learners.safety.randomness import note_chance
 from learners.safety.snapshots import freeze, thaw
 
 RUNS_ON_ORIGINALS = 60
-"""Of each kind that a search makes. A fork takes some milliseconds."""
+"""How many runs of each kind are compared with the original. A fork takes some milliseconds."""
 _REMEDY = "give its class, or a function that makes it, in its place"
 _GENERATORS = ("random", "numpy.random._pickle")
 """The modules whose code a snapshot of a random generator points to."""
 
 ARE_AT_HAND = hasattr(os, "fork")
-"""False in a process that cannot fork, or that was itself sent only copies."""
+"""Whether originals can be played: not without `fork`, nor in a process that got only copies."""
 
 _copied: dict[int, Any] = {}
 _unplayed: dict[int, Any] = {}
@@ -45,11 +45,11 @@ def _note_a_generator(code: Any) -> None:
 
 
 def hold_to_originals(play: Callable[[], object]) -> None:
-    """Raise LearnerFault if `play`, which makes each learner once, goes otherwise on originals."""
+    """Raise LearnerFault if `play` differs on copies and originals. It makes each learner once."""
     if not _copied:
         return
     if not ARE_AT_HAND:
-        note_chance(f"copies of the object cannot be held to it here; {_REMEDY}")
+        note_chance(f"copies of the object cannot be compared with it here; {_REMEDY}")
         return
     reading, writing = os.pipe()
     if not (child := os.fork()):

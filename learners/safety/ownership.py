@@ -19,7 +19,7 @@ def is_users_file(path: Path | str) -> bool:
 
 
 def is_users_code(thing: Any) -> bool:
-    """The same of a module, a class or a function."""
+    """Whether a module, a class or a function is defined in a user's file."""
     module = thing if isinstance(thing, ModuleType) else sys.modules.get(thing.__module__)
     is_compiled_in = getattr(module, "__name__", "") in sys.builtin_module_names
     return not is_compiled_in and is_users_file(file_of(module) or "")

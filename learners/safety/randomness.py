@@ -20,7 +20,7 @@ from learners.safety.snapshots import thaw
 
 
 class Draws:
-    """The sources of chance that users' code has used since this object was made."""
+    """The sources of randomness that users' code has used since this object was made."""
 
     def __init__(self) -> None:
         self._generators = _global_generators()
@@ -28,7 +28,7 @@ class Draws:
 
     @property
     def cause(self) -> str | None:
-        """Why a run may go otherwise next time, as in "it draws from ..."; None if it cannot."""
+        """The reason why a run may not repeat, as in "it draws from ...", or None."""
         now = _global_generators()
         used = [f"it draws from {name}" for name, x in self._generators.items() if now[name] != x]
         return next(iter(used + self.noted), None)
@@ -40,7 +40,7 @@ _CLOCKS = [f"{clock}{unit}" for clock in ("time", "perf_counter") for unit in ("
 
 
 def note_chance(cause: str) -> None:
-    """Tell whoever is watching that runs of the code under test need not repeat."""
+    """Record, in every open `watching_draws`, a reason why runs may not repeat."""
     for draws in _watches:
         draws.noted.append(cause)
 
@@ -62,7 +62,7 @@ def watching_draws() -> Iterator[Draws]:
 
 @contextmanager
 def watching_import() -> Iterator[None]:
-    """Numbers that a module draws as it is imported count too, unless it seeds the generator."""
+    """Record the random numbers that a module draws on import, unless it seeds the generator."""
     seeds: list[object] = []
 
     def noting_the_seed(original: Callable[..., Any]) -> Callable[..., Any]:

@@ -1,6 +1,6 @@
-"""An object's content as bytes: a fingerprint to compare, and a copy to branch from.
+"""Snapshots: an object's content as bytes, to compare states and to make copies.
 
-Neither is the object. Both only steer searches, whose findings are held to the object itself.
+A snapshot may miss some state, so a search that uses them is compared with fresh learners.
 """
 
 import io
@@ -105,7 +105,7 @@ class _Pickler(pickle.Pickler):
 
 
 def freeze(thing: Any, on_code: Callable[[Any], object] | None = None) -> bytes:
-    """The snapshot. `on_code` is called with each class, function and module that it points to."""
+    """The object's snapshot. `on_code` is called with each class, function and module in it."""
     pickler = _Pickler(buffer := io.BytesIO(), protocol=4)
     pickler.on_code = on_code
     pickler.dump(thing)
@@ -120,7 +120,7 @@ def thaw(snapshot: bytes) -> Any:
 class Content:
     """A snapshot that equals another if their objects hold the same values.
 
-    Bytes also show the order within a set, and which equal parts are one object.
+    The bytes alone can differ by the order within a set, or by which equal parts are one object.
     """
 
     def __init__(self, snapshot: bytes) -> None:

@@ -1,4 +1,4 @@
-"""ARFF, as Weka reads it. Its Python libraries lose quotes, cut integers short and refuse tabs."""
+"""A reader of Weka's ARFF. The Python libraries lose quotes, truncate integers and refuse tabs."""
 
 import math
 import re
@@ -13,7 +13,7 @@ _TOKEN = re.compile(
     r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|%.*|[{}'"]|[^\s,{}%]+""",
     re.ASCII,
 )
-"""Commas and white space only separate. A quotation mark that stands alone was not closed."""
+"""One token. Commas and white space only separate, and a lone quotation mark is an unclosed one."""
 _NUMERIC = ("numeric", "real", "integer")
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
 
@@ -22,7 +22,7 @@ class _Attribute(NamedTuple):
     name: str
     is_numeric: bool
     values: dict[str, str]
-    """Those declared, each as itself so that the cells share it. Empty if any is allowed."""
+    """The declared values, each mapped to itself so that cells share it. Empty if any will do."""
 
     def cell(self, token: str) -> str:
         if token == MISSING:

@@ -42,14 +42,14 @@ class Grid:
 
 
 def failure(cell: str) -> str:
-    """What a spreadsheet left here in place of a value, in words; empty for any other cell."""
+    """The spreadsheet error in this cell, in words; empty if there is none."""
     if cell == UNCALCULATED:
         return "a formula that was never calculated"
     return f"the error {cell}" if _ERROR.fullmatch(cell) else ""
 
 
 def is_placeholder(cell: str) -> bool:
-    """Whether, among numbers, this can only mean that one is missing.
+    """Whether this cell, in a column of numbers, can only mean a missing value.
 
     >>> [is_placeholder(cell) for cell in ("--", "NA", "k.A.", "n/d", "#NV", "more")]
     [True, True, True, True, True, False]
@@ -58,5 +58,5 @@ def is_placeholder(cell: str) -> bool:
 
 
 def is_gap(cell: str) -> bool:
-    """Whether, among measurements, this means that one is missing. `None` may yet be a class."""
+    """`is_placeholder`, or a word such as `None`, which among classes could be a real value."""
     return is_placeholder(cell) or cell.lower() in _WORDS_FOR_NOTHING

@@ -12,7 +12,7 @@ SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": 
 
 
 def read_delimited(path: Path, lines: list[str], separator: str | None) -> Grid:
-    """The cells of these lines. Without a separator, it is found. Raises ValueError."""
+    """The cells of these lines. The separator is detected unless given. Raises ValueError."""
     csv.field_size_limit(2**31 - 1)  # the file's size is limited already
     if announced := re.fullmatch(r'"?sep=(.)"?', lines[0]):  # as Excel writes it
         separator, lines[0] = separator or announced[1], ""
@@ -24,7 +24,7 @@ def read_delimited(path: Path, lines: list[str], separator: str | None) -> Grid:
 
 
 def _separator(lines: list[str]) -> str:
-    """The character that cuts the most lines into the same number of cells. Spaces come last."""
+    """The character that cuts the most lines into equally many cells; a space as a last resort."""
     sample = [line for line in lines if line and not line.isspace()][:500] or [""]
 
     def share(separator: str) -> float:

@@ -13,11 +13,11 @@ UTF_8 = "utf-8"
 _WESTERN = [UTF_8, "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 _OTHER_SCRIPTS = ["cp1251", "cp932", "gb18030", "cp949", "big5"]
 _WORD_IN_ANOTHER_SCRIPT = re.compile(rb"[\x80-\xff]{3}|(?:[\x80-\xff][@-~]){3}")
-"""Without one, those encodings are no candidates: `£5` and `año` are valid in most of them."""
+"""Bytes that suggest `_OTHER_SCRIPTS`. Without this test, `£5` or `año` could be read as those."""
 
 
 class Unclear(ValueError):
-    """A file that cannot be read as it stands, with the option of `tree` that would help."""
+    """A file that cannot be read without help. `remedy` names the option of `tree` to give."""
 
     def __init__(self, cause: str, remedy: str) -> None:
         super().__init__(cause)
@@ -60,5 +60,5 @@ def text_and_encoding(path: Path, limit: int | None, given: str | None = None) -
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise ValueError(f"{path} is not a text file: line {line} holds a NUL character")
-    name = UTF_8 if text.encode(errors="replace") == data else encoding  # plain ASCII is in all
+    name = UTF_8 if text.encode(errors="replace") == data else encoding  # ASCII fits any of them
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"), name

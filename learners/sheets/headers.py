@@ -16,7 +16,7 @@ class Expected(NamedTuple):
     """What the caller knows of a table before it is read."""
 
     names: Collection[str] = ()
-    """Some that its header would hold."""
+    """Column names that the header should hold."""
     is_example: Callable[[Sequence[str]], bool] | None = None
 
     def named_in(self, cells: Sequence[str]) -> int:
@@ -31,11 +31,11 @@ class Votes(NamedTuple):
     """How the cells of a first row compare with the columns below them."""
 
     recurring: int
-    """Cells that are values of their column."""
+    """The number of cells that occur again in their column."""
     numbers: int
-    """Numbers above numbers."""
+    """The number of numeric cells above numeric columns."""
     unlike: int
-    """Cells that are not like their column. One that is plainly not counts twice."""
+    """The number of cells that are unlike their column. A clear case counts twice."""
     heads_numbers: bool
     """Whether a word stands above numbers."""
 
@@ -45,7 +45,7 @@ class Votes(NamedTuple):
 
 
 def folded(name: str) -> str:
-    """A column's name without its capitals and the gaps between its words."""
+    """A column's name in lower case, without spaces, underscores, points or hyphens."""
     return re.sub(r"[\s_.-]", "", name.casefold()) or name
 
 
@@ -101,7 +101,7 @@ def has_header(rows: Rows, expected: Expected) -> bool | None:
 
 
 def _is_named_after_values(rows: Rows) -> bool:
-    """Whether many columns could just say if their first cell applies, as one of `smoker` does."""
+    """Whether many columns may be named after a value, like `smoker` over smoker, non-smoker."""
     others = [set(column) - {column[0], *BLANKS} for column in zip(*rows, strict=True)]
     unrelated = [sum(top not in x for x in xs) for top, xs in zip(rows[0], others, strict=True)]
     return 3 * sum(count <= 1 for count in unrelated) >= len(unrelated)

@@ -13,7 +13,7 @@ from learners.sheets.numerals import is_number
 LINES = "--lines can leave out what stands around the table"
 _RULE = re.compile(r"[-=_:+`| ]*(---|===|___|```)[-=_:+`| ]*(csv)?")
 _SAMPLE = 2000
-"""So many rows are compared with a first row."""
+"""How many rows are compared with the first, to tell whether that is a header."""
 
 
 class Layout(NamedTuple):
@@ -22,12 +22,12 @@ class Layout(NamedTuple):
     titles: list[Line]
     header: Line | None
     numbers: list[int]
-    """The line of each row."""
+    """The line number of each row."""
     columns: list[Sequence[str]]
 
 
 def lay_out(grid: Grid, expected: Expected, header: bool | None = None) -> Layout:
-    """The table in a grid, which gives up its lines. Raises ValueError, naming the line."""
+    """The table in a grid. Empties `grid.lines` to save memory. Raises ValueError with the line."""
     titles, lines = _titles_and_table(grid, expected)
     numbers = [number for number, _ in lines]
     columns: list[Sequence[str]] = list(zip(*(cells for _, cells in lines), strict=True))
@@ -47,11 +47,11 @@ def lay_out(grid: Grid, expected: Expected, header: bool | None = None) -> Layou
 
 
 def _titles_and_table(grid: Grid, expected: Expected) -> tuple[list[Line], list[Line]]:
-    """The lines above the table, and its own lines, all of one width. Ruled lines are dropped."""
+    """The title lines, and the table's lines at equal width. Lines such as `---` are dropped."""
     titles: list[Line] = []
     lines, grid.lines = grid.lines, []
     if ruled := {number for number, cells in lines if _RULE.fullmatch(" ".join(cells[:9]))}:
-        grid.notes.append(f"line {min(ruled)} is only a rule, and any such line is left out")
+        grid.notes.append(f"line {min(ruled)} is a divider, and any such line is left out")
         lines = [line for line in lines if line[0] not in ruled]
     if not lines:
         raise ValueError(f"{grid.path} holds no examples")
@@ -76,7 +76,7 @@ def _header_skips_row_names(lines: Sequence[Line], width: int) -> bool:
 
 
 def _is_title(lines: Sequence[Line], width: int, filled: int, expected: Expected) -> bool:
-    """A comment; or a line that fills few cells, unless they are values of their columns."""
+    """Whether the first line is a title: a comment, or a few cells unlike their columns."""
     (number, cells), (next_number, next_cells) = lines[:2]
     used = [(i, cell) for i, cell in enumerate(cells) if cell]
     is_misfit = len(cells) != width and not _header_skips_row_names(lines, width)
@@ -102,7 +102,7 @@ def _recurs(used: Sequence[tuple[int, str]], below: Sequence[Line]) -> bool:
 
 
 def _pad_or_trim(cells: list[str], width: int, where: str, lines: Sequence[Line]) -> None:
-    """Only empty cells at the end of a line may differ from the other lines."""
+    """Bring a line to the table's width by adding or dropping empty cells at its end, or raise."""
     if len(cells) > width and not any(cells[width:]):
         del cells[width:]
     elif len(cells) < width and not any(any(row[len(cells) :]) for _, row in lines[:50]):

@@ -12,7 +12,7 @@ MARKS = {".": "point", ",": "comma"}
 
 _GROUPING = {".": ",", ",": "."}
 _PAIRS = {".": r"(?:,\d\d)*", ",": ""}
-"""India groups digits in pairs too, as in 1,20,000."""
+"""The pattern of digits grouped in pairs, as in India's 1,20,000."""
 _FORMS = {
     mark: re.compile(
         rf"[-+]?(?:(?:\d+|[1-9]\d{{0,2}}{_PAIRS[mark]}(?:[{group} ']\d{{3}})+)"
@@ -20,7 +20,7 @@ _FORMS = {
     )
     for mark, group in _GROUPING.items()
 }
-"""For each decimal mark, the digits of a number."""
+"""For each decimal mark, the pattern of a number."""
 BARE = re.compile("|".join(form.pattern for form in _FORMS.values()))
 """A number with nothing around it."""
 _TYPOGRAPHY = str.maketrans("−–—’\u00a0\u2009\u202f，．－＋（）％", "---'   ,.-+()%")
@@ -35,13 +35,13 @@ _SIGNS = {"": "", "+": "", "-": "-", "()": "-"}
 
 
 class Numeral(str):
-    """A cell that its file holds as a number, so that no decimal mark is in question."""
+    """A cell that its file stores as a number, so that its decimal mark is known to be a point."""
 
     __slots__ = ()
 
 
 class Amount(NamedTuple):
-    """A number apart from its unit. The digits have their sign, decimal mark and grouping."""
+    """A number and its unit. `digits` keeps the sign, decimal mark and grouping."""
 
     digits: str
     unit: str = ""
@@ -68,7 +68,7 @@ def amount(cell: str) -> Amount | None:
 
 
 def _is_prefix(text: str, digits: str) -> bool:
-    """Only money has a unit in front: `$5`, `CHF 5`, `kr 5`, `RM5.00`, but not `Day 5` or `A5`."""
+    """Whether text before digits is a currency, as in `$5`, `kr 5`, `RM5.00`; not `Day 5`, `A5`."""
     letters = text.rstrip("./ ")
     is_abbreviation = len(letters) <= 2 and letters != text and letters.lower() not in ("no", "nr")
     has_cents = (len(letters) in (2, 3) or letters == "R") and re.search(r"[.,]\d\d", digits)
@@ -76,7 +76,7 @@ def _is_prefix(text: str, digits: str) -> bool:
 
 
 def _is_suffix(text: str) -> bool:
-    """A word or a sign after a number is its unit, except in a code or a date: `3B`, `3 May`."""
+    """Whether text after digits is a unit, and not part of a code or a date as in `3B`, `3 May`."""
     unit = text.strip()
     if (len(text) == 1 and text in string.ascii_letters) or unit in _MONTHS:
         return False

@@ -13,7 +13,7 @@ _NO_HEADER = "if that is an example, give --no-header"
 
 @dataclass
 class Sheet:
-    """Columns of cells by name, and the line of each row."""
+    """Columns of cells by name, and the line number of each row."""
 
     grid: Grid
     columns: dict[str, Sequence[str]]

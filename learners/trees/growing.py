@@ -20,13 +20,13 @@ class Choice(NamedTuple):
 
 
 Chooser = Callable[[Array, Examples], Choice]
-"""Given the rows at some nodes that have mixed classes, and those nodes."""
+"""Chooses the tests, given the rows at the nodes that have mixed classes, and their `Examples`."""
 
 
 def grow(
     data: Dataset, choose: Chooser, weights: Array | None = None, roots: Array | None = None
 ) -> Tree:
-    """`roots` says which of several trees each example is for."""
+    """The tree that `choose` builds. For a forest, `roots` gives each example's tree."""
     classes, rows = len(data.target.values), np.arange(len(data))
     nodes = np.zeros(len(data), int) if roots is None else roots
     parent = np.full(nodes.max() + 1, NO_PARENT)
@@ -59,7 +59,7 @@ def grow(
 
 
 def _thresholds(data: Dataset, tested: Array, below: Array, above: Array) -> Array:
-    """Midpoints; infinity where only missing values lie above; NaN for a category."""
+    """Each node's threshold: a midpoint, inf below only missing values, or NaN for a category."""
     thresholds = np.full(len(tested), np.nan)
     for i in set(tested.tolist()) - {LEAF}:
         if (attribute := data.attributes[i]).is_numeric:
@@ -68,7 +68,7 @@ def _thresholds(data: Dataset, tested: Array, below: Array, above: Array) -> Arr
             with np.errstate(invalid="ignore"):
                 middle = low / 2 + high / 2
             between = np.where(middle < high, middle, low)  # adjacent floats have no midpoint
-            # A threshold prints in full, so it is to be 0.4 and not 0.39999999999999997.
+            # Thresholds are printed in full, so prefer 0.4 to 0.39999999999999997.
             short = np.array([float(f"{x:.15g}") for x in between.tolist()])
             between = np.where((low <= short) & (short < high), short, between)
             thresholds[here] = np.where(above[here] > last, np.inf, between)

@@ -15,11 +15,11 @@ from learners.trees.tree import LEAF, Tree
 
 
 class ID3(TreeLearner):
-    """Tests the attribute of greatest "gain" or "ratio", the first on a tie, even at zero gain.
+    """Grows a decision tree by information "gain" or gain "ratio". The first attribute wins a tie.
 
-    prune="chi2" then removes tests that are not significant at `level`. With `min_gain` it stops
-    at a node whose chosen gain is smaller. `categorical` is "all", or lists columns of numbers that
-    are only codes.
+    It splits even at zero gain, unless `min_gain` is given: then it stops at a node whose chosen
+    gain is smaller. prune="chi2" removes tests that are not significant at `level`.
+    `categorical` is "all", or lists the columns of numbers that are only codes.
 
     >>> print(ID3().fit({"sky": ["sun", "sun", "rain"], "wind": [3, 9, 2]}, ["go", "stay", "stay"]))
     sky = rain: stay (1)
@@ -54,7 +54,7 @@ class ID3(TreeLearner):
         return tree.pruned(float(self.level)) if self.prune == "chi2" else tree
 
     def _choose(self, data: Dataset, rows: Array, at: Examples) -> Choice:
-        """An attribute that is constant at a node, as a used category is, cannot be chosen."""
+        """The best test at each node. An attribute that is constant at a node is never chosen."""
         best, gain = np.full((2, len(at.counts)), -np.inf)
         choice = Choice(*np.full((3, len(at.counts)), LEAF))
         for i, attribute in enumerate(data.attributes):

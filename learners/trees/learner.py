@@ -14,7 +14,7 @@ from learners.trees.tree import Tree
 
 
 class TreeLearner(Declared, Fitter):
-    """On a sample, a point is one attribute, and a tuple has one for each coordinate."""
+    """A learner of decision trees. Each coordinate of an instance is one attribute."""
 
     reads_counts = True
 
@@ -28,10 +28,10 @@ class TreeLearner(Declared, Fitter):
 
     @abstractmethod
     def grow(self, data: Dataset, weights: Array | None = None, roots: Array | None = None) -> Tree:
-        """`roots` says which of several trees each example is for."""
+        """The tree for these examples. For a forest, `roots` gives each example's tree."""
 
     def fit(self, X: Any, y: Any) -> Self:
-        """X is a data frame, a dict of columns, an array or a list of rows."""
+        """Grow the tree. X is a data frame, a dict of columns, an array or a list of rows."""
         self._fitted = self.grow(Dataset.of(X, y, self.categorical))
         self._is_named = has_names(X)
         return self
@@ -73,7 +73,7 @@ class TreeLearner(Declared, Fitter):
         return repr(self) if self._fitted is None else "\n".join(self._fitted.lines())
 
     def labels_after(self, data: Dataset, samples: Array) -> Array:
-        """For each row of counts of the examples, what the tree of that sample says of them all."""
+        """For each sample, given as counts of the examples, its tree's labels for all examples."""
         roots, rows = np.nonzero(samples)
         used, roots = np.unique(roots, return_inverse=True)
         labels = np.zeros(samples.shape, int)  # an empty sample gives the first class

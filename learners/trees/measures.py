@@ -32,12 +32,12 @@ def _tree(learner: TreeLearner, D: Data) -> Tree:
 
 
 def leaves(learner: TreeLearner, D: Data) -> int:
-    """The leaves of the learner's tree that hold an example."""
+    """The number of non-empty leaves in the tree that the learner grows on D."""
     return _tree(learner, D).leaves if as_data(D).rows else 0
 
 
 def training_errors(learner: TreeLearner, D: Data) -> int:
-    """The examples that the learner's tree gets wrong."""
+    """The number of examples in D that the learner's tree on D gets wrong."""
     if not as_data(D).rows:
         return 0
     tree = _tree(learner, D)
@@ -52,7 +52,7 @@ def _require_few(samples: int, D: Data) -> None:
 
 
 def expected_error(learner: TreeLearner, D: Data, size: int) -> Fraction:
-    """The mean error on D, after training on so many of its examples drawn with replacement."""
+    """The expected error on D, after training on `size` examples drawn from D with replacement."""
     data, size = as_data(D).dataset(), whole("size", size, 0, 100)
     _require_few(math.comb(D.size + size - 1, size), D)
     draws = list(map(Counter, combinations_with_replacement(range(D.size), size)))
@@ -63,7 +63,7 @@ def expected_error(learner: TreeLearner, D: Data, size: int) -> Fraction:
 
 
 def split_chance(learner: TreeLearner, D: Data) -> Fraction:
-    """The chance that its tree tests anything, if D's classes are replaced by fair coins."""
+    """The chance that the learner's tree has a test, if D's classes are replaced by fair coins."""
     _require_few(count := 2 ** as_data(D).size, D)
     both = Data((x, y) for x, _ in D.rows for y in (0, 1)).dataset()
     rows = np.array(list(product((0, 1), repeat=D.size))) + 2 * np.arange(D.size)
@@ -73,7 +73,7 @@ def split_chance(learner: TreeLearner, D: Data) -> Fraction:
 
 
 def count_trees(n: int) -> int:
-    """The binary decision trees on n bits that test no bit twice on a path."""
+    """The number of decision trees on n bits that test no bit twice on a path."""
     count = 2
     for bits in range(1, whole("n", n, 0, 16) + 1):
         count = 2 + bits * count**2
@@ -85,14 +85,16 @@ def shortest_formula(D: Data) -> int:
     labels = dict(as_data(D).rows)
     is_whole = 1 <= D.width <= 4 and D.size == len(labels) and labels.keys() == set(Bits(D.width))
     if not is_whole or not set(labels.values()) <= {0, 1}:
-        raise ValueError("it needs each instance of 1 to 4 bits once, with the class 0 or 1")
+        raise ValueError(
+            "the data set must have each instance of 1 to 4 bits once, with the class 0 or 1"
+        )
     table = sum(labels[x] << i for i, x in enumerate(Bits(D.width)))
     return next(length for length in range(17) if table in _tables_of_length(D.width, length))
 
 
 @cache
 def _tables_of_length(n: int, length: int) -> Array:
-    """The truth tables that take just so many literals."""
+    """The truth tables whose shortest formula has exactly `length` literals."""
     if length <= 1:
         literals = [Literal(i, bit).table(n) for i in range(n) for bit in (0, 1)]
         return np.array(literals if length else [0, everything(n)])

@@ -19,7 +19,7 @@ Test = tuple[int, int, int]
 
 
 class SmallestTree(TreeLearner):
-    """The fewest leaves that make the fewest training errors; for small inputs."""
+    """Finds, for small data, the tree with fewest leaves among those with fewest training errors."""
 
     cost = 10
 
@@ -43,7 +43,7 @@ def _grouped(rows: Array, groups: Array) -> list[Array]:
 
 
 class _Solver:
-    """Sets of distinct instances are bit sets."""
+    """Finds the smallest tree for one sample. Sets of distinct instances are bit sets."""
 
     def __init__(self, data: Dataset, rows: Array, weights: Array) -> None:
         self.data, self.steps = data, 0
@@ -79,7 +79,7 @@ class _Solver:
         return self.solved[wanted][1]
 
     def _solve(self, subset: int) -> list[int]:
-        """The parts that have to be solved first, if there are any."""
+        """Solve the subset and return nothing; or return the parts that must be solved first."""
         splits = list(self._splits(subset))
         self.steps += len(splits) + sum(map(len, self.having)) // 2
         if self.steps > MAX_STEPS:

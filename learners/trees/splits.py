@@ -16,20 +16,20 @@ TIE = 1e-12
 
 
 class Examples(NamedTuple):
-    """Those at the nodes that are being split, which are numbered from 0."""
+    """The examples at the nodes that are being split. Those nodes are numbered from 0."""
 
     nodes: Array
     labels: Array
     weights: Array | None
     counts: Array
-    """By node and class."""
+    """The number of examples, by node and class."""
 
 
 class Tests(NamedTuple):
-    """For each node."""
+    """The best test of one attribute at each node."""
 
     gain: Array
-    """Minus infinity where the attribute is constant."""
+    """The information gain; minus infinity where the attribute is constant."""
     split_info: Array
     below: Array
     above: Array
@@ -60,7 +60,7 @@ def run_starts(keys: Array) -> Array:
 
 
 def best_tests(attribute: Attribute, codes: Array, at: Examples) -> Tests:
-    """A cell is a node, a value and a class; a group is a node and a value."""
+    """The best test at each node. A cell is a (node, value, class); a group is a (node, value)."""
     (nodes, classes), values = at.counts.shape, len(attribute.values) + 1
     keys = (at.nodes * values + codes) * classes + at.labels
     cells, counts = tally(keys, at.weights, nodes * values * classes)
@@ -88,9 +88,9 @@ def best_tests(attribute: Attribute, codes: Array, at: Examples) -> Tests:
 def _best_cuts(
     by_class: Iterable[Array], node: Array, firsts: Array, is_missing: Array, totals: Array
 ) -> tuple[Array, Array, Array]:
-    """Cutting after each group gives a part below, a part above and a part of missing values.
+    """Each node's first best cut: the sum of n lg n over its parts, their entropy, and its group.
 
-    For each node's first best cut: the sum of n lg n over the parts, their entropy, and the group.
+    Cutting after a group gives a part below, a part above and a part of missing values.
     """
     missing_at = np.flatnonzero(is_missing)
     pure = np.zeros(len(node))

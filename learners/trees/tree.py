@@ -22,9 +22,9 @@ WIDTH = 2**31
 
 @dataclass(frozen=True, eq=False)
 class Tree:
-    """Nodes are in order of depth, then of parent, then of branch. Every one holds an example.
+    """A decision tree, or a forest with one root for each sample that was fitted.
 
-    It may have several roots, one for each sample that was fitted.
+    Nodes are in order of depth, then of parent, then of branch. Every node holds an example.
     """
 
     attributes: Sequence[Attribute]
@@ -34,7 +34,7 @@ class Tree:
     tested: Array
     threshold: Array
     counts: Array
-    """By node and class."""
+    """The number of training examples, by node and class."""
 
     @property
     def leaves(self) -> int:
@@ -42,7 +42,7 @@ class Tree:
 
     @cached_property
     def majority(self) -> Array:
-        """A tie goes to the class that sorts first."""
+        """Each node's most frequent class. A tie goes to the class that sorts first."""
         return np.asarray(self.counts.argmax(axis=1))
 
     @cached_property
@@ -56,7 +56,7 @@ class Tree:
         return range(*np.searchsorted(self.parent, [node, node + 1]))
 
     def reached(self, numbers: Array, roots: Array | None = None) -> Array:
-        """Where each example ends: at a leaf, or at a node with no branch for its value."""
+        """The node where each example ends: a leaf, or a node with no branch for its value."""
         nodes = np.zeros(numbers.shape[1], int) if roots is None else roots.copy()
         keys = np.append(self.parent * WIDTH + self.branch, WIDTH**2)
         moving = np.flatnonzero(self.tested[nodes] != LEAF)
@@ -75,7 +75,7 @@ class Tree:
         return np.asarray(self.majority[self.reached(numbers, roots)])
 
     def pruned(self, level: float) -> Tree:
-        """From the bottom up, a test above leaves goes unless chi-square finds it significant."""
+        """The tree without the tests, from the bottom up, that chi-square finds not significant."""
         from scipy.special import chdtri  # slow to import
 
         tested = self.tested.copy()
@@ -93,10 +93,10 @@ class Tree:
         columns = parent, self.branch, tested, self.threshold, self.counts
         return Tree(self.attributes, self.target, *(column[kept] for column in columns))
 
-    # For people.
+    # Printing.
 
     def answer(self, node: int) -> str:
-        """What its parent's attribute is, on the way to this node."""
+        """The condition on the branch into this node, such as "= sun" or "<= 6"."""
         parent, branch = self.parent[node], self.branch[node]
         attribute, threshold = self.attributes[self.tested[parent]], self.threshold[parent]
         if not attribute.is_numeric:
@@ -106,7 +106,7 @@ class Tree:
         return f"{'>' if branch == ABOVE else '<='} {spelt(threshold)}"
 
     def verdict(self, node: int) -> str:
-        """Its class, with its examples; or with each class's share, if they are mixed."""
+        """The node's class and number of examples as text, with the classes' shares if mixed."""
         counts, label = self.counts[node], self.target.spelt(self.majority[node])
         present = sorted(np.flatnonzero(counts), key=lambda y: -counts[y])
         shares = ", ".join(

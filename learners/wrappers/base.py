@@ -12,7 +12,7 @@ from learners.safety.faults import LearnerFault
 
 
 class Wrapper(Declared, Learner, ABC):
-    """Passes on to its members whatever concerns users' code."""
+    """A learner that holds others, and forwards to them the methods that concern users' code."""
 
     takes_recipes = True
 

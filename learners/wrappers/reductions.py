@@ -1,4 +1,4 @@
-"""Mistake bounds to equivalence queries and back, and equivalence queries to random examples."""
+"""Reductions between online learning, equivalence queries and random examples."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ class _Reduction(Wrapper):
 
 
 class ByEquivalence(_Reduction, Asker):
-    """An online learner that submits its predictions, and is updated on each counterexample."""
+    """Turns an online learner into one from equivalence queries, updating it on counterexamples."""
 
     def __init__(self, learner: Any) -> None:
         super().__init__(as_classifier(learner))
@@ -52,7 +52,7 @@ def _refuse(x: Any) -> int:
 
 
 def _last_hypothesis(learner: Asker, member: Member, equivalent: Equivalent) -> Any:
-    """What the learner ends with, or what it had submitted when `equivalent` raised Stop."""
+    """The learner's final hypothesis, or the one it had submitted when `equivalent` raised Stop."""
     submitted: list[Any] = []
     stopped, final = False, None
 
@@ -76,7 +76,7 @@ def _last_hypothesis(learner: Asker, member: Member, equivalent: Equivalent) -> 
 
 
 class ByPrediction(_Reduction, Predictor[tuple[Any, ...]]):
-    """A learner from equivalence queries that predicts with its hypothesis, until a mistake."""
+    """Turns a learner from equivalence queries into an online one; mistakes are counterexamples."""
 
     def __init__(self, learner: Any) -> None:
         super().__init__(in_role(learner, Asker))
@@ -107,9 +107,10 @@ class ByPrediction(_Reduction, Predictor[tuple[Any, ...]]):
 
 
 class BySampling(_Reduction, Fitter):
-    """A query learner whose i-th hypothesis is tested on (ln(1/delta) + i ln 2)/eps examples.
+    """Turns a query learner into a PAC learner, by testing each hypothesis on fresh examples.
 
-    If the sample runs out, it outputs the hypothesis under test.
+    The i-th hypothesis is tested on (ln(1/delta) + i ln 2)/eps examples. If the sample runs out,
+    the hypothesis under test is the output.
     """
 
     def __init__(self, learner: Any, eps: Ratio, delta: Ratio) -> None:

@@ -22,7 +22,7 @@ MAX_GUESSES = 100_000
 class Simulated(Declared, Fitter):
     """Runs a statistical-query learner on a sample. By default it is told the true noise rate.
 
-    With `noise` it takes that for the rate; 0 gives raw frequencies. With `noise_at_most` it runs
+    With `noise` it assumes that rate; 0 gives raw frequencies. With `noise_at_most` it runs
     the learner for a grid of guesses, and the last fifth of the sample picks among the outputs.
     """
 
@@ -52,7 +52,7 @@ class Simulated(Declared, Fitter):
         return [size] if self.ceiling is None else [size - size // 5, size // 5]
 
     def tried_on(self, runs: Sequence[Examples], *, real: bool = False) -> Simulated:
-        """The number of guesses at the rate, and so the cost, depends on what the learner asks."""
+        """This learner with its tolerance measured, which sets the number of guesses."""
         if self.ceiling is None or self.learner.tolerance or not runs:
             return self
         tried = copy(self)
@@ -101,7 +101,7 @@ class Simulated(Declared, Fitter):
         (mu, theta), size = self.learner.tolerance, max(int(counts[0].sum()), 1)
 
         def excess(seen: Any, mirrored: Any, rate: Any, cut: Any) -> Any:
-            """The oracle's test, with both sides multiplied up."""
+            """Negative if the oracle would answer None: its test, cleared of divisions."""
             return (1 - rate) * seen - rate * mirrored - cut * (1 - 2 * rate)
 
         cut = (1 - mu) * theta * size
@@ -113,7 +113,7 @@ class Simulated(Declared, Fitter):
         return self.learner.screened(negligible, xs)
 
     def _finest_tolerance(self, xs: tuple[Any, ...]) -> tuple[Fraction, Fraction]:
-        """For a learner that does not state one: the finest that it asks for in a trial run."""
+        """The finest tolerance that the learner asks for in a trial run."""
         self.learner.learn(oracle := _Oracle(np.ones((len(xs), 2), int), xs, Fraction(0)))
         return min(oracle.tolerances, key=_step, default=(Fraction(1, 2), Fraction(1)))
 
