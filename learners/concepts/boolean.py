@@ -1,13 +1,13 @@
 """Classes of Boolean formulas on n bits. Variables print as x1..xn."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import combinations, product
 from random import Random
 
 from learners.arguments import whole
 from learners.concepts.base import BitClass, Concept
 from learners.concepts.domains import MAX_BITS, Bits
 from learners.concepts.expressions import And, Gate, Or, Xor, operands, parse
+from learners.concepts.generated import literal_sets
 
 Literals = tuple[tuple[int, int], ...]
 """Pairs of a coordinate and the bit that makes its literal true, in coordinate order."""
@@ -28,11 +28,8 @@ class Formulas(BitClass):
         self.domain = Bits(self.n)
 
     def __iter__(self) -> Iterator[Concept]:
-        signs = (1, 0) if self.negations else (1,)
-        for length in range(self.longest + 1):
-            for variables in combinations(range(self.n), length):
-                for bits in product(signs, repeat=length):
-                    yield self.shape.of(zip(variables, bits, strict=True))
+        lengths = range(self.longest + 1)
+        return map(self.shape, literal_sets(self.n, lengths, negations=self.negations))
 
     def representatives(self, groups: Sequence[Sequence[int]] = ()) -> Iterator[Gate]:
         """One concept from each orbit under the permutations within these groups of coordinates.

@@ -10,7 +10,7 @@ from typing import Any
 from learners.arguments import whole
 from learners.concepts.base import MAX_CONCEPTS, BitClass, Concept, ConceptClass
 from learners.concepts.domains import Bits
-from learners.concepts.expressions import Expression, Gate, If, Literal, parse
+from learners.concepts.expressions import Expression, Gate, If, Literal, literal, parse
 
 MAX_VARIABLES = 1000
 MAX_TABLE_BITS = 400_000_000
@@ -76,7 +76,7 @@ class Expressions(Generated, BitClass):
     def __contains__(self, c: object) -> bool:
         if not isinstance(c, Expression):
             return False
-        return all(0 <= literal.index < self.n for literal in c.literals()) and self.fits(c)
+        return all(0 <= leaf.index < self.n for leaf in c.literals()) and self.fits(c)
 
     def parse(self, name: str) -> Concept | None:
         return parse(name)
@@ -106,12 +106,12 @@ class Expressions(Generated, BitClass):
         return type(old)(parts) if isinstance(old, Gate) else If(*parts)
 
 
-def literal_sets(n: int, widths: range) -> Iterator[tuple[Literal, ...]]:
+def literal_sets(n: int, widths: range, *, negations: bool = True) -> Iterator[tuple[Literal, ...]]:
     """The sets of literals on distinct variables with these sizes, smallest first."""
     for width in widths:
         for variables in combinations(range(n), width):
-            for bits in product((1, 0), repeat=width):
-                yield tuple(map(Literal, variables, bits))
+            for bits in product((1, 0) if negations else (1,), repeat=width):
+                yield tuple(map(literal, variables, bits))
 
 
 def count_literal_sets(n: int, widest: int) -> int:

@@ -108,6 +108,8 @@ class Thresholds(_Stretches):
     A version space is a range of thresholds, so Halving takes constant time a round at any n.
     """
 
+    split_cost = 0
+
     def __init__(self, n: int) -> None:
         super().__init__(n)
         self.size = self.n + 1
@@ -123,10 +125,6 @@ class Thresholds(_Stretches):
 
     def draw(self, rng: Random) -> Concept:
         return self._from(rng.randrange(self.size))
-
-    @property
-    def split_cost(self) -> float:
-        return 0
 
     def everything(self) -> range:
         return range(self.size)

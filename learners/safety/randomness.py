@@ -8,7 +8,7 @@ import tempfile
 import time
 import traceback
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -83,14 +83,11 @@ def watching_import() -> Iterator[None]:
 
 @contextmanager
 def _wrapped(functions: Sequence[tuple[Any, str]], wrap: Callable[[Any], Any]) -> Iterator[None]:
-    originals = [(owner, name, getattr(owner, name)) for owner, name in functions]
-    for owner, name, original in originals:
-        setattr(owner, name, wrap(original))
-    try:
+    with ExitStack() as restore:
+        for owner, name in functions:
+            restore.callback(setattr, owner, name, original := getattr(owner, name))
+            setattr(owner, name, wrap(original))
         yield
-    finally:
-        for owner, name, original in originals:
-            setattr(owner, name, original)
 
 
 def _noting_no_seed(original: Callable[..., Any]) -> Callable[..., Any]:
