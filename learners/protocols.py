@@ -20,8 +20,11 @@ Array: TypeAlias = np.typing.NDArray[Any]
 Examples: TypeAlias = Sequence[tuple[Any, Any]]
 Query: TypeAlias = Callable[[Any, int], Any]
 Oracle: TypeAlias = Callable[[Query, Ratio, Ratio], float | None]
-"""Given a query, mu and theta: the chance that query(x, label) is true, to within a factor
-1 ± mu; or None, which is allowed only if that chance is below theta."""
+"""A statistical oracle, which takes a query, mu and theta.
+
+It returns the chance that query(x, label) is true, to within a factor 1 ± mu; or None, which is
+allowed only if that chance is below theta.
+"""
 Output: TypeAlias = Literal["label", "number", "mixture"]
 Member: TypeAlias = Callable[[Any], int]
 Equivalent: TypeAlias = Callable[[Any], Any]

@@ -38,7 +38,7 @@ from learners.safety.faults import LearnerFault
 
 
 class ReadOnceLearner(BitAsker):
-    """Learns read-once formulas by queries. Each counterexample reveals another relevant variable."""
+    """Learns read-once formulas by queries. Each counterexample reveals a new relevant variable."""
 
     def learn(self, member: Member, equivalent: Equivalent) -> Expression:
         known: list[Literal] = []

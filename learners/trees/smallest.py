@@ -19,7 +19,7 @@ Test = tuple[int, int, int]
 
 
 class SmallestTree(TreeLearner):
-    """Finds, for small data, the tree with fewest leaves among those with fewest training errors."""
+    """Finds the tree with fewest training errors and then fewest leaves. For small data only."""
 
     cost = 10
 
