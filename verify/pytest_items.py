@@ -15,7 +15,7 @@ from verify.reports.formats import render
 from verify.results.result import Section, Verdict
 from verify.running.host import Host, run_for_a_caller
 from verify.running.job import Runner
-from verify.running.plan import Plan, Task, plans_of
+from verify.running.plan import Plan, PlannedPoint, plans_of
 from verify.running.schedule import run_plans
 from verify.running.settings import Settings
 
@@ -31,10 +31,10 @@ class ClaimFile(pytest.File):
         finally:
             self.host.close()
         for plan in plans:
-            for task in plan.tasks:
-                point = point_text(task.job.params)
-                name = f"{plan.claim.name}[{point}]" if point else plan.claim.name
-                yield PointTest.from_parent(self, name=name, plan=plan, task=task, run=self.run)
+            for point in plan.points:
+                where = point_text(point.job.params)
+                name = f"{plan.claim.name}[{where}]" if where else plan.claim.name
+                yield PointTest.from_parent(self, name=name, plan=plan, point=point, run=self.run)
 
     def teardown(self) -> None:
         self.host.close()
@@ -43,15 +43,15 @@ class ClaimFile(pytest.File):
 class PointTest(pytest.Item):
     """What a claim expects of all its points together is checked with the last of them."""
 
-    def __init__(self, *, plan: Plan, task: Task, run: Runner, **others: Any) -> None:
+    def __init__(self, *, plan: Plan, point: PlannedPoint, run: Runner, **others: Any) -> None:
         super().__init__(**others)
-        self.plan, self.task, self.run = plan, task, run
+        self.plan, self.point, self.run = plan, point, run
 
     def runtest(self) -> None:
-        section = self._finished(replace(self.plan, tasks=[self.task]))
+        section = self._finished(replace(self.plan, points=[self.point]))
         (result,) = section.results
         failed = section.fails_alone(result)
-        is_last = self.task is self.plan.tasks[-1]
+        is_last = self.point is self.plan.points[-1]
         if not failed and is_last and (section.is_joint or result.verdict is Verdict.SKIPPED):
             section = self._finished(self.plan)
             failed = bool(section.fails_jointly)

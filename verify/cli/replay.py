@@ -49,9 +49,8 @@ def run(arguments: Namespace) -> int:
 
 def _claim_of(section: Section, known: Sequence[Claim]) -> tuple[Claim, bool]:
     """The section's claim, and whether the user has agreed to run its code."""
-    saved = from_table(
-        section.name, section.declaration, Path(section.file) if section.file else None
-    )
+    file = Path(section.file) if section.file else None
+    saved = from_table(section.name, section.declaration, file)
     saved = with_relative_paths(replace(saved, folder=Path(section.folder)))
     for claim in (with_relative_paths(claim) for claim in known if claim.name == saved.name):
         if declaration(claim) == declaration(saved):
@@ -85,10 +84,10 @@ def _changed_files(claim: Claim, section: Section) -> list[Path]:
 
 
 def _replay(jobs: Sequence[Job], settings: Settings) -> int:
-    outcomes = {number: outcome.value for number, outcome in run_in_forks(jobs, settings.jobs)}
+    outcomes = dict(run_in_forks(dict(enumerate(jobs)), settings.jobs))
     failures = []
     for number, job in enumerate(jobs):
-        if isinstance(difference := outcomes[number], BadInput):
+        if isinstance(difference := outcomes[number].value, BadInput):
             raise difference
         if difference:
             place = f"{job.claim.name} {point_text(job.params)}".strip()

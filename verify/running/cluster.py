@@ -6,7 +6,7 @@ import pickle
 import sys
 import tempfile
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from concurrent.futures import CancelledError
 from dataclasses import replace
 from pathlib import Path
@@ -17,14 +17,14 @@ import cloudpickle
 from verify.claims.claim import folder_of
 from verify.errors import BadInput
 from verify.running.host import Host
-from verify.running.job import Job, Outcome, Outcomes
+from verify.running.job import Job, Jobs, Outcome, Outcomes
 from verify.usercode.own_packages import HOME, PACKAGES, own_source
 
 PATIENCE = 20
 """Seconds to wait for the scheduler, and then for its first worker."""
 
 
-def run_on_cluster(jobs: Sequence[Job], address: str, files: Iterable[Path]) -> Outcomes:
+def run_on_cluster(jobs: Jobs, address: str, files: Iterable[Path]) -> Outcomes:
     """The files are sent along. Dask gives a dead worker's jobs to another."""
     if not jobs:
         return
@@ -38,35 +38,31 @@ def run_on_cluster(jobs: Sequence[Job], address: str, files: Iterable[Path]) -> 
         _require_this_version(client, address)
         content = {file: file.read_bytes() for file in set(_with_neighbours(files))}
         bundle = client.submit(bytes, pickle.dumps(content))
-        pickled = [cloudpickle.dumps(job) for job in jobs]
+        pickled = [cloudpickle.dumps(job) for job in jobs.values()]
         futures = client.map(_run_on_a_worker, pickled, bundle=bundle, pure=False)
-        numbers = {future.key: number for number, future in enumerate(futures)}
+        keys = {future.key: key for key, future in zip(jobs, futures, strict=True)}
         for future in distributed.as_completed(futures, loop=client.loop):
-            number = numbers[future.key]
+            key = keys[future.key]
             try:
                 outcome = future.result()
             except distributed.KilledWorker:
-                outcome = Outcome(jobs[number].failure("every worker that took this point died"))
+                outcome = Outcome(jobs[key].failure("every worker that took this point died"))
             except (CancelledError, OSError) as problem:
                 print(f"note: the cluster was lost: {problem}", file=sys.stderr)
                 return
             except Exception as problem:
                 raise BadInput(f"a worker of {address} cannot run tightbound: {problem}") from None
-            yield number, outcome
+            yield key, outcome
 
 
 def _with_neighbours(files: Iterable[Path]) -> Iterator[Path]:
     """The files, and the modules and packages beside them, which a function may import."""
     yield from (files := list(files))
     for folder in {file.parent for file in files if file.suffix == ".py"}:
-        packages = [init.parent for init in folder.glob("*/__init__.py")]
-        inner = (
-            f
-            for p in packages
-            if p.parent != HOME or p.name not in PACKAGES
-            for f in p.rglob("*.py")
-        )
-        yield from filter(Path.is_file, [*folder.glob("*.py"), *inner])
+        yield from filter(Path.is_file, folder.glob("*.py"))
+        for package in (init.parent for init in folder.glob("*/__init__.py")):
+            if folder != HOME or package.name not in PACKAGES:
+                yield from filter(Path.is_file, package.rglob("*.py"))
 
 
 _thread = threading.local()
@@ -83,7 +79,7 @@ def _run_on_a_worker(pickled: bytes, bundle: bytes) -> Outcome:
         _thread.bundle = bundle
     job: Job = pickle.loads(pickled)
     claim = replace(job.claim, folder=_mirrored(folder_of(job.claim)))
-    ((_, outcome),) = _thread.host.run([replace(job, claim=claim)], 1)
+    ((_, outcome),) = _thread.host.run({0: replace(job, claim=claim)}, 1)
     return Outcome(*outcome)
 
 

@@ -11,13 +11,12 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Sequence
 from contextlib import closing, suppress
 
 import cloudpickle
 
 from learners.safety.ownership import is_users_file
-from verify.running.job import Job, Outcomes
+from verify.running.job import Jobs, Outcomes
 from verify.running.pool import run_in_forks
 from verify.usercode.own_packages import HOME
 
@@ -30,7 +29,7 @@ class Host:
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
 
-    def run(self, jobs: Sequence[Job], processes: int | None) -> Outcomes:
+    def run(self, jobs: Jobs, processes: int | None) -> Outcomes:
         if not jobs:
             return
         if not self._process:
@@ -84,10 +83,8 @@ def _end_with(caller: int) -> None:
     os.kill(os.getpid(), signal.SIGTERM)
 
 
-def run_for_a_caller(jobs: Sequence[Job], processes: int | None, host: Host) -> Outcomes:
-    """Jobs with only references go to the host; the others run in forks of this process."""
-    for is_hosted in (False, True):
-        numbers = [i for i, job in enumerate(jobs) if job.needs_fresh_modules == is_hosted]
-        run = host.run if is_hosted else run_in_forks
-        with closing(run([jobs[number] for number in numbers], processes)) as outcomes:
-            yield from ((numbers[i], outcome) for i, outcome in outcomes)
+def run_for_a_caller(jobs: Jobs, processes: int | None, host: Host) -> Outcomes:
+    """Run jobs that need freshly imported modules in the host, and the others in our own forks."""
+    hosted = {key: job for key, job in jobs.items() if job.needs_fresh_modules}
+    yield from run_in_forks({key: jobs[key] for key in jobs if key not in hosted}, processes)
+    yield from host.run(hosted, processes)

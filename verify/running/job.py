@@ -56,11 +56,12 @@ class Job:
         return Outcome(value, hashes, relative(cwd, folder) if read.used_a_relative_path else None)
 
     def failure(self, message: str, traceback: str = "") -> Result:
-        return labelled(
-            error(message, traceback), self.claim.name, self.params, folder_of(self.claim)
-        )
+        result = error(message, traceback)
+        return labelled(result, self.claim.name, self.params, folder_of(self.claim))
 
 
-Outcomes = Generator[tuple[int, Outcome], None, None]
-"""Each job's number and outcome, as they finish. Closing it stops the remaining jobs."""
-Runner = Callable[[Sequence[Job]], Outcomes]
+Jobs = Mapping[Any, Job]
+"""Jobs under keys of the caller's choice."""
+Outcomes = Generator[tuple[Any, Outcome], None, None]
+"""Each job's key and outcome, as they finish. Closing the generator stops the remaining jobs."""
+Runner = Callable[[Jobs], Outcomes]

@@ -32,15 +32,18 @@ class Journal:
         self.is_default, self.resume = named is None, resume
         self._database: sqlite3.Connection | None = None
         self._is_usable = True
-        if problem := self._attempt("SELECT 1")[1]:
+        try:
+            self._query("SELECT 1")
+        except (sqlite3.Error, OSError) as problem:
             if named or resume:
-                raise BadInput(f"cannot use {self.path} as a journal: {problem}")
+                raise BadInput(f"cannot use {self.path} as a journal: {problem}") from None
             self._give_up(problem)
 
     def get(self, key: str) -> Outcome | None:
-        row, problem = self._attempt("SELECT result FROM points WHERE key = ?", key)
-        if problem:
-            raise BadInput(f"the journal is damaged ({problem}); run without --resume")
+        try:
+            row = self._query("SELECT result FROM points WHERE key = ?", key)
+        except (sqlite3.Error, OSError) as problem:
+            raise BadInput(f"the journal is damaged ({problem}); run without --resume") from None
         with suppress(zlib.error, ValueError, TypeError, KeyError):  # none, or a damaged one
             data = json.loads(zlib.decompress(row[0]))
             return Outcome(from_data(data), data["hashes"], data["cwd"])
@@ -49,11 +52,11 @@ class Journal:
     def put(self, key: str, outcome: Outcome) -> None:
         """An error is not saved: its cause may lie outside the key, as a missing library does."""
         if self._is_usable and outcome.value.verdict is not Verdict.ERROR:
-            data = json.dumps(
-                {**to_data(outcome.value), "hashes": outcome.hashes, "cwd": outcome.cwd}
-            )
-            row = key, time.time(), zlib.compress(data.encode(), 1)
-            if problem := self._attempt("INSERT OR REPLACE INTO points VALUES (?, ?, ?)", *row)[1]:
+            data = {**to_data(outcome.value), "hashes": outcome.hashes, "cwd": outcome.cwd}
+            row = key, time.time(), zlib.compress(json.dumps(data).encode(), 1)
+            try:
+                self._query("INSERT OR REPLACE INTO points VALUES (?, ?, ?)", *row)
+            except (sqlite3.Error, OSError) as problem:
                 self._give_up(problem)
 
     def close(self) -> None:
@@ -61,19 +64,16 @@ class Journal:
             self._database.close()
             self._database = None
 
-    def _attempt(self, statement: str, *values: object) -> tuple[Any, Exception | None]:
-        """The first row, or what went wrong. A damaged default journal is replaced first."""
+    def _query(self, statement: str, *values: object) -> Any:
+        """The statement's first row. A damaged default journal is replaced by a new one."""
         try:
-            try:
-                return self._first_row(statement, values), None
-            except sqlite3.DatabaseError as damage:
-                # A locked file or a full disk is an OperationalError, and no damage.
-                if not self.is_default or isinstance(damage, sqlite3.OperationalError):
-                    raise
-                self._set_aside(damage)
-                return self._first_row(statement, values), None
-        except (sqlite3.Error, OSError) as problem:
-            return None, problem
+            return self._first_row(statement, values)
+        except sqlite3.DatabaseError as damage:
+            # A locked file or a full disk is an OperationalError, and no damage.
+            if not self.is_default or isinstance(damage, sqlite3.OperationalError):
+                raise
+            self._set_aside(damage)
+            return self._first_row(statement, values)
 
     def _first_row(self, statement: str, values: tuple[object, ...]) -> Any:
         self._database = self._database or _opened(self.path, is_default=self.is_default)
@@ -97,13 +97,9 @@ def _opened(path: Path, *, is_default: bool) -> sqlite3.Connection:
     # Each point is its own transaction. Not waiting for the disk risks only a power cut.
     database.execute("PRAGMA synchronous = OFF")
     database.execute("BEGIN IMMEDIATE")
-    marks = [
-        database.execute(f"PRAGMA {x}").fetchone()[0] for x in ("application_id", "user_version")
-    ]
-    if (
-        marks != [_APPLICATION, FORMAT]
-        and database.execute("SELECT 1 FROM sqlite_master").fetchone()
-    ):
+    marks = database.execute("SELECT * FROM pragma_application_id, pragma_user_version").fetchone()
+    has_tables = database.execute("SELECT 1 FROM sqlite_master").fetchone()
+    if has_tables and marks != (_APPLICATION, FORMAT):
         database.close()
         raise sqlite3.DatabaseError("it holds something else, or is from a later version")
     database.execute(f"PRAGMA application_id = {_APPLICATION}")

@@ -1,4 +1,4 @@
-"""Running the tasks of plans: reusing what the journal has, and saving what is new."""
+"""Running the points of plans: reusing what the journal has, and saving what is new."""
 
 import sys
 from collections.abc import Iterator, Sequence
@@ -10,67 +10,65 @@ from pathlib import Path
 from tqdm import tqdm
 
 from verify.claims.claim import declaration, folder_of
-from verify.formatting import points
+from verify.formatting import counted
 from verify.running.job import Outcome, Runner
 from verify.running.journal import Journal
-from verify.running.plan import Plan, Task
+from verify.running.plan import Plan, PlannedPoint
 from verify.usercode.own_packages import own_source
 from verify.usercode.paths import relative
 from verify.usercode.reads import ABSENT, REWRITTEN, digest
 
 
 def run_plans(plans: Sequence[Plan], run: Runner, journal: Journal | None = None) -> None:
-    """Give each task its outcome. A file that changes stops the run, lest it mix two versions."""
-    tasks = [task for plan in plans for task in plan.tasks]
+    """Give each point its outcome. Stops if a file changes, so as not to mix two versions of it."""
+    points = [point for plan in plans for point in plan.points]
     keys = [key for plan in plans for key in _keys(plan)] if journal else []
     if journal and journal.resume:
-        _resume(tasks, keys, journal)
-    waiting = [number for number, task in enumerate(tasks) if not task.outcome]
+        _resume(points, keys, journal)
+    waiting = {number: point.job for number, point in enumerate(points) if not point.outcome}
     seen: dict[Path, str] = {}
     # With disable=None the bar shows only on a terminal.
     bar = tqdm(total=len(waiting), unit="point", leave=False, disable=None, file=sys.stderr)
-    with bar, closing(run([tasks[number].job for number in waiting])) as outcomes:
-        for index, outcome in outcomes:
-            task = tasks[waiting[index]]
-            if changed := next(_changed_files(task, outcome, seen), None):
+    with bar, closing(run(waiting)) as outcomes:
+        for number, outcome in outcomes:
+            if changed := next(_changed_files(points[number], outcome, seen), None):
                 print(f"Stopped, since {str(changed)!r} changed during the run.", file=sys.stderr)
                 return
             if journal:
-                journal.put(keys[waiting[index]], outcome)
-            task.outcome = outcome
+                journal.put(keys[number], outcome)
+            points[number].outcome = outcome
             bar.update()
 
 
-def _resume(tasks: Sequence[Task], keys: Sequence[str], journal: Journal) -> None:
+def _resume(points: Sequence[PlannedPoint], keys: Sequence[str], journal: Journal) -> None:
     now = cache(digest)
-    for task, key in zip(tasks, keys, strict=True):
-        folder, saved = folder_of(task.job.claim), journal.get(key)
+    for point, key in zip(points, keys, strict=True):
+        folder, saved = folder_of(point.job.claim), journal.get(key)
         if saved and saved.cwd in (None, relative(Path.cwd(), folder)):
             is_current = all(now(folder / name) == then for name, then in saved.hashes.items())
-            task.outcome = saved if is_current else None
-    done = sum(bool(task.outcome) for task in tasks)
-    print(f"Resuming with {done:,} of {points(len(tasks))} done.", file=sys.stderr)
+            point.outcome = saved if is_current else None
+    done = sum(bool(point.outcome) for point in points)
+    print(f"Resuming with {done:,} of {counted(len(points), 'point')} done.", file=sys.stderr)
 
 
 def _keys(plan: Plan) -> Iterator[str]:
-    """For each task, a hash of all that its result is known to depend on before it runs."""
+    """Each point's key in the journal: a hash of the inputs that are known before it runs."""
     declared = {key: x for key, x in declaration(plan.claim).items() if key != "note"}
-    shared = sha256(
-        repr((own_source(), plan.claim.name, declared, plan.settings.reported)).encode()
-    )
-    for number, task in enumerate(plan.tasks):
-        key = shared.copy()
-        key.update(repr((number, task.hashes)).encode())
+    shared = repr((own_source(), plan.claim.name, declared, plan.settings.reported))
+    of_the_claim = sha256(shared.encode())
+    for number, point in enumerate(plan.points):
+        key = of_the_claim.copy()
+        key.update(repr((number, point.hashes)).encode())
         yield key.hexdigest()
 
 
-def _changed_files(task: Task, outcome: Outcome, seen: dict[Path, str]) -> Iterator[Path]:
-    """Those that differ from what the vetting or an earlier point read."""
-    for name, now in (*task.hashes.items(), *outcome.hashes.items()):
-        file = folder_of(task.job.claim) / name
+def _changed_files(point: PlannedPoint, outcome: Outcome, seen: dict[Path, str]) -> Iterator[Path]:
+    """The files whose hashes differ from those that the vetting or an earlier point saw."""
+    for name, now in (*point.hashes.items(), *outcome.hashes.items()):
+        file = folder_of(point.job.claim) / name
         if now == REWRITTEN:
             seen[file] = now
-        elif (
-            now != ABSENT and seen.setdefault(file, now) not in (now, REWRITTEN) and file.is_file()
-        ):
-            yield file
+        elif now != ABSENT:
+            first = seen.setdefault(file, now)
+            if first not in (now, REWRITTEN) and file.is_file():
+                yield file

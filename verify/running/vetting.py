@@ -3,7 +3,6 @@
 import sys
 import threading
 from collections.abc import Iterator, Sequence
-from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from learners.safety.ownership import file_of, is_users_file
@@ -17,7 +16,7 @@ from verify.usercode.reads import SETTINGS_CHANGED
 class ListedPoint(NamedTuple):
     """A point as plain data, which can go from one process to another."""
 
-    choices: Sequence[Pick]
+    choices: tuple[Pick, ...]
     params: dict[str, Any]
     references: tuple[str, ...]
 
@@ -33,21 +32,20 @@ def listed_points(claim: Claim) -> list[ListedPoint]:
 
 
 class Vetted(NamedTuple):
-    is_foreign: list[bool]
-    """For each point, whether its learner or its game is users' code."""
+    foreign: set[tuple[Pick, ...]]
+    """The `choices` of each point whose learner or game is users' code."""
     libraries: list[str] | None
     """The libraries' modules that are now loaded; None if they must not be imported in advance."""
 
 
 def vetted(claim: Claim, *, points: Sequence[ListedPoint]) -> Vetted:
     """Build the points' learners, games and relations, without playing. Raises BadInput."""
-    is_foreign = []
+    foreign = set()
     for point in points:
-        problems = [
-            Problem(sample, dry=True) for sample in _samples(point_at(claim, point.choices))
-        ]
-        is_foreign.append(any(problem.is_foreign for problem in problems))
-    return Vetted(is_foreign, _libraries() if points[0].references else [])
+        for sample in _samples(point_at(claim, point.choices)):
+            if Problem(sample, dry=True).is_foreign:
+                foreign.add(point.choices)
+    return Vetted(foreign, _libraries() if points[0].references else [])
 
 
 def _libraries() -> list[str] | None:
@@ -64,8 +62,6 @@ def _samples(point: Point) -> Iterator[Point]:
         space.samples() if isinstance(space, Interval) else [next(iter(space))]
         for space in point.spaces.values()
     ]
-    for row in zip_longest(*columns) if columns else [()]:
-        members = [
-            c[0] if member is None else member for member, c in zip(row, columns, strict=True)
-        ]
+    for i in range(max(map(len, columns), default=1)):
+        members = [column[i] if i < len(column) else column[0] for column in columns]
         yield point.at(dict(zip(point.spaces, members, strict=True)))

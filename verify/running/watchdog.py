@@ -22,11 +22,11 @@ MEMORY = 4_000_000_000
 TICK = 0.2
 
 
-class BlackBox:
+class CrashRecord:
     """Files that outlive a worker: its process number, the call it was in, and its last words."""
 
     def __init__(self, stem: Path) -> None:
-        self.counters, self.last_words = stem.with_suffix(".calls"), stem.with_suffix(".log")
+        self.counters, self.log = stem.with_suffix(".calls"), stem.with_suffix(".log")
 
     def open(self) -> memoryview:
         self.counters.write_bytes(bytes(16))
@@ -44,7 +44,7 @@ class BlackBox:
 
     def traceback(self) -> str:
         """The foreign frames that faulthandler saw, outermost first."""
-        text = self.last_words.read_text(errors="replace") if self.last_words.exists() else ""
+        text = self.log.read_text(errors="replace") if self.log.exists() else ""
         frames = []
         for line in text.splitlines():
             if "guard.py" in line:
@@ -70,14 +70,14 @@ def detach(scratch: str) -> None:
 
 
 @contextmanager
-def watching(box: BlackBox | None, timeout: float | None) -> Iterator[None]:
+def watching(record: CrashRecord | None, timeout: float | None) -> Iterator[None]:
     """Interrupt a call that hangs, and end the worker if its parent is gone."""
     if not hasattr(signal, "setitimer"):
         yield
         return
     parent, started = os.getppid(), time.monotonic()
     patience = timeout or CALL_SECONDS
-    log = box and box.last_words.open("w")
+    log = record and record.log.open("w")
     call, since = 0, started
 
     def tick(*_: object) -> None:
