@@ -1,7 +1,7 @@
 """Numbers, parameters and users' text as every report spells them."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -12,6 +12,12 @@ def counted(n: int, one: str, many: str = "") -> str:
 
 def points(count: int) -> str:
     return counted(count, "point")
+
+
+def first_few(items: Sequence[str], most: int, separator: str = " ") -> str:
+    """At most so many of the items, and a count of the rest."""
+    rest = f" and {len(items) - most} more" if len(items) > most else ""
+    return separator.join(items[:most]) + rest
 
 
 def number(x: float, digits: int = 4) -> str:

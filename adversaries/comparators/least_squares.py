@@ -25,13 +25,13 @@ def best_fit(xs: Array, ys: Array, radius: float, order: float, known: Array) ->
     weights = min(known, solved, key=lambda w: np.sum((xs @ w - ys) ** 2))
     residuals, sizes = xs @ weights - ys, np.abs(xs) @ np.abs(weights) + np.abs(ys)
     loss, gradient = residuals @ residuals, 2 * residuals @ xs
-    drop = gradient @ weights + radius * np.linalg.norm(gradient, np.inf if order == 1 else 2)
+    dual = np.inf if order == 1 else 2
+    drop = gradient @ weights + radius * np.linalg.norm(gradient, dual)
     rounding = 1e-12 * sizes  # also covers weights that are outside the ball by as much
-    reach = radius * np.linalg.norm(xs, np.inf if order == 1 else 2, axis=1) + np.abs(ys)
+    reach = radius * np.linalg.norm(xs, dual, axis=1) + np.abs(ys)
     low = loss - drop - 1e-13 * reach @ reach
-    return Fit(
-        weights, max(0.0, float(low)), float(loss), float(np.sum((abs(residuals) + rounding) ** 2))
-    )
+    high = np.sum((abs(residuals) + rounding) ** 2)
+    return Fit(weights, max(0.0, float(low)), float(loss), float(high))
 
 
 def _in_two_norm(xs: Array, ys: Array) -> Array:

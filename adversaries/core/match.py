@@ -119,5 +119,11 @@ class OneMoveMatch(Match[Any]):
 
     horizon = 1
 
+    def __init__(self, game: Any, learner: Learner) -> None:
+        self.game, self.learner, self.quantities = game, learner, game.quantities(learner)
+
     def start(self) -> None:
         return None
+
+    def branched(self, how: Branching) -> Self:
+        return type(self)(self.game, self.learner.branched(how)) if self.is_foreign else self

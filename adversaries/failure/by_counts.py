@@ -81,9 +81,11 @@ def _compositions(total: int, parts: int) -> Array:
 
 
 class CountingFitter(CountExperiment):
+    learner: Fitter
+
     def __init__(self, learner: Fitter, setting: Setting, eps: Fraction, meter: Budget) -> None:
-        super().__init__(setting, eps, meter)
-        self.learner, self.fit_cost = learner, learner.trial_cost(len(self.xs))
+        super().__init__(learner, setting, eps, meter)
+        self.fit_cost = learner.trial_cost(len(self.xs))
 
     def parts(self, size: int) -> Sequence[int]:
         return self.learner.parts(size)

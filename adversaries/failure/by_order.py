@@ -21,9 +21,7 @@ MAX_STATES = 100_000
 class Fitting(ListedExperiment):
     """The plain way: draw each sample, and fit it."""
 
-    def __init__(self, learner: Fitter, setting: Setting, eps: Fraction, meter: Budget) -> None:
-        super().__init__(setting, eps, meter)
-        self.learner = learner
+    learner: Fitter
 
     def trial_cost(self, size: int) -> float:
         return self.learner.trial_cost(len(self.xs)) + size / 10
@@ -31,23 +29,15 @@ class Fitting(ListedExperiment):
     def failures(self, size: int, trials: int, rng: np.random.Generator) -> int:
         self.meter.charge(trials * self.trial_cost(size))
         seed_global_generators(rng)  # a randomised learner is welcome here
-        examples, failures = list(map(self.example, range(2 * len(self.xs)))), 0
-        for _ in range(trials):
-            sample = [examples[c] for c in rng.choice(len(examples), size, p=self.cell_floats)]
-            failures += bool(
-                self.is_bad(self.learner.fit_sample(sample, self.xs, self.noise)).any()
-            )
-        return failures
+        samples = self.samples(size, trials, rng)
+        hypotheses = (self.learner.fit_sample(sample, self.xs, self.noise) for sample in samples)
+        return sum(bool(self.is_bad(labels).any()) for labels in hypotheses)
 
 
 class Replaying(ListedExperiment):
     """An online learner that is never copied: a fresh one is shown each sample."""
 
-    def __init__(
-        self, learner: Predictor[Any], setting: Setting, eps: Fraction, meter: Budget
-    ) -> None:
-        super().__init__(setting, eps, meter)
-        self.learner = learner
+    learner: Predictor[Any]
 
     def trial_cost(self, size: int) -> float:
         return (1 + size + len(self.xs)) * self.learner.cost / 2
@@ -55,11 +45,10 @@ class Replaying(ListedExperiment):
     def failures(self, size: int, trials: int, rng: np.random.Generator) -> int:
         self.meter.charge(trials * self.trial_cost(size))
         learner, failures = self.learner, 0
-        examples = list(map(self.example, range(2 * len(self.xs))))
-        for _ in range(trials):
+        for sample in self.samples(size, trials, rng):
             state = learner.start()
-            for cell in rng.choice(len(examples), size, p=self.cell_floats):
-                state = learner.update(state, *examples[cell])
+            for x, y in sample:
+                state = learner.update(state, x, y)
             failures += bool(self.is_bad(np.array(learner.conclusions(state, self.xs))))
         return failures
 
@@ -67,11 +56,10 @@ class Replaying(ListedExperiment):
 class Streaming(ListedExperiment):
     """An online learner, shown the sample once. Its steps are remembered as a table."""
 
-    def __init__(
-        self, learner: Predictor[Any], setting: Setting, eps: Fraction, meter: Budget
-    ) -> None:
-        super().__init__(setting, eps, meter)
-        self.learner = learner
+    learner: Predictor[Any]
+
+    def __init__(self, learner: Any, setting: Setting, eps: Fraction, meter: Budget) -> None:
+        super().__init__(learner, setting, eps, meter)
         self._forget()
         self.lookups = self.misses = 1
 

@@ -70,9 +70,10 @@ class Measurement:
         assert self.delta
         test, experiment = self.test, self._experiment()
         needed, is_calculated, *_ = self._needed
-        low = max(needed * is_calculated, (test.size + 1) * (self.failure.low > self.delta))
+        calculated = needed if is_calculated else 0
+        low = max(calculated, test.size + 1 if self.failure.low > self.delta else 0)
         is_settled = is_calculated and experiment.falls_steadily and needed <= MAX_SIZE
-        is_sampled = self.failure.sampled and low > needed * is_calculated
+        is_sampled = self.failure.sampled and low > calculated
         value = Fraction(max(needed, low))
         return Enclosure(Fraction(low), value, value if is_settled else np.inf, sampled=is_sampled)
 

@@ -1,6 +1,7 @@
 """One learner in one setting, and the ways to learn how often it fails."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
@@ -9,7 +10,7 @@ import numpy as np
 from adversaries.core.budget import Budget
 from adversaries.core.quantities import Enclosure
 from adversaries.failure.setting import Masses, Setting
-from learners.protocols import Array
+from learners.protocols import Array, Examples
 
 RELATIVE_ERROR = Fraction(1, 10**9)
 """Allowed for sums of probabilities in floats; a thousand times their worst error and more."""
@@ -22,9 +23,8 @@ MAX_BATCH_CELLS = 2_000_000
 def rounded(value: float, absolute_error: float = 1e-300, roundings: float = 0) -> Enclosure:
     """A chance that was calculated in floats, from so many rounded factors."""
     number = Fraction(min(max(float(value), 0.0), 1.0))
-    slack = number * (RELATIVE_ERROR + Fraction(roundings) * ERROR_OF_A_FACTOR) + Fraction(
-        absolute_error
-    )
+    relative_error = RELATIVE_ERROR + Fraction(roundings) * ERROR_OF_A_FACTOR
+    slack = number * relative_error + Fraction(absolute_error)
     return Enclosure(max(number - slack, Fraction(0)), number, min(number + slack, Fraction(1)))
 
 
@@ -61,8 +61,9 @@ class Experiment(ABC):
 class ListedExperiment(Experiment):
     """The distribution is listed. An example is a cell: 2 (index of instance) + label."""
 
-    def __init__(self, setting: Setting, eps: Fraction, meter: Budget) -> None:
+    def __init__(self, learner: Any, setting: Setting, eps: Fraction, meter: Budget) -> None:
         super().__init__(meter)
+        self.learner = learner
         assert isinstance(setting.distribution, Masses)
         self.masses, self.noise, self.eps = setting.distribution, setting.noise, eps
         self.xs = self.masses.xs
@@ -81,3 +82,8 @@ class ListedExperiment(Experiment):
 
     def example(self, cell: int) -> tuple[Any, int]:
         return self.xs[cell // 2], cell % 2
+
+    def samples(self, size: int, trials: int, rng: np.random.Generator) -> Iterator[Examples]:
+        examples = list(map(self.example, range(2 * len(self.xs))))
+        for _ in range(trials):
+            yield [examples[cell] for cell in rng.choice(len(examples), size, p=self.cell_floats)]

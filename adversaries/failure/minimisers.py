@@ -13,15 +13,16 @@ from adversaries.failure.by_counts import CountExperiment
 from adversaries.failure.experiment import MAX_EXACT_BITS, rounded
 from adversaries.failure.rivals import one_rival
 from adversaries.failure.setting import Setting
-from learners.concepts.base import ConceptClass
-from learners.protocols import Array
+from learners.protocols import Array, Fitter
 
 MAX_GROUPS = 20
 
 
 class Minimising(CountExperiment):
-    def __init__(self, H: ConceptClass, setting: Setting, eps: Fraction, meter: Budget) -> None:
-        super().__init__(setting, eps, meter)
+    def __init__(self, learner: Fitter, setting: Setting, eps: Fraction, meter: Budget) -> None:
+        super().__init__(learner, setting, eps, meter)
+        H = learner.minimises_over
+        assert H is not None
         labels = np.array([H.labels(x) for x in self.xs]).T
         self.regions = _distinct_rows(labels != self.truth)
         """For each concept that the distribution can tell apart, where it is wrong."""
@@ -61,9 +62,8 @@ class Minimising(CountExperiment):
         if self.noise or not self.has_target or len(regions := self.regions[self.bad]) > 2000:
             return None
         overlap = regions.astype(np.float32) @ regions.T.astype(np.float32)
-        regions = regions[
-            (overlap == overlap.diagonal()).sum(axis=1) == 1
-        ]  # those with no other inside
+        is_minimal = (overlap == overlap.diagonal()).sum(axis=1) == 1  # no other lies inside it
+        regions = regions[is_minimal]
         members, weights = self._groups(regions)
         if len(weights) > MAX_GROUPS:
             return None

@@ -75,10 +75,8 @@ class Rivals(Experiment):
         one = (binom.pmf(hits, flips, error) * binom.cdf(hits, size - flips, error)).sum(axis=0)
         with np.errstate(divide="ignore"):
             some = -np.expm1(self.count * np.log1p(-np.minimum(one, 1)))
-        chance, left_out = (
-            binom.pmf(flips, size, noise) @ some,
-            self.count * 1e-16 if noise else 1e-300,
-        )
+        chance = binom.pmf(flips, size, noise) @ some
+        left_out = self.count * 1e-16 if noise else 1e-300
         return rounded(chance, left_out, _roundings(size, self.error))
 
     def trial_cost(self, size: int) -> float:
@@ -90,8 +88,7 @@ class Rivals(Experiment):
         for done in range(0, trials, batch):
             flips = rng.binomial(size, float(self.noise), (min(batch, trials - done), 1))
             shape = len(flips), self.count
-            gained, lost = (
-                rng.binomial(n, float(self.error), shape) for n in (flips, size - flips)
-            )
+            gained = rng.binomial(flips, float(self.error), shape)
+            lost = rng.binomial(size - flips, float(self.error), shape)
             failures += int((gained >= lost).any(axis=1).sum())
         return failures

@@ -131,9 +131,7 @@ def restore_distribution(witness: Mapping[str, Any], domain: Domain) -> Distribu
     try:
         if "independent_bits" in witness:
             return read_distribution(IndependentBits(Fraction(witness["independent_bits"])), domain)
-        rows = witness["distribution"]
-        return read_distribution(
-            {domain.restore(r["x"]): Fraction(r["mass"]) for r in rows}, domain
-        )
+        masses = {domain.restore(r["x"]): Fraction(r["mass"]) for r in witness["distribution"]}
+        return read_distribution(masses, domain)
     except ValueError as problem:
         raise IllegalMove(str(problem)) from None

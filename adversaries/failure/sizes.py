@@ -76,8 +76,10 @@ def needed_size(
         if (chance := experiment.calculate(size, thorough=False)) is None:
             share, trials = gauge(experiment, size, int(2000 / delta), steps / 14, rng)
             likely = estimated(round(share * trials), trials, BAR_TAIL)
-            too_small.extend([size] if likely.low > delta else [])
-            enough.extend([size] if likely.high <= delta else [])
+            if likely.low > delta:
+                too_small.append(size)
+            if likely.high <= delta:
+                enough.append(size)
             return share > delta
         if chance.low <= delta < chance.high:
             chance = experiment.calculate(size, thorough=True) or chance
@@ -87,7 +89,7 @@ def needed_size(
 
     most = largest_size(experiment, steps)
     is_sampled = experiment.calculate(min(start, most), thorough=False) is None
-    size = least_size(fails, start, most, 0.004 * is_sampled)
+    size = least_size(fails, start, most, 0.004 if is_sampled else 0)
     if not experiment.falls_steadily and calculated.get(size):
         for _ in range(50):
             ahead = range(size + _LOOK_AHEAD, size, -1)
@@ -95,10 +97,11 @@ def needed_size(
                 break
             size = later + 1
     is_calculated = calculated.get(size - 1, size == 0) and calculated.get(size, size > most)
-    for factor in (1.1, 1.4, 2.5) * (size <= most and not is_calculated):  # to close the error bar
-        if not any(size <= m <= factor * size for m in enough):
-            fails(min(most, math.ceil(factor * size)))
-        if not any(size / factor <= m < size for m in too_small):
-            fails(int(size / factor))
+    if size <= most and not is_calculated:  # try nearby sizes, to narrow the error bar
+        for factor in (1.1, 1.4, 2.5):
+            if not any(size <= m <= factor * size for m in enough):
+                fails(min(most, math.ceil(factor * size)))
+            if not any(size / factor <= m < size for m in too_small):
+                fails(int(size / factor))
     low, high = max(m for m in too_small if m < size) + 1, min(m for m in enough if m >= size)
     return Needed(size, is_calculated, low, high)

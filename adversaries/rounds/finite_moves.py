@@ -65,24 +65,20 @@ class RoundMoves(Neighbours, Bisectable):
 
 
 class PointMoves(RoundMoves):
+    @property
+    def ends(self) -> list[Any]:
+        return [self.domain[0], self.domain[self.domain.size - 1]]
+
     @cached_property
     def landmarks(self) -> Sequence[Any]:
-        return self.rules.landmarks(self.state) or [
-            self.domain[0],
-            self.domain[self.domain.size - 1],
-        ]
+        return self.rules.landmarks(self.state) or self.ends
 
     def draw(self, rng: Random) -> Round:
         x = rng.choice(self.landmarks) if rng.random() < 0.5 else self.domain.draw(rng)
         return self.at(x, rng.getrandbits(1))
 
     def extreme(self, rng: Random) -> Round:
-        ends = (
-            self.landmarks[0],
-            self.landmarks[-1],
-            self.domain[0],
-            self.domain[self.domain.size - 1],
-        )
+        ends = self.landmarks[0], self.landmarks[-1], *self.ends
         return self.at(rng.choice(ends), rng.getrandbits(1))
 
     def near(self, move: Any, rng: Random) -> Round | None:

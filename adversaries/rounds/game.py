@@ -24,11 +24,10 @@ class PredictionGame(Declared, Game):
     fewest_rounds = 0
 
     def __init__(self, rounds: int | None, **arguments: Any) -> None:
-        is_endless = rounds is None
-        self.rounds = (
-            None if is_endless else whole("rounds", rounds, self.fewest_rounds, MAX_ROUNDS)
-        )
-        super().__init__(**arguments, rounds=self.rounds)
+        if rounds is not None:
+            rounds = whole("rounds", rounds, self.fewest_rounds, MAX_ROUNDS)
+        self.rounds = rounds
+        super().__init__(**arguments, rounds=rounds)
 
     @abstractmethod
     def rules(self) -> Rules: ...
@@ -80,8 +79,6 @@ class PredictionGame(Declared, Game):
                 yield move
                 state = rules.after(state, move)
 
-        skip, most = (
-            isinstance(rules, HasOpening),
-            min(most, most if self.rounds is None else self.rounds),
-        )
+        skip = int(isinstance(rules, HasOpening))
+        most = most if self.rounds is None else min(most, self.rounds)
         return list(islice(moves(), skip, skip + most))

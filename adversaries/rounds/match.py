@@ -59,7 +59,7 @@ class RoundMatch(
             rules_state,
             prediction,
             loss + charge,
-            false_positives + charge * (not y),
+            false_positives + charge * (not y),  # a product, so that a float loss gives a float
             played + 1,
             is_coarse or is_newly_coarse,
         )
@@ -68,10 +68,8 @@ class RoundMatch(
         return position.state, position.rules_state, *[self.measure(position, q) for q in reads]
 
     def cost(self, position: Position | None = None) -> Cost:
-        rules = self._foreign_rules
-        play = (
-            self.learner.cost + self.rules.cost(position and position.rules_state) + self.overhead
-        )
+        rules, state = self._foreign_rules, position and position.rules_state
+        play = self.learner.cost + self.rules.cost(state) + self.overhead
         by_replay = self.learner.branches_by_replay or (rules and rules.branches_by_replay)
         branch = position.rounds * play / 3 if position and by_replay else 0
         return Cost(play, branch, 0 if self._counts_mistakes else 60)
@@ -147,11 +145,9 @@ class RoundMatch(
         witness: dict[str, Any] = {"rounds": rounds, "repeat_from": loop}
         if isinstance(self.rules, HasOpening) and run.moves:
             witness = {**self.rules.describe(run.moves[0], last.rules_state), **witness}
-        return (
-            witness
-            if self._counts_mistakes
-            else {**witness, "at_least": bool(last.loss >= RUINOUS)}
-        )
+        if not self._counts_mistakes:
+            witness["at_least"] = bool(last.loss >= RUINOUS)
+        return witness
 
     def _shown(self, reads: Collection[str]) -> tuple[list[str], list[str]]:
         """The quantities to show after each round, and those to show only after the last."""

@@ -3,7 +3,6 @@
 import math
 from dataclasses import replace
 from fractions import Fraction
-from functools import partial
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -103,26 +102,23 @@ def _regret(loss: Quantity, best_loss: Quantity) -> Quantity:
         assert best_loss.estimate
         return float(position.loss) - best_loss.estimate(position)
 
-    read = partial(_difference, loss, best_loss)
+    def read(position: Position) -> Value:
+        if loss.counts:
+            mistakes: Value = position.loss - best_loss.read(position)
+            return mistakes
+        own, best = Enclosure.of(loss.read(position)), Enclosure.of(best_loss.read(position))
+        limits = own.low - best.high, own.value - best.value, own.high - best.low
+        is_narrow, is_computed = best.rounded or best.low == best.high, limits[0] != limits[2]
+        return Enclosure(*limits, rounded=is_narrow and is_computed, computed=is_computed)
+
     return Quantity("loss minus best_loss", read, estimate=estimate, least=-math.inf)
-
-
-def _difference(loss: Quantity, best_loss: Quantity, position: Position) -> Value:
-    if loss.counts:
-        mistakes: Value = position.loss - best_loss.read(position)
-        return mistakes
-    own, best = Enclosure.of(loss.read(position)), Enclosure.of(best_loss.read(position))
-    limits = own.low - best.high, own.value - best.value, own.high - best.low
-    is_narrow, is_computed = best.rounded or best.low == best.high, limits[0] != limits[2]
-    return Enclosure(*limits, rounded=is_narrow and is_computed, computed=is_computed)
 
 
 def _enclosed(total: Any, position: Position) -> Enclosure:
     """A sum of a float from each round, which cannot be negative."""
     _, value, high = Enclosure.of(float(total))[:3]
-    slack = (high - value + Fraction(position.rounds, 10**14)) * (
-        10**4 if position.is_coarse else 1
-    )
+    slack = high - value + Fraction(position.rounds, 10**14)
+    slack *= 10**4 if position.is_coarse else 1
     return Enclosure(max(value - slack, Fraction(0)), value, value + slack, True, computed=True)
 
 

@@ -16,21 +16,22 @@ GAINS = {"mistakes": (1, 1), "false_positives": (1, 0), "false_negatives": (0, 1
 """What a mistake adds to each count, by label."""
 
 
-class Voter(Predictor[tuple[Hashable, ...]]):
+Weights = tuple[Hashable, ...]
+
+
+class Voter(Predictor[Weights]):
     """A declared vote as a learner, to be compared with the learner that declares it."""
 
     def __init__(self, vote: WeightedVote) -> None:
         self.vote, self.cost = vote, 1 + len(vote.weights) / 10
 
-    def start(self) -> tuple[Hashable, ...]:
+    def start(self) -> Weights:
         return tuple(self.vote.weights)
 
-    def predict(self, weights: tuple[Hashable, ...], x: tuple[int, ...]) -> int:
+    def predict(self, weights: Weights, x: tuple[int, ...]) -> int:
         return probed("the declared vote", None, self.vote.prediction, weights, x)
 
-    def update(
-        self, weights: tuple[Hashable, ...], x: tuple[int, ...], y: int
-    ) -> tuple[Hashable, ...]:
+    def update(self, weights: Weights, x: tuple[int, ...], y: int) -> Weights:
         return probed("the declared vote", None, self.vote.reweighed, weights, x, y)
 
 
@@ -62,5 +63,5 @@ def ballot(
         can_skip=can_skip,
         counts_towards_label=lambda cell, bit, y: rules.counts_towards_label(cell[1], bit, y),
         is_legal=lambda y, counting: rules.allows_label(state, y, counting),
-        gain=lambda y, erred: GAINS[quantity][y] * erred,
+        gain=lambda y, erred: GAINS[quantity][y] if erred else 0,
     )

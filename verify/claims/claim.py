@@ -69,11 +69,8 @@ def located(claim: Claim, part: str = "") -> Iterator[None]:
     except BadInput:
         raise
     except (ValueError, ArithmeticError, RecursionError) as problem:
-        place = (
-            (f"{claim.file}: " if claim.file else "")
-            + f"[{claim.name}]"
-            + (f" {part}" if part else "")
-        )
+        file = f"{claim.file}: " if claim.file else ""
+        place = f"{file}[{claim.name}] {part}" if part else f"{file}[{claim.name}]"
         cause = "it is nested too deeply" if isinstance(problem, RecursionError) else problem
         raise BadInput(f"{place}: {cause}") from None
 
@@ -130,8 +127,7 @@ def _plain(value: Any) -> Any:
 
 def name_of(thing: object) -> str:
     """An object as reports show it: its declaration if it has one, else its name in <>."""
-    if type(thing).__module__.partition(".")[0] in ("learners", "adversaries", "builtins") and (
-        not callable(thing)
-    ):
+    package = type(thing).__module__.partition(".")[0]
+    if package in ("learners", "adversaries", "builtins") and not callable(thing):
         return spell(thing)
     return f"<{getattr(thing, '__name__', type(thing).__name__).strip('<>')}>"

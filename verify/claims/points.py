@@ -44,11 +44,8 @@ class Interval:
     def samples(self) -> list[Fraction]:
         """Members at and near both ends, which show whether the whole interval is allowed."""
         ends = [end for end in (self.low, self.high) if isinstance(end, Fraction) and end in self]
-        return [
-            self.at(Fraction(1, 2)),
-            *ends,
-            *(self.at(Fraction(k, 10**6)) for k in (1, 999_999)),
-        ]
+        near_the_ends = [self.at(Fraction(k, 10**6)) for k in (1, 999_999)]
+        return [self.at(Fraction(1, 2)), *ends, *near_the_ends]
 
 
 SearchedSet = Interval | Family

@@ -51,10 +51,8 @@ def _with_whole_sizes(link: Link, scope: ClaimScope) -> Link:
     if name is None:
         return link
     link = link.mirrored() if link.right.value == name else link
-    is_alone = link.left.value == name and not link.right.names & {
-        *scope.quantities,
-        *scope.suprema,
-    }
+    measured = {*scope.quantities, *scope.suprema}
+    is_alone = link.left.value == name and not link.right.names & measured
     if not is_alone or (name in sizes and link.relation[0] != "<"):
         size = scope.suprema.get(name, name)
         raise ValueError(

@@ -45,9 +45,8 @@ def _toml(text: str, path: Path) -> dict[str, Any]:
             number = int(at[1]) - 1 if at else len(lines) - 1
             if (plain := lines[number].translate(DASHES).translate(_TYPOGRAPHY)) == lines[number]:
                 message = "it is nested too deeply" if type(problem) is RecursionError else problem
-                raise BadInput(
-                    f"{path}: not valid TOML: {message}" + (_advice(lines[number]) if at else "")
-                ) from None
+                advice = _advice(lines[number]) if at else ""
+                raise BadInput(f"{path}: not valid TOML: {message}{advice}") from None
             lines[number] = plain
     raise BadInput(f"{path}: not valid TOML: it has typographic quotes throughout")
 
@@ -70,10 +69,9 @@ def from_table(name: str, table: object, path: Path | None) -> Claim:
     for key, value in table.items():
         if key not in KEYS:
             dotted = isinstance(value, Mapping) and {"claim", "theorem"} & set(value)
-            advice = f'Write a name with a dot in quotes: ["{name}.{key}"].' if dotted else ""
-            raise BadInput(
-                f"{path}: [{name}]: unknown key `{key}`. {advice or suggestion(key, KEYS)}"
-            )
+            quote = f'Write a name with a dot in quotes: ["{name}.{key}"].'
+            advice = quote if dotted else suggestion(key, KEYS)
+            raise BadInput(f"{path}: [{name}]: unknown key `{key}`. {advice}")
         if key in ("claim", "learner", "against") and not isinstance(value, str):
             raise BadInput(f"{path}: [{name}]: `{key}` must be text in quotes, not {value!r}")
     fields = {key + ("_" if key == "for" else ""): value for key, value in table.items()}

@@ -51,7 +51,8 @@ def _settings(words: Sequence[str]) -> dict[str, list[str]]:
             settings[named[1]], piece = [], named[2]
         if not settings:
             raise BadInput(f"expected NAME=VALUE, as in n=8,16, not `{piece}`")
-        [*settings.values()][-1].extend([piece.strip()] if piece.strip() else [])
+        if piece.strip():
+            [*settings.values()][-1].append(piece.strip())
     return settings
 
 

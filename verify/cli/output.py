@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from verify.cli.arguments import FORMATS
-from verify.cli.writing import require_safe_to_write, write
+from verify.cli.writing import is_a_device, require_safe_to_write, write
 from verify.errors import BadInput
 from verify.reports import sweeps
 from verify.reports.formats import pytest_file, render, text
@@ -38,12 +38,11 @@ class Output:
     ) -> None:
         self.inputs += files_of(sections)  # the points may have read more than their vetting did
         is_partial = any(section.missing for section in sections)
-        folder = self.out.resolve().parent if self.out and not _is_a_device(self.out) else Path()
-        is_brief = brief and self.format == "text"
-        report = (
-            text.overview(sections) if is_brief else render(self.format, sections, settings, folder)
-        )
-        self.put(report, is_partial=is_partial)
+        folder = self.out.resolve().parent if self.out and not is_a_device(self.out) else Path()
+        if brief and self.format == "text":
+            self.put(text.overview(sections), is_partial=is_partial)
+        else:
+            self.put(render(self.format, sections, settings, folder), is_partial=is_partial)
         if self.plots:
             self.plots.mkdir(exist_ok=True)
             for name, content in sweeps.files(sections):
@@ -69,7 +68,3 @@ class Output:
             print(f"{kept} is kept; the unfinished report is in {file}.", file=sys.stderr)
         require_safe_to_write(file, format, self.inputs)
         write(file, content)
-
-
-def _is_a_device(path: Path) -> bool:
-    return path.exists() and not path.is_file()

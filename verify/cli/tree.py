@@ -23,24 +23,23 @@ _TEXTS = {".json": "json", ".txt": "text"}
 
 def run(arguments: Namespace) -> int:
     out, ending = arguments.out, arguments.out.suffix.lower() if arguments.out else ""
+    format, is_picture = arguments.format or _TEXTS.get(ending, ""), ending in plots.ENDINGS
     if out:
-        format = (
-            "picture" if ending in plots.ENDINGS else arguments.format or _TEXTS.get(ending, "")
-        )
-        require_safe_to_write(out, format, inputs=[arguments.file, arguments.test])
-        if ending not in (*plots.ENDINGS, *_TEXTS) and not arguments.format:
+        inputs = [arguments.file, arguments.test]
+        require_safe_to_write(out, "picture" if is_picture else format, inputs)
+        if not (is_picture or format):
             raise BadInput(f"{out} must end in one of {', '.join([*plots.ENDINGS, *_TEXTS])}")
     try:
         study, tree = _study(arguments)
     except ValueError as problem:
         raise BadInput(str(problem)) from None
-    if (arguments.format or _TEXTS.get(ending)) == "json":
+    if format == "json":
         report = json.dumps({**study, "nodes": scores.nodes(tree)}, allow_nan=False) + "\n"
     else:
         report = text.text(study, tree, arguments.depth)
-    if not out or ending in plots.ENDINGS:
+    if not out or is_picture:
         sys.stdout.write(report)
-    if ending in plots.ENDINGS:
+    if is_picture:
         with plots.styled():
             write(out, drawing(tree, study["curve"], arguments.depth, ending))
     elif out:

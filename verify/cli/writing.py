@@ -17,11 +17,15 @@ from verify.reports.formats import csv, pytest_file
 _ONE_OF_OURS = re.compile(r'\A(\{"format": |<\?xml|<!DOCTYPE html|Read )|\d claims?, [\d,]+ point')
 
 
+def is_a_device(path: Path) -> bool:
+    """True if the path exists and is no ordinary file, as with /dev/stdout or a pipe."""
+    return path.exists() and not path.is_file()
+
+
 def require_safe_to_write(out: Path, format: str, inputs: Iterable[Path | None] = ()) -> None:
     """Raises BadInput if a report in this format cannot go there, or would replace users' work."""
     target = out.resolve()
-    is_device = target.exists() and not target.is_file()
-    needed = [path for path in (target, None if is_device else target.parent) if path]
+    needed = [target] if is_a_device(target) else [target, target.parent]
     is_permitted = all(os.access(path, os.W_OK) for path in needed if path.exists())
     if target.is_dir() or not target.parent.is_dir() or not is_permitted:
         raise BadInput(f"cannot write to {out}")
@@ -60,7 +64,7 @@ def write(out: Path, content: bytes) -> None:
     target = out.resolve()
     draft = target.with_name(f".tightbound-{os.getpid()}.part")
     try:
-        if out.exists() and not out.is_file():  # a device or a pipe
+        if is_a_device(out):
             out.write_bytes(content)
             return
         with draft.open("wb") as file:

@@ -53,7 +53,7 @@ def explore(
     is_quick = all(getattr(space, "is_quick", False) for space in point.spaces.values())
     if size > (MAX_ENUMERATED if is_quick else FEW):
         survey.search(rng)
-    each = survey.steps / max(survey.members, 1) + TRIAL_STEPS * foreign
+    each = survey.steps / max(survey.members, 1) + (TRIAL_STEPS if foreign else 0)
     affordable = limits.exhaustive or size * each <= ENUMERATION_STEPS * limits.effort
     enumerated = size <= FEW or (size <= MAX_ENUMERATED and affordable and not survey.failed)
     return survey.summary(complete=enumerated and survey.enumerate())

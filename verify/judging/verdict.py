@@ -46,9 +46,8 @@ def judged(problem: Problem, limits: Limits, rng: Random) -> Result:
     if problem.unmet:
         return _skipped(problem.unmet)
     if not (problem.game and problem.learner):
-        return _of_the_chain(
-            [_without_a_game(problem, link) for link in problem.links], problem, []
-        )
+        links = [_without_a_game(problem, link) for link in problem.links]
+        return _of_the_chain(links, problem, [])
     with watching_draws() if problem.is_foreign else nullcontext() as draws:
         match = seated(problem.learner, problem.game)
         try:
@@ -137,11 +136,8 @@ class Judge:
         if strain == 1 and link.is_defined({name: as_number(quantity.least)}):
             return self._about_the_greatest(link, name)
         objective = breaking_objective(link)
-        if (
-            strain == -1
-            and quantity.counts
-            and link.is_defined({name: as_number(self.finder.rounds)})
-        ):
+        is_hardest_at_0 = strain == -1 and quantity.counts
+        if is_hardest_at_0 and link.is_defined({name: as_number(self.finder.rounds)}):
             # A count never falls, so this link is hardest at the start.
             checked = self.finder.refereed(objective, Finding(Run(), None, "empty run", 1))
         else:
@@ -161,10 +157,8 @@ class Judge:
     def _about_growth(self, link: Link) -> Result:
         """Finite data settles nothing about an unknown constant; the points are only measured."""
         checked = self._greatest(link, min(link.names)) if link.names else None
-        result = _compared(
-            link, _renamed(link, checked.measured) if checked else {}, DOUBTFUL, checked
-        )
-        return replace(result, asymptotic=True, notes=())
+        measured = _renamed(link, checked.measured) if checked else {}
+        return replace(_compared(link, measured, DOUBTFUL, checked), asymptotic=True, notes=())
 
     def _about_suprema(self, link: Link) -> Result:
         """Each supremum is at least what a run attains, and no more if the search was exact."""
@@ -175,9 +169,8 @@ class Judge:
             open_ended = attained._replace(high=math.inf, rounded=False)
             enclosures[name] = attained if checked.finding.exact else open_ended
         shown = min(checked_runs.values(), key=lambda checked: checked.finding.exact)
-        result = _compared(
-            link, enclosures, relation_status(link, enclosures), shown, covers_all=True
-        )
+        status = relation_status(link, enclosures)
+        result = _compared(link, enclosures, status, shown, covers_all=True)
         return result if shown.objective.aim is None else self._with_smallest(result, link, shown)
 
     def _about_the_greatest(self, link: Link, name: str) -> Result:

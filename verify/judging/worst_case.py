@@ -85,7 +85,6 @@ class WorstCaseFinder:
             finding = replace(finding, shortest=None)
         run = shortest_run(self.match, objective, finding, goal)
         shortest = self.refereed(objective, replace(finding, run=run)).transcript
-        is_short_of_it = (
-            isinstance(self.match, SequentialMatch) and objective.of(shortest.values) < goal
-        )
-        return checked.transcript if is_short_of_it else shortest
+        if isinstance(self.match, SequentialMatch) and objective.of(shortest.values) < goal:
+            return checked.transcript
+        return shortest

@@ -44,9 +44,8 @@ def preamble(section: Section) -> Iterator[str]:
 
 def body(section: Section, most_rows: int = MAX_ROWS) -> Iterator[Block]:
     if section.results:
-        yield TableBlock(
-            COLUMNS, [row for result in section.results for row in _rows(result)], NUMERIC
-        )
+        rows = [row for result in section.results for row in _rows(result)]
+        yield TableBlock(COLUMNS, rows, NUMERIC)
     yield from _remarks(section)
     if section.growth:
         yield from _growth(section.growth)

@@ -24,12 +24,9 @@ def statement(section: Section) -> Formula:
 
 
 def conditions(section: Section) -> list[Formula]:
-    name = section.declaration.get("theorem")
-    theorem = THEOREMS.get(name) if name else None
-    texts = [
-        *section.declaration.get("assume", ()),
-        *map(to_text, theorem.conditions if theorem else ()),
-    ]
+    name = section.declaration.get("theorem", "")
+    of_the_theorem = THEOREMS[name].conditions if name in THEOREMS else ()
+    texts = [*section.declaration.get("assume", ()), *map(to_text, of_the_theorem)]
     return [_formula(str(text), section) for text in texts]
 
 

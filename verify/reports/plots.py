@@ -40,8 +40,7 @@ def new_figure(width: float, height: float) -> Any:
 def picture(figure: Any, ending: str) -> bytes:
     """Without a date, so that equal results give equal files."""
     undated = {".svg": {"Date": None, "Creator": None}, ".pdf": {"CreationDate": None}}
-    with warnings.catch_warnings(action="ignore"):  # of letters that the font lacks
-        figure.savefig(
-            file := io.BytesIO(), format=ending[1:], dpi=150, metadata=undated.get(ending)
-        )
+    file = io.BytesIO()
+    with warnings.catch_warnings(action="ignore"):  # about letters that the font lacks
+        figure.savefig(file, format=ending[1:], dpi=150, metadata=undated.get(ending))
     return file.getvalue()

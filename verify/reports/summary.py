@@ -27,18 +27,11 @@ def urgency(section: Section) -> tuple[bool, ...]:
 def overview(sections: Sequence[Section]) -> TableBlock:
     def row(section: Section) -> list[str]:
         done = f"{len(section.results):,} of " if section.missing else ""
-        return [
-            section.name,
-            _outcome(section),
-            f"{done}{section.points:,}",
-            ratio_text(tightest(section)),
-        ]
+        ratio = ratio_text(tightest(section))
+        return [section.name, _outcome(section), f"{done}{section.points:,}", ratio]
 
-    return TableBlock(
-        ("claim", "verdict", "points", "worst/bound"),
-        list(map(row, sections)),
-        ("points", "worst/bound"),
-    )
+    numeric = "points", "worst/bound"
+    return TableBlock(("claim", "verdict", *numeric), list(map(row, sections)), numeric)
 
 
 def _outcome(section: Section) -> str:

@@ -20,9 +20,8 @@ MAX_MARKS = 300
 
 def _swept(results: Sequence[Result]) -> list[str]:
     """Those with numbers for values; or, failing any, those with a few named ones."""
-    values = {
-        name: {r.params[name] for r in results} for name in (results[0].params if results else ())
-    }
+    names = results[0].params if results else ()
+    values = {name: {r.params[name] for r in results} for name in names}
     varying = [name for name in values if len(values[name]) > 1]
     numeric = [name for name in varying if None not in map(as_number, values[name])]
     return numeric or [name for name in varying if len(values[name]) <= MAX_NAMED_VALUES][-1:]
@@ -87,12 +86,9 @@ def _figure(results: Sequence[Result], name: str, blank: int) -> Any:
     left_out += f"\nLeft out: {points(blank)} skipped, in error or not run" if blank else ""
     axes.set(xlabel=shortened(name, 40) + left_out, ylabel="worst case and bound")
     axes.set_title(shortened(results[0].relation, 60) if results[0].links else "", size=9)
-    figure.legend(
-        loc="outside lower center",
-        ncols=3 if max(map(len, series)) < 18 else 2 if max(map(len, series)) < 34 else 1,
-        frameon=False,
-        fontsize=8,
-    )
+    longest = max(map(len, series))
+    columns = 3 if longest < 18 else 2 if longest < 34 else 1
+    figure.legend(loc="outside lower center", ncols=columns, frameon=False, fontsize=8)
     return figure
 
 
@@ -122,13 +118,8 @@ def _bar(result: Result) -> tuple[float, float] | None:
 
 def _marker(kind: str, colour: str) -> dict[str, Any]:
     face = colour if kind == "exact" else "white"
-    return {
-        "marker": "D" if kind == "estimated" else "o",
-        "ls": "",
-        "ms": 5,
-        "mec": colour,
-        "mfc": face,
-    }
+    shape = "D" if kind == "estimated" else "o"
+    return {"marker": shape, "ls": "", "ms": 5, "mec": colour, "mfc": face}
 
 
 def _draw(
@@ -137,14 +128,14 @@ def _draw(
     worsts, bounds = [r.worst for r in results], [r.bound for r in results]
     is_line = is_joined and len(xs) > 1
     axes.plot(xs, bounds, "--" if is_line else "_", color=of_bound, linewidth=1.2, markersize=18)
-    axes.plot(xs * is_line, worsts * is_line, color=colour, linewidth=0.9)
-    marked = list(zip(xs, results, strict=True))[:: math.ceil(len(xs) / MAX_MARKS)]
+    if is_line:
+        axes.plot(xs, worsts, color=colour, linewidth=0.9)
+    plotted = list(zip(xs, results, strict=True))
+    marked = plotted[:: math.ceil(len(xs) / MAX_MARKS)]
     for kind in ("exact", "searched", "estimated"):
         if chosen := [(x, r.worst) for x, r in marked if _kind(r) == kind]:
             axes.plot(*zip(*chosen, strict=True), **_marker(kind, colour), zorder=3)
-    if refuted := [
-        (x, r.worst) for x, r in zip(xs, results, strict=True) if r.verdict is Verdict.REFUTED
-    ]:
+    if refuted := [(x, r.worst) for x, r in plotted if r.verdict is Verdict.REFUTED]:
         axes.plot(*zip(*refuted[:: math.ceil(len(refuted) / MAX_MARKS)], strict=True), **_REFUTED)
     for x, result in marked:
         if (bar := _bar(result)) and (worst := result.worst or 0) < math.inf:
@@ -162,12 +153,8 @@ _REFUTED: dict[str, Any] = {"marker": "o", "ls": "", "ms": 11, "mec": "#c1121f",
 def _key(axes: Any, results: Sequence[Result]) -> None:
     axes.plot([], [], "--", color="#555", label="bound")
     for kind in sorted(set(map(_kind, results))):
-        axes.plot(
-            [],
-            [],
-            **_marker(kind, "#333"),
-            label=f"worst, {kind}" + (" (95%)" if kind == "estimated" else ""),
-        )
+        label = f"worst, {kind}" + (" (95%)" if kind == "estimated" else "")
+        axes.plot([], [], **_marker(kind, "#333"), label=label)
     if any(r.worst == math.inf for r in results):
         axes.plot([], [], "^", color="#333", label="unbounded")
     if any(r.verdict is Verdict.REFUTED for r in results):

@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from verify.formatting import number
+from verify.formatting import first_few, number
 from verify.reports.blocks import TableBlock
 
 MAX_ROWS = 24
@@ -21,9 +21,7 @@ def vector(x: Sequence[Any]) -> str:
     if len(x) <= MAX_NUMBERS:
         return f"({', '.join(map(_cell, x))})"
     named = [f"x{i}={_cell(x_i)}" for i, x_i in enumerate(x, start=1) if x_i]
-    return (
-        " ".join(named[:4]) + (f" and {len(named) - 4} more" if len(named) > 4 else "") or "all 0"
-    )
+    return first_few(named, 4) or "all 0"
 
 
 def _cell(value: Any) -> str:
@@ -39,9 +37,8 @@ def instance(x: Any) -> str:
     if len(x) <= MAX_BITS:
         return "".join(str(int(bit)) for bit in x)
     rare = int(2 * sum(x) <= len(x))
-    names = [f"x{i}" for i, bit in enumerate(x, start=1) if bit == rare]
-    listed = " ".join(names[:5]) + (f" and {len(names) - 5} more" if len(names) > 5 else "")
-    return f"{'on' if rare else 'off'}: {listed}" if names else f"all {'off' if rare else 'on'}"
+    listed = first_few([f"x{i}" for i, bit in enumerate(x, start=1) if bit == rare], 5)
+    return f"{'on' if rare else 'off'}: {listed}" if listed else f"all {'off' if rare else 'on'}"
 
 
 def run_lines(run: Mapping[str, Any], *, shortest: bool) -> Iterator[str]:
@@ -126,15 +123,8 @@ def _row(index: int, played: Mapping[str, Any], shown: Sequence[str]) -> list[st
     prediction, y, values = played["prediction"], played["y"], played.get("after", {})
     after = [number(float(values[name]), 6) if name in values else "" for name in shown]
     is_label = type(y) is int and prediction is not None and "chances" not in played
-    wrong = is_label and prediction != y
-    return [
-        str(index),
-        instance(played["x"]),
-        _cell(prediction),
-        _cell(y),
-        *after,
-        ("mistake" if wrong else ""),
-    ]
+    remark = "mistake" if is_label and prediction != y else ""
+    return [str(index), instance(played["x"]), _cell(prediction), _cell(y), *after, remark]
 
 
 def blocks(rounds: Sequence[Mapping[str, Any]]) -> Iterator[tuple[int, int, int]]:

@@ -11,6 +11,7 @@ from verify.errors import BadInput
 from verify.results.result import FORMAT, Section, from_data
 
 _OF_A_CLAIM = ("name", "declaration", "statement", "hashes", "points")
+_MALFORMED = ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError
 
 
 @contextmanager
@@ -20,17 +21,9 @@ def as_a_report(path: Path) -> Iterator[None]:
         yield
     except BadInput:
         raise
-    except (
-        ValueError,
-        LookupError,
-        TypeError,
-        AttributeError,
-        ArithmeticError,
-        RecursionError,
-    ) as problem:
-        raise BadInput(
-            f"{path} is not a report saved with --format json: {flaw(problem)}"
-        ) from None
+    except _MALFORMED as problem:
+        message = f"{path} is not a report saved with --format json: {flaw(problem)}"
+        raise BadInput(message) from None
 
 
 def read_report(path: Path) -> tuple[list[Section], dict[str, Any]]:

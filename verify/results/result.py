@@ -106,9 +106,8 @@ class Section:
         """With its paths relative to the folder that a report goes to."""
         file = self.file and without_absolute_paths(self.file, place)
         is_in_a_library = self.file and not is_users_file(self.file)
-        return replace(
-            self, file=file, folder="." if is_in_a_library else relative(self.folder, place)
-        )
+        folder = "." if is_in_a_library else relative(self.folder, place)
+        return replace(self, file=file, folder=folder)
 
     def count(self, verdict: Verdict) -> int:
         return sum(result.verdict is verdict for result in self.results)

@@ -38,11 +38,8 @@ class Writer:
         self.preamble: dict[str, None] = {}
 
     def call(self, dialect: Dialect, method: Method, rest: str = "") -> str:
-        x = (
-            "x"
-            if dialect.inputs is dialects.INPUTS["tuple"]
-            else f"{self.source(dialect.inputs)}(x)"
-        )
+        is_plain = dialect.inputs is dialects.INPUTS["tuple"]
+        x = "x" if is_plain else f"{self.source(dialect.inputs)}(x)"
         if isinstance(method, str):
             return f"learner.{method}({x}{rest})"
         return f"{self.source(method)}(learner, {x}{rest})"
@@ -81,11 +78,8 @@ class Writer:
             return f"[SimpleNamespace({methods}) for i in range({len(value)})]"
         if isinstance(value, list | tuple):
             items = ", ".join(map(self.source, value))
-            return (
-                f"[{items}]"
-                if isinstance(value, list)
-                else f"({items}{',' if len(value) == 1 else ''})"
-            )
+            comma = "," if len(value) == 1 else ""
+            return f"[{items}]" if isinstance(value, list) else f"({items}{comma})"
         if isinstance(value, ConceptClass):
             return self._concepts(value)
         if inspect.isclass(value) or inspect.isroutine(value):
@@ -119,9 +113,9 @@ class Writer:
             for helper in (dialects.features, dialects.call, dialects.as_row):
                 if helper is not thing and re.search(rf"\b{helper.__name__}\b", source):
                     self._imported(helper)
-            self.preamble.update(
-                dict.fromkeys((["import numpy as np"] if "np." in source else []) + [source])
-            )
+            if "np." in source:
+                self.preamble["import numpy as np"] = None
+            self.preamble[source] = None
             return str(name)
         file = getattr(module, "__file__", None)
         if "<" in name or not file or thing.__module__.split(".")[0] in ("__main__", "learners"):

@@ -12,6 +12,8 @@ from learners.trees.tree import LEAF, Tree
 from verify.tree_study.reading import Tests
 
 DELTA = 0.05
+BOUNDS = {"occam_functions": "all functions", "occam_trees": "trees of that size"}
+"""The key of each of Occam's bounds, and the hypotheses that it counts."""
 
 
 def learning_curve(
@@ -42,12 +44,8 @@ def learning_curve(
                 "occam_trees": float(np.mean(sized)) if is_bounded else None,  # type: ignore[arg-type]
             }
         )
-    return {
-        "repeats": repeats,
-        "delta": DELTA,
-        "points": points,
-        "notes": list(_caveats(data, points)),
-    }
+    notes = list(_caveats(data, points))
+    return {"repeats": repeats, "delta": DELTA, "points": points, "notes": notes}
 
 
 def _occam(ln_hypotheses: float, size: int, tree: Tree) -> float | None:
@@ -86,7 +84,7 @@ def _caveats(data: Dataset, points: list[dict[str, Any]]) -> Iterator[str]:
             f"Occam's bound does not apply at {len(unfit)} sizes, from {unfit[0]:,} on: some tree "
             "does not fit its examples, because they conflict or it was pruned"
         )
-    for key, name in (("occam_functions", "all functions"), ("occam_trees", "trees of that size")):
+    for key, name in BOUNDS.items():
         if bounds := [point for point in points if point[key] is not None]:
             useful = next((point["size"] for point in bounds if point[key] < 1), None)
             where = "wherever it applies" if useful is None else f"below {useful:,} examples"

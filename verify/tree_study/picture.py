@@ -6,6 +6,7 @@ from typing import Any
 from learners.trees.tree import LEAF, Tree
 from verify.formatting import counted
 from verify.reports.plots import COLOURS, new_figure, picture, shortened
+from verify.tree_study.curve import BOUNDS
 from verify.tree_study.text import depth_that_fits
 
 MAX_NODES_DRAWN = 100
@@ -45,9 +46,8 @@ def drawing(tree: Tree, curve: Mapping[str, Any] | None, depth: int | None, endi
             path = [x[level - 1], turn, turn, x[level] - 0.04], [y[parent]] * 2 + [y[node]] * 2
             axes[0].plot(*path, color="#999", linewidth=0.8)
             axes[0].text(turn + 0.05, y[node] + 0.05, edges[node], va="bottom", size=7.5)
-    cut = (
-        f", to depth {deepest} of {len(tree.levels) - 1}" if deepest < len(tree.levels) - 1 else ""
-    )
+    whole = len(tree.levels) - 1
+    cut = f", to depth {deepest} of {whole}" if deepest < whole else ""
     title = f"{shortened(tree.target.name, 60)}: {counted(tree.leaves, 'leaf', 'leaves')}{cut}"
     axes[0].set(xlim=(0, width - 0.1), ylim=(0.4 - len(ends), 0.8), title=title)
     axes[0].axis("off")
@@ -69,12 +69,9 @@ def _curve(axes: Any, curve: Mapping[str, Any]) -> None:
     sizes = column("size")
     axes.fill_between(sizes, column("low"), column("high"), alpha=0.2, lw=0, label="5% to 95%")
     axes.plot(sizes, column("error"), "o-", color=COLOURS[0], markersize=4, label="mean error")
-    for key, name, colour in (
-        ("functions", "all functions", 1),
-        ("trees", "trees of that size", 2),
-    ):
-        bounds = [float("nan") if x is None else x for x in column(f"occam_{key}")]
-        known = [x for x in column(f"occam_{key}") if x is not None]
+    for colour, (key, name) in enumerate(BOUNDS.items(), start=1):
+        bounds = [float("nan") if x is None else x for x in column(key)]
+        known = [x for x in column(key) if x is not None]
         state = ": does not apply" if not known else ": vacuous" if min(known) >= 1 else ""
         axes.plot(sizes, bounds, "--", color=COLOURS[colour], label=f"Occam, {name}{state}")
     axes.set(xscale="log", xlabel="training examples", ylabel="error", ylim=(0, 1.02))

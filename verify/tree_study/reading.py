@@ -93,10 +93,8 @@ class Source:
     def _typed(self, sheet: Sheet, marks: set[str], like: dict[str, Column]) -> dict[str, Column]:
         sheet.columns = {name: sheet.columns[name] for name in self.used}
         self._require_classes(sheet)
-        reading = self.reading
-        return Typist(sheet, self.categorical, reading.missing, reading.decimal, marks).columns(
-            like
-        )
+        typist = Typist(sheet, self.categorical, self.reading.missing, self.reading.decimal, marks)
+        return typist.columns(like)
 
     def _require_classes(self, sheet: Sheet) -> None:
         cells = sheet.columns[self.target]

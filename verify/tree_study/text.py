@@ -5,7 +5,7 @@ from typing import Any
 
 from learners.sheets.files import UTF_8
 from learners.trees.tree import Tree
-from verify.formatting import counted, printable
+from verify.formatting import counted, first_few, printable
 from verify.reports.blocks import TableBlock
 from verify.reports.formats.text import lay_out
 
@@ -41,18 +41,15 @@ def _account(read: Mapping[str, Any]) -> Iterator[str]:
 def _reading(study: Mapping[str, Any]) -> Iterator[str | TableBlock]:
     yield from _account(study["read"])
     classes = [f"{name} ({count:,})" for name, count in study["classes"].items()]
-    listed = ", ".join(classes[:12]) + (
-        f" and {len(classes) - 12} more" if len(classes) > 12 else ""
-    )
+    listed = first_few(classes, 12, ", ")
     yield f"The target is `{study['target']}`, of entropy {study['entropy']:.4f}: {listed}."
     rows = []
     for attribute in study["attributes"]:
         name, kind, values, missing = attribute.values()
         gain, ratio = study["gains"][name], study["gain_ratios"][name]
         shown = "" if ratio is None else f"{ratio:.4f}"
-        rows.append(
-            [name, kind, f"{values:,}", (f"{missing:,}" if missing else ""), f"{gain:.4f}", shown]
-        )
+        gaps = f"{missing:,}" if missing else ""
+        rows.append([name, kind, f"{values:,}", gaps, f"{gain:.4f}", shown])
     if rows:
         numeric = "values", "missing", "gain", "gain ratio"
         yield TableBlock(("attribute", "kind", *numeric), rows, numeric)
@@ -68,12 +65,11 @@ def _accuracy(study: Mapping[str, Any]) -> Iterator[str | TableBlock]:
         "cross_validation": f"{folds}-fold cross-validation",
         "test": "test",
     }
-    scores = [
-        (label, study[key]["correct"], study[key]["total"])
-        for key, label in labels.items()
-        if study[key]
+    scores = {labels[key]: study[key] for key in labels if study[key]}
+    rows = [
+        [label, f"{x['correct']:,}", f"{x['total']:,}", f"{x['correct'] / x['total']:.1%}"]
+        for label, x in scores.items()
     ]
-    rows = [[label, f"{a:,}", f"{b:,}", f"{a / b:.1%}"] for label, a, b in scores]
     numeric = "correct", "total", "accuracy"
     yield TableBlock(("", *numeric), rows, numeric)
     if curve := study["curve"]:
@@ -84,9 +80,8 @@ def _accuracy(study: Mapping[str, Any]) -> Iterator[str | TableBlock]:
         )
         header = "examples", "mean error", "5%", "95%", "all functions", "trees"
         points = map(dict.values, curve["points"])
-        yield TableBlock(
-            header, [[f"{size:,}", *map(_error, rest)] for size, *rest in points], header
-        )
+        rows = [[f"{size:,}", *map(_error, rest)] for size, *rest in points]
+        yield TableBlock(header, rows, header)
         yield from (f"Note: {note}." for note in curve["notes"])
 
 

@@ -112,9 +112,9 @@ def ignore_users_bytecode() -> None:
 
 def _attempted(source: Source, contested: set[str]) -> ModuleType | BaseException:
     try:
-        return (
-            _from_file(source, contested) if source.file else importlib.import_module(source.name)
-        )
+        if source.file:
+            return _from_file(source, contested)
+        return importlib.import_module(source.name)
     except (Interruption, KeyboardInterrupt):
         raise
     except BaseException as problem:
@@ -186,10 +186,10 @@ class _Neighbours:
 
     @staticmethod
     def find_spec(name: str, path: Sequence[str] | None, target: Any = None) -> ModuleSpec | None:
-        specs = (PathFinder.find_spec(name, folders) for folders in _search_paths.values())
-        found = {} if path else {spec.origin: spec for spec in specs if spec and spec.origin}
         if path or _is_a_library(name):
             return None
+        specs = (PathFinder.find_spec(name, folders) for folders in _search_paths.values())
+        found = {spec.origin: spec for spec in specs if spec and spec.origin}
         if not found:  # the result may depend on its absence
             for folder in chain.from_iterable(_search_paths.values()):
                 note_read(Path(folder, f"{name}.py"))

@@ -83,22 +83,17 @@ def recording() -> Iterator[Recording]:
 
 def note_read(path: Path) -> None:
     """Record a file that this project reads for the user, such as a table of concepts."""
-    for current in _recordings[-1:]:
-        current.read(path)
+    if _recordings:
+        _recordings[-1].read(path)
 
 
 def record_users_reads() -> None:
     """From now on, record what users' code imports and opens too. This cannot be undone."""
     sys.addaudithook(_on_event)
-    for owner, name in (
-        (os.path, "exists"),
-        (os.path, "isfile"),
-        (Path, "exists"),
-        (Path, "is_file"),
-    ):
-        setattr(
-            owner, name, _recording_the_file(getattr(owner, name))
-        )  # these raise no audit event
+    # These functions raise no audit event.
+    for owner, names in {os.path: ("exists", "isfile"), Path: ("exists", "is_file")}.items():
+        for name in names:
+            setattr(owner, name, _recording_the_file(getattr(owner, name)))
 
 
 def _on_event(event: str, arguments: tuple[Any, ...]) -> None:

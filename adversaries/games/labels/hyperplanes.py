@@ -52,12 +52,8 @@ class Ball:
     """Where instances may lie. A mistake has no tolerance, so near a limit this is exact."""
 
     def __init__(self, n: int, radius: Length, margin: Length, *, intercept: bool) -> None:
-        self.n, self.radius, self.margin, self.intercept = (
-            n,
-            float(radius),
-            float(margin),
-            intercept,
-        )
+        self.n, self.intercept = n, intercept
+        self.radius, self.margin = float(radius), float(margin)
         self.squared_reach = max(Fraction(0), _squared(radius, 0) - intercept)
         self.squared_margin = _squared(margin, math.inf)
         self.reach = math.sqrt(self.squared_reach)

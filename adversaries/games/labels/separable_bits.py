@@ -68,11 +68,8 @@ class GapRules(FiniteRules, HasOpening):
             if not is_sound or len(weights) != len(move.weights) or sum(weights.values()) > self.U:
                 raise IllegalMove(f"the opening must be weights of total at most {self.U}")
             return Weighting(move.weights)
-        if (
-            type(move) is not Round
-            or move.x not in self.domain
-            or move.y not in self.labels(u, move.x)
-        ):
+        is_round = type(move) is Round and move.x in self.domain
+        if not is_round or move.y not in self.labels(u, move.x):
             raise IllegalMove(f"{move} is on the wrong side of the weights, or within the margin")
         return u
 
@@ -126,9 +123,8 @@ class Weightings(EndlessMoves):
         return [self._votes(needed, range(self.n), [1] * self.n) for needed in (finest, 1)]
 
     def draw(self, rng: Random) -> Weighting:
-        needed = rng.choice(
-            [self.finest, rng.randint(1, self.finest), rng.randint(1, 2 * self.finest)]
-        )
+        finest = self.finest
+        needed = rng.choice([finest, rng.randint(1, finest), rng.randint(1, 2 * finest)])
         most = rng.choice([1, 1, 2, needed])
         votes = (rng.randint(1, most) for _ in range(self.n))
         return self._votes(needed, rng.sample(range(self.n), self.n), votes)

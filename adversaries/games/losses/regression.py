@@ -194,7 +194,8 @@ class Trials(RealMoves):
     def __init__(self, rules: RegressionRules, stream: Stream) -> None:
         self.rules, self.stream, self.unit = rules, stream, rules.U * rules.X
         left = math.sqrt(max(0, rules.allowance - stream.loss)) / self.unit
-        self.reach = left if left < math.inf else max(FARTHEST, _finite(rules.Y) / self.unit + 1)
+        past_y = rules.Y / self.unit + 1 if math.inf > rules.Y else 1
+        self.reach = left if left < math.inf else max(FARTHEST, past_y)
 
     def numbers(self, move: Any) -> Vector | None:
         if type(move) is not Round:
@@ -251,7 +252,3 @@ class Trials(RealMoves):
         if rng.random() < 0.2:
             return self._aligned()
         return direction(self.rules.n, self.rules.x_norm, rng)
-
-
-def _finite(limit: float) -> float:
-    return limit if limit < math.inf else 0

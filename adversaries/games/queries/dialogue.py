@@ -128,9 +128,10 @@ class Dialogue:
             raise LearnerFault("the learner asked an equivalence query, which this teacher forbids")
         options = self._compared(hypothesis)
         self.hypotheses += 1
-        x = self.choose(len(self.counterexamples), options) if options else None
-        self.counterexamples += [x] if options else []
-        self.accepted |= not options
+        if options:
+            self.counterexamples.append(x := self.choose(len(self.counterexamples), options))
+        else:
+            x, self.accepted = None, True
         self.steps += options.cost
         self._note(Equivalence(hypothesis, x))
         return x

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, partial
 from random import Random
-from typing import Any, Self
+from typing import Any
 
 from adversaries.core.match import Game, OneMoveMatch
 from adversaries.core.moves import IllegalMove, Run
@@ -19,7 +19,7 @@ from learners.arguments import Declared, brief, flag
 from learners.concepts.base import Concept, ConceptClass
 from learners.concepts.domains import Words
 from learners.concepts.own import as_class
-from learners.protocols import Asker, Branching, Examples, Learner
+from learners.protocols import Asker, Examples, Learner
 from learners.safety.faults import LearnerFault
 
 
@@ -116,10 +116,11 @@ class Deviation(LearnerFault):
 class TeacherMatch(OneMoveMatch):
     """A run is a whole dialogue. The learner owns its loop, so it is branched by replay."""
 
+    game: Teacher
     learner: Asker
 
     def __init__(self, game: Teacher, learner: Asker) -> None:
-        self.game, self.learner, self.quantities = game, learner, game.quantities(learner)
+        super().__init__(game, learner)
         self.terms = Terms(game.C, game.membership, game.equivalence, game.admits)
 
     def hold(
@@ -139,20 +140,15 @@ class TeacherMatch(OneMoveMatch):
             raise IllegalMove(f"a dialogue cannot be cut off by {script.cut_off[0]}")
 
         def scripted(number: int, options: Counterexamples) -> Any:
-            if (
-                number >= len(script.counterexamples)
-                or script.counterexamples[number] not in options
-            ):
+            given = script.counterexamples
+            if number >= len(given) or given[number] not in options:
                 raise Deviation()
-            return script.counterexamples[number]
+            return given[number]
 
         dialogue = self.hold(script.target, scripted, script.cut_off)
         if len(dialogue.counterexamples) < len(script.counterexamples):
             raise dialogue.shown_in(Deviation())
         return dialogue
-
-    def branched(self, how: Branching) -> Self:
-        return type(self)(self.game, self.learner.branched(how)) if self.is_foreign else self
 
     def record(self, run: Run, positions: Sequence[Any], reads: Collection[str]) -> dict[str, Any]:
         script, dialogue = run.moves[0], positions[-1]

@@ -1,7 +1,7 @@
 """What games on distributions share: the adversary picks what the claim does not fix."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from fractions import Fraction
 from typing import Any
 
 from adversaries.core.match import Game
@@ -45,8 +45,6 @@ class DistributionGame(Declared, Game):
             if not is_sound or not all(x in self.C.domain for x in given.xs):
                 raise IllegalMove(f"that is not a distribution on {self.C.domain}")
 
-    def restore_setting(self, witness: Mapping[str, Any], **others: Any) -> Setting:
-        setting = Setting(
-            self.C.find(witness["target"]), restore_distribution(witness, self.C.domain)
-        )
-        return replace(setting, **others)
+    def restore_setting(self, witness: Mapping[str, Any], noise: Fraction = Fraction(0)) -> Setting:
+        target = self.C.find(witness["target"])
+        return Setting(target, restore_distribution(witness, self.C.domain), noise)

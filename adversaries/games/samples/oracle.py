@@ -83,10 +83,8 @@ class Interview:
 
 
 class OracleMatch(OneMoveMatch):
+    game: StatisticalOracle
     learner: StatisticalLearner
-
-    def __init__(self, game: StatisticalOracle, learner: StatisticalLearner) -> None:
-        self.game, self.learner, self.quantities = game, learner, game.quantities(learner)
 
     def converse(
         self, setting: Setting, answer: Callable[[int, Question], Answer], extra: Sequence[Any] = ()
@@ -126,15 +124,9 @@ class OracleMatch(OneMoveMatch):
         witness = describe(run.moves[0].setting)
         for row, is_wrong in zip(witness["distribution"], interview.wrong, strict=True):
             row["prediction"] = row["y"] ^ int(is_wrong)
-        pairs = zip(interview.questions, interview.answers, strict=True)
         witness["queries"] = [
-            {
-                "chance": float(q.chance),
-                "mu": float(q.mu),
-                "theta": float(q.theta),
-                "answer": answer,
-            }
-            for q, answer in pairs
+            {"chance": float(q.chance), "mu": float(q.mu), "theta": float(q.theta), "answer": given}
+            for q, given in zip(interview.questions, interview.answers, strict=True)
         ]
         return witness
 

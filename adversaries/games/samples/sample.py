@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass
 from fractions import Fraction
 from functools import lru_cache, partial
 from random import Random
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
@@ -57,7 +57,7 @@ class Sample(DistributionGame):
     ) -> None:
         self.membership = flag("membership", membership)
         self.eps = within("eps", eps, "(0, 1)")
-        within("eps", eps, "[1e-12, 1)")
+        within("eps", eps, "[1e-12, 1)")  # apart, so that the usual message shows (0, 1)
         self.delta = None if delta is None else within("delta", delta, "(0, 1)")
         self.size = None if size is None else whole("size", size, 0, MAX_SIZE)
         if delta is None and size is None:
@@ -152,15 +152,13 @@ class Choice:
 
 
 class SampleMatch(OneMoveMatch):
+    game: Sample
     learner: Fitter | Predictor[Any]
     repeats_exactly = False
 
     def __init__(self, game: Sample, learner: Fitter | Predictor[Any]) -> None:
-        self.game, self.learner, self.quantities = game, learner, game.quantities(learner)
+        super().__init__(game, learner)
         self._outcome = lru_cache(maxsize=8)(self._measured)
-
-    def branched(self, how: Branching) -> Self:
-        return type(self)(self.game, self.learner.branched(how)) if self.is_foreign else self
 
     def _measured(self, choice: Choice) -> Measurement:
         game, setting = self.game, choice.setting
@@ -176,9 +174,9 @@ class SampleMatch(OneMoveMatch):
             kind = CountingFitter if learner.reads_counts else Fitting
             return kind(learner, setting, eps, meter)
         if isinstance(distribution, IndependentBits):
-            bad_rivals = (H.size - 1) * (distribution.p > eps)
+            bad_rivals = H.size - 1 if distribution.p > eps else 0
             return Rivals(bad_rivals, distribution.p, setting.noise, meter)
-        return Minimising(H, setting, eps, meter)
+        return Minimising(learner, setting, eps, meter)
 
     def play(self, position: None, choice: Choice) -> Measurement:
         setting, (low, high) = choice.setting, self.game.noise
@@ -194,7 +192,7 @@ class SampleMatch(OneMoveMatch):
 
     def record(self, run: Run, positions: Sequence[Any], reads: Collection[str]) -> dict[str, Any]:
         outcome: Measurement = positions[-1]
-        low, value, high = map(float, outcome.failure[:3])
+        failure = {name: float(getattr(outcome.failure, name)) for name in ("low", "value", "high")}
         noise, size = run.moves[0].setting.noise, outcome.test.size
         at = f" at noise {brief(noise)}" if noise else ""
         summary = f"with {size:,} example{'s' if size != 1 else ''}{at} {outcome.summary}"
@@ -203,12 +201,7 @@ class SampleMatch(OneMoveMatch):
             **describe(run.moves[0].setting),
             "noise": str(noise),
             "test": asdict(outcome.test),
-            "failure": {
-                "low": low,
-                "value": value,
-                "high": high,
-                "exact": bool(outcome.calculated),
-            },
+            "failure": {**failure, "exact": bool(outcome.calculated)},
             "summary": summary + ("; no size that could be tried was enough" if is_endless else ""),
             "at_least": is_endless,
             "error_bar": outcome.error_bar(min(reads, default="failure")),

@@ -16,6 +16,7 @@ DECLARED = 8
 """Multiplies those if a key or a vote is declared, since it leaves state out on purpose."""
 MERGE_STEPS = 3_000_000
 TRIAL_STEPS = 300
+_WRONG_VOTE = "the learner does not predict as its weighted_vote declares"
 
 
 def held_to_the_learner(
@@ -64,7 +65,7 @@ def seems_to_vote_as_declared(match: VoteTable[Any]) -> bool:
         _vote_beside_learner(match, Random(0)).long_runs(Budget(TRIAL_STEPS))
     except Misled:
         if match.is_foreign:
-            raise Misled("the learner does not predict as its weighted_vote declares") from None
+            raise Misled(_WRONG_VOTE) from None
         return False
     return True
 
@@ -78,7 +79,7 @@ def held_to_the_vote(
         depth = exam.every_short_run(_budget(limits, STEPS * DECLARED))
         exam.long_runs(budget := _budget(limits, STEPS * DECLARED))
     except Misled:
-        raise Misled("the learner does not predict as its weighted_vote declares") from None
+        raise Misled(_WRONG_VOTE) from None
     if budget.timed_out:
         return replace(finding, stopped=budget.reason)
     return replace(

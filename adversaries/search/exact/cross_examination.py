@@ -64,7 +64,8 @@ class CrossExamination:
             if (moves := self.model.moves(position)).count > most:
                 return None
             longer += ([*line, (move, self.model.play(position, move))] for move in moves.all())
-            stuck += [line] if len(longer) == before else []
+            if len(longer) == before:
+                stuck.append(line)
             if len(longer) + len(stuck) > most:
                 return None
         ended += stuck
@@ -109,14 +110,10 @@ class CrossExamination:
 
     def _any_move(self, position: Position) -> Move | None:
         """Often a mistake, since that is when most learners change."""
-        moves = self.model.moves(position)
+        model, moves = self.model, self.model.moves(position)
         for _ in range(self.rng.choice((1, 1, 3))):
             move = moves.draw(self.rng)
-            if (
-                move is None
-                or not isinstance(self.model, Lookahead)
-                or self.model.hurts(position, move)
-            ):
+            if move is None or not isinstance(model, Lookahead) or model.hurts(position, move):
                 break
         return move
 

@@ -33,10 +33,9 @@ def exhaustive(
     def by_learner(budget: Budget) -> Finding:
         tabled = match.branched(Branching.TABLED)
         finding = by_graph(tabled, objective, budget)
-        is_on_trust = finding.exact and match.is_foreign
-        return (
-            held_to_the_learner(finding, tabled, objective, limits, rng) if is_on_trust else finding
-        )
+        if finding.exact and match.is_foreign:
+            return held_to_the_learner(finding, tabled, objective, limits, rng)
+        return finding
 
     if not isinstance(match, VoteTable):
         return by_learner(budget)

@@ -8,7 +8,6 @@ from collections.abc import Hashable, Iterable
 from dataclasses import replace
 from fractions import Fraction
 from itertools import product
-from typing import Any
 
 import numpy as np
 
@@ -127,12 +126,10 @@ def _kinds(ballot: Ballot) -> dict[Hashable, int]:
             continue
         votes = [ballot.vote(cell, bit) for bit in (0, 1)]
         wider = math.lcm(scale, *(vote.denominator for vote in votes))
-        if (
-            len(kinds) < MAX_KINDS
-            and wider * max(largest, *map(abs, votes)) * len(ballot.cells) < 2**62
-        ):
+        larger = max(largest, *map(abs, votes))
+        if len(kinds) < MAX_KINDS and wider * larger * len(ballot.cells) < 2**62:
             kinds[cell] = len(kinds)
-            scale, largest = wider, max(largest, *map(abs, votes))
+            scale, largest = wider, larger
             waiting += (ballot.after(cell, *played) for played in _ROUNDS)
     # Deciding the weightiest groups first rules out hopeless moves soonest.
     ordered = sorted(kinds, key=lambda cell: -abs(ballot.vote(cell, 1) - ballot.vote(cell, 0)))
@@ -166,16 +163,13 @@ def _tables(ballot: Ballot, kinds: dict[Hashable, int]) -> Tables:
 
 
 def _store(states: int, kinds: int, pool: int = 0) -> Store:
-    def empty(*shape: int, dtype: Any = np.int32) -> Any:
-        return np.zeros(shape, dtype)
-
     return Store(
         slots=np.full(2 * states, -1, np.int64),
-        hashes=empty(states, dtype=np.int64),
-        starts=empty(states + 1, dtype=np.int64),
-        pool=empty(pool or 16 * states + 2 * kinds + 2),
-        values=empty(states),
-        pending=empty(2 * states),
-        frames=empty(states // 8, 3),
-        sizes=empty(EXPANDED + 1, dtype=np.int64),
+        hashes=np.zeros(states, np.int64),
+        starts=np.zeros(states + 1, np.int64),
+        pool=np.zeros(pool or 16 * states + 2 * kinds + 2, np.int32),
+        values=np.zeros(states, np.int32),
+        pending=np.zeros(2 * states, np.int32),
+        frames=np.zeros((states // 8, 3), np.int32),
+        sizes=np.zeros(EXPANDED + 1, np.int64),
     )

@@ -194,12 +194,8 @@ def expand(
                 unlisted = before[g, 3] or (if_on < 0 < t) or (if_off < 0 and t < size)
                 if g + 1 < groups:
                     g += 1
-                    before[g, 0], before[g, 1], before[g, 2], before[g, 3] = (
-                        vote,
-                        mark,
-                        hashed,
-                        unlisted,
-                    )
+                    before[g, 0], before[g, 1] = vote, mark
+                    before[g, 2], before[g, 3] = hashed, unlisted
                     on[g] = -1
                     continue
                 if unlisted:

@@ -73,9 +73,8 @@ class FactoredGraph(CountedGraph):
         parts: list[tuple[Any, ...]] = [(zeros, numbers[:, 0], zeros, np.arange(count))]
         for c in range(count):
             used = np.flatnonzero(reach[source, c] & allowed[move, c] & reach[target, c])
-            parts.append(
-                (numbers[c, source[used]], numbers[c, target[used]], gain[used], index[used])
-            )
+            ends = numbers[c, source[used]], numbers[c, target[used]]
+            parts.append((*ends, gain[used], index[used]))
         sources, targets, gains, indices = map(np.concatenate, zip(*parts, strict=True))
         self.indices = array("i", indices.astype(np.intc).tobytes())
         offsets = np.searchsorted(sources, np.arange(numbers.max() + 2))

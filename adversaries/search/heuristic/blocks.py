@@ -56,9 +56,8 @@ def _repeat(playout: Playout, block: list[Move], times: int) -> None:
     for planned in islice(cycle(block), times * len(block)):
         if not playout.is_open or (move := playout.like(planned)) is None:
             return
-        if (
-            move != planned and playout.portfolio.rng.random() < 0.5
-        ):  # the rules have had enough of it
+        # Once the rules forbid the planned move, its substitutes are played only for a while.
+        if move != planned and playout.portfolio.rng.random() < 0.5:
             return
         playout.play(move)
 

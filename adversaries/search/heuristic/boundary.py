@@ -8,11 +8,10 @@ from dataclasses import dataclass
 from itertools import islice
 from random import Random
 
-import numpy as np
-
 from adversaries.core.moves import Bisectable, Move, Path
 from adversaries.search.heuristic.playout import Playout
 from adversaries.search.heuristic.policy import Policy
+from learners.protocols import Array
 
 
 @dataclass(frozen=True)
@@ -103,9 +102,7 @@ def _harmless_like(playout: Playout, move: Move) -> Move | None:
     return next((m for m in candidates if not playout.hurts(m)), None)
 
 
-def _priority(
-    playout: Playout, move: Move, policy: BoundaryPolicy
-) -> np.typing.NDArray[np.float64] | None:
+def _priority(playout: Playout, move: Move, policy: BoundaryPolicy) -> Array | None:
     if (footprint := playout.footprint(move)) is None:
         return None
     noise = playout.portfolio.noise.random(len(footprint))

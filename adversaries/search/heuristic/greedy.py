@@ -34,7 +34,7 @@ class GreedyPolicy(Policy):
     def best_move(self, playout: Playout) -> Move | None:
         portfolio, match = playout.portfolio, playout.match
         candidates = [*playout.corners()] if self.corners else []
-        for _ in range(self.choices or 2 * (not candidates)):
+        for _ in range(self.choices or (0 if candidates else 2)):
             if (move := playout.any_move()) is not None:
                 candidates += [move, playout.like(playout.opposite(move))]
 
@@ -42,8 +42,7 @@ class GreedyPolicy(Policy):
             score: float = portfolio.objective.score(match, position)
             return score + self.patience * match.estimate(position, "loss")
 
-        weighed = [
-            (worth(playout.foresee(m)), m) for m in dict.fromkeys(candidates) if m is not None
-        ]
+        moves = (move for move in dict.fromkeys(candidates) if move is not None)
+        weighed = [(worth(playout.foresee(move)), move) for move in moves]
         gain, best = max(weighed, key=lambda pair: pair[0], default=(0, None))
         return best if best is not None and gain > worth(playout.position) else None

@@ -15,15 +15,10 @@ from adversaries.search.heuristic.greedy import GreedyPolicy
 from adversaries.search.heuristic.playout import Playout, Portfolio, corners_of
 from adversaries.search.heuristic.polish import polished
 from adversaries.search.heuristic.rollouts import roll_out
-from adversaries.search.heuristic.scheduler import Method, nested_rollouts, take_turns
+from adversaries.search.heuristic.scheduler import Method, nested_rollouts, new_rollout, take_turns
 
 STEPS = 900_000
 LONGEST_BLOCK = 2000
-
-
-def greedy(portfolio: Portfolio, policy: GreedyPolicy) -> Playout:
-    roll_out(playout := portfolio.opened(), policy)
-    return playout
 
 
 def repeated_blocks(portfolio: Portfolio, policy: GreedyPolicy) -> Playout:
@@ -37,7 +32,7 @@ def edits(portfolio: Portfolio, policy: GreedyPolicy) -> Playout:
     """The best run with a stretch dropped or changed, or repeated for as long as that pays."""
     rng, opened = portfolio.rng, portfolio.match.openings
     if not (planned := list(portfolio.best_moves[opened:])):
-        return greedy(portfolio, policy)
+        return new_rollout(portfolio, policy)
     start = rng.choice([0, *[rng.randrange(len(planned))] * 3])
     end = start + rng.choice([1, 2, 2, 4, rng.randint(1, len(planned))])
     playout = portfolio.resumed(opened + start)
@@ -55,9 +50,8 @@ def edits(portfolio: Portfolio, policy: GreedyPolicy) -> Playout:
     times = max(1, rng.choice([1, 1, room, room // 2]))
     best = _finished(playout, block * times + planned[start:], policy)
     while best.score > portfolio.best.score and (times := 3 * times) * len(block) <= LONGEST_BLOCK:
-        longer = _finished(
-            portfolio.resumed(opened + start), block * times + planned[start:], policy
-        )
+        playout = portfolio.resumed(opened + start)
+        longer = _finished(playout, block * times + planned[start:], policy)
         if not longer.score > best.score:
             break
         best = longer
@@ -80,7 +74,7 @@ def stall_and_finish(portfolio: Portfolio, policy: GreedyPolicy) -> Playout:
     first = first or playout.any_move()
     affordable = int(portfolio.budget.steps / playout.cost / 30)
     rounds = min(portfolio.match.horizon or rng.choice((10, 40, 200)), affordable)
-    rounds, forks = min(rounds, LONGEST_BLOCK) * (first is not None), [playout.fork()]
+    rounds, forks = 0 if first is None else min(rounds, LONGEST_BLOCK), [playout.fork()]
     for planned in islice(cycle([first, playout.opposite(first)]), rounds):
         if playout.is_open and (move := playout.like(planned)) is not None:
             playout.play(move)
@@ -104,14 +98,13 @@ def optimised(portfolio: Portfolio, policy: GreedyPolicy) -> Playout:
             if playout.is_open and move is not None:
                 playout.play(move)
         moves = tuple(playout.played)
-    return polished(
-        portfolio, moves, min(portfolio.budget.steps / 25, 400 * len(moves) * portfolio.cost)
-    )
+    steps = min(portfolio.budget.steps / 25, 400 * len(moves) * portfolio.cost)
+    return polished(portfolio, moves, steps)
 
 
 METHODS: dict[str, tuple[Method, float]] = {
     "stall and finish": (stall_and_finish, 0.15),
-    "greedy": (greedy, 0.15),
+    "greedy": (new_rollout, 0.15),
     "nested rollouts": (nested_rollouts, 0.1),
     "repeated blocks": (repeated_blocks, 0.15),
     "edits": (edits, 0.2),
@@ -145,15 +138,12 @@ def loss_searches(
 def _searched(portfolio: Portfolio) -> Finding:
     match, budget, rng = portfolio.match, portfolio.budget, portfolio.rng
     openings = corners_of(match.moves(match.start()), rng) if match.openings else [None]
-    for policy, opening in product(
-        (GreedyPolicy(), GreedyPolicy(choices=1, longest=200)), openings
-    ):
+    policies = GreedyPolicy(), GreedyPolicy(choices=1, longest=200)
+    for policy, opening in product(policies, openings):
         if budget.spent < 0.8 * budget.steps:
             roll_out(playout := portfolio.opened(opening), policy)
             portfolio.offer(playout, policy, "greedy" if policy.choices else "corners")
     for _ in range(3):  # many a tight bound is attained in one round
-        briefest = portfolio.best_moves[: match.openings + 1]
-        portfolio.offer(
-            polished(portfolio, briefest, budget.steps / 50), GreedyPolicy(), "optimised"
-        )
+        playout = polished(portfolio, portfolio.best_moves[: match.openings + 1], budget.steps / 50)
+        portfolio.offer(playout, GreedyPolicy(), "optimised")
     return take_turns(portfolio, METHODS, GreedyPolicy)

@@ -12,16 +12,10 @@ from adversaries.search.heuristic.blocks import play_blocks, wait_it_out
 from adversaries.search.heuristic.boundary import BoundaryPolicy
 from adversaries.search.heuristic.playout import Playout, Portfolio, corners_of
 from adversaries.search.heuristic.rollouts import drill, roll_out, sweep_corners
-from adversaries.search.heuristic.scheduler import Method, nested_rollouts, take_turns
+from adversaries.search.heuristic.scheduler import Method, nested_rollouts, new_rollout, take_turns
 
 STEPS = 750_000
 """With the searches before it; but it always has a third of this to itself."""
-
-
-def boundary(portfolio: Portfolio, policy: BoundaryPolicy) -> Playout:
-    """From the start, always the mistake that teaches least."""
-    roll_out(playout := portfolio.opened(), policy)
-    return playout
 
 
 def neighbours(portfolio: Portfolio, policy: BoundaryPolicy) -> Playout:
@@ -38,7 +32,7 @@ def neighbours(portfolio: Portfolio, policy: BoundaryPolicy) -> Playout:
 def each_target(portfolio: Portfolio, policy: BoundaryPolicy) -> Playout:
     """A quick look at one opening after another, for a fault that only one coordinate has."""
     if (opening := next(portfolio.openings, None)) is None:
-        return boundary(portfolio, policy)
+        return new_rollout(portfolio, policy)
     playout = Playout(portfolio)
     playout.play(opening)
     drill(playout)
@@ -52,11 +46,7 @@ def repeated_blocks(portfolio: Portfolio, policy: BoundaryPolicy) -> Playout:
         playout = portfolio.opened()
         play_blocks(playout, policy, longest=portfolio.budget.steps / playout.cost / 60)
     else:
-        playout = (
-            portfolio.resumed(portfolio.best.item.view.match.openings)
-            if portfolio.best_moves
-            else portfolio.opened()
-        )
+        playout = portfolio.reopened() if portfolio.best_moves else portfolio.opened()
         first = max(300, min(1300, int(portfolio.budget.steps / playout.cost / 25)))
         wait_it_out(playout, policy, kind=turn, rounds=first << min(turn // 4, 10))
     return playout
@@ -64,22 +54,16 @@ def repeated_blocks(portfolio: Portfolio, policy: BoundaryPolicy) -> Playout:
 
 def _first_looks(portfolio: Portfolio) -> None:
     """The plainest policies on the most extreme openings, so that luck cannot miss them."""
-    match = portfolio.match
+    match, budget, best = portfolio.match, portfolio.budget, portfolio.best
     if (openings := match.moves(match.start())).count == math.inf and match.openings:
         for opening in corners_of(openings, portfolio.rng):
-            if (
-                portfolio.budget.spent < portfolio.budget.steps / 2
-                and portfolio.best.score != math.inf
-            ):
+            if budget.spent < budget.steps / 2 and best.score != math.inf:
                 sweep_corners(playout := portfolio.opened(opening))
                 portfolio.offer(playout, BoundaryPolicy(None), "corners")
     for label, view in product((1, 0), portfolio.views):
         policy = BoundaryPolicy(label, choices=1 if view.match.openings else 4)
         for opening in corners_of(view.match.moves(view.match.start()), portfolio.rng) or [None]:
-            if (
-                portfolio.budget.spent < portfolio.budget.steps / 3
-                and portfolio.best.score != math.inf
-            ):
+            if budget.spent < budget.steps / 3 and best.score != math.inf:
                 playout = Playout(portfolio, view)
                 if opening is not None:
                     playout.play(opening)
@@ -88,7 +72,7 @@ def _first_looks(portfolio: Portfolio) -> None:
 
 
 METHODS: dict[str, tuple[Method, float]] = {
-    "boundary": (boundary, 0.28),
+    "boundary": (new_rollout, 0.28),
     "nested rollouts": (nested_rollouts, 0.22),
     "repeated blocks": (repeated_blocks, 0.26),
     "each target": (each_target, 0.19),

@@ -69,11 +69,15 @@ class Portfolio:
     def opened(self, opening: Move | None = None) -> Playout:
         """A new run. Unless told how, half of the time it opens as the best one does."""
         if opening is None and self.best_moves and self.rng.random() < 0.5:
-            return self.resumed(self.best.item.view.match.openings)
+            return self.reopened()
         playout = Playout(self, None if opening else self.rng.choice(self.views))
         for _ in range(playout.match.openings):
             playout.play(opening or playout.moves.draw(self.rng))
         return playout
+
+    def reopened(self) -> Playout:
+        """A new run with the best run's opening."""
+        return self.resumed(self.best.item.view.match.openings)
 
     def resumed(self, moves: int) -> Playout:
         """A run that has begun with so many moves of the best one."""
@@ -185,9 +189,8 @@ class Playout:
         """Make the move, and say whether it taught the learner anything."""
         portfolio, match = self.portfolio, self.match
         after = match.play(self.position, move)
-        portfolio.budget.charge(
-            1.5 * self.cost + (1 if portfolio.counts or not match.counts_mistakes else 5)
-        )
+        scoring = 1 if portfolio.counts or not match.counts_mistakes else 5
+        portfolio.budget.charge(1.5 * self.cost + scoring)
         portfolio.budget.charge(portfolio.cost_to_score)
         portfolio.positions += 1
         taught = match.teaches(self.position, after)

@@ -36,30 +36,23 @@ def polished(portfolio: Portfolio, moves: Sequence[Move], steps: float) -> Playo
     if portfolio.rng.random() < 0.4:  # the last number of each move, which is a round's outcome
         window = [end - 1 for end in ends[1:] if end > first or len(rows) <= MOST_NUMBERS]
     free = portfolio.rng.sample(window[: 3 * MOST_NUMBERS], min(len(window), MOST_NUMBERS))
-    limit = portfolio.budget.spent + steps
+    budget, limit = portfolio.budget, portfolio.budget.spent + steps
     scale = max(abs(best.score), portfolio.match.estimate(best.position, "loss"), 1e-300)
 
     def shortfall(values: Array) -> float:
         nonlocal best
-        if (
-            portfolio.budget.spent > limit
-            or not portfolio.budget.left
-            or not np.isfinite(values).all()
-        ):
+        if budget.spent > limit or not budget.left or not np.isfinite(values).all():
             raise _Enough
         numbers[free] = values
         listed, playout = numbers.tolist(), Playout(portfolio)
         for start, end in pairwise(ends):
             if playout.is_open and isinstance(playout.moves, Continuous):
                 playout.play(playout.moves.nearest(listed[start:end]))
-        portfolio.budget.charge(8 + len(rows) * playout.cost / 2)
+        budget.charge(8 + len(rows) * playout.cost / 2)
         best = max(best, playout, key=lambda run: run.score)
         return float(-portfolio.objective.score(playout.match, playout.position) / scale)
 
+    method = portfolio.rng.choice(["L-BFGS-B", "L-BFGS-B", "Powell"])
     with suppress(_Enough), warnings.catch_warnings(action="ignore"):
-        minimize(
-            shortfall,
-            numbers[free],
-            method=portfolio.rng.choice(["L-BFGS-B", "L-BFGS-B", "Powell"]),
-        )
+        minimize(shortfall, numbers[free], method=method)
     return best

@@ -9,12 +9,10 @@ PATIENCE = 12
 """Rounds in a row without a mistake, after which a rollout ends."""
 
 
-def roll_out(playout: Playout, policy: Policy, most: int | None = None) -> None:
-    portfolio, most = playout.portfolio, most or policy.longest
-    longest = len(playout.played) + (
-        most or max(1000, min(2 * (portfolio.objective.aim or 0), 100_000))
-    )
-    quiet = 0
+def roll_out(playout: Playout, policy: Policy, most: float | None = None) -> None:
+    portfolio = playout.portfolio
+    most = most or policy.longest or max(1000, min(2 * (portfolio.objective.aim or 0), 100_000))
+    longest, quiet = len(playout.played) + most, 0
     while playout.is_open and quiet < PATIENCE and len(playout.played) < longest:
         setting_up = portfolio.rng.random() < policy.set_up
         if not setting_up and (move := policy.best_move(playout)) is not None:

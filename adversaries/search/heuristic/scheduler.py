@@ -12,6 +12,12 @@ from adversaries.search.heuristic.rollouts import roll_out
 from adversaries.search.turns import in_turns
 
 
+def new_rollout(portfolio: Portfolio, policy: Policy) -> Playout:
+    """A run in which the policy picks every round."""
+    roll_out(playout := portfolio.opened(), policy)
+    return playout
+
+
 def nested_rollouts(portfolio: Portfolio, policy: Policy) -> Playout:
     """Keep the beginning of the best run, and play its end anew."""
     kept = portfolio.rng.randint(0, len(portfolio.best_moves))

@@ -23,7 +23,6 @@ from adversaries.games.samples.oracle import (
     Question,
     scripted,
 )
-from adversaries.search.best import Best
 from adversaries.search.one_move.distributions import Proposer
 
 STEPS = 200_000
@@ -56,9 +55,8 @@ class Policy:
                 return None
             p, reach = question.chance, question.chance * question.mu
             # Coin flips tell the learner nothing of the target.
-            coin = Fraction(
-                int(question.holds[: len(masses.xs)].sum(1) @ masses.array), 2 * masses.total
-            )
+            either_label = question.holds[: len(masses.xs)].sum(1) @ masses.array
+            coin = Fraction(int(either_label), 2 * masses.total)
             wanted = coin if bend is None else p + bend * reach
             value = float(min(max(wanted, p - reach), p + reach))
             return value if question.allows(value) else math.nextafter(value, float(p))
@@ -81,13 +79,12 @@ class _Attempt:
 
 def bent_answers(match: OracleMatch, objective: Objective, limits: Limits, rng: Random) -> Finding:
     search = _Search(match, objective, limits.budget(STEPS), rng)
-    first, tried = search.fresh(), 1
-    best = Best(first, first.score, first.method)
+    best, tried = search.fresh(), 1
     while search.budget.left:
         is_local = tried > len(search.targets) and rng.random() < 0.4
-        found, tried = search.varied(best.item) if is_local else search.fresh(), tried + 1
-        best.offer(found, found.score, found.method)
-    run = Run((Answered(best.item.setting, best.item.answers),))
+        found, tried = search.varied(best) if is_local else search.fresh(), tried + 1
+        best = found if found.score > best.score else best
+    run = Run((Answered(best.setting, best.answers),))
     return Finding(run, best.score, best.method, tried, search.budget.reason)
 
 
@@ -98,9 +95,8 @@ class _Search:
         _, theta = match.learner.tolerance or (None, Fraction(1, 20))
         self.proposer = Proposer(match.game, min(theta, Fraction(1, 2)), rng)
         # Where only the target is free, the last ones are the likeliest to outlast a learner.
-        self.targets = (
-            self.proposer.targets(32) if self.moves_mass else self.proposer.targets(256)[::-1]
-        )
+        targets = self.proposer.targets
+        self.targets = targets(32) if self.moves_mass else targets(256)[::-1]
         self.sweep = self.proposer.sweep(self.targets, budget)
 
     def fresh(self) -> _Attempt:

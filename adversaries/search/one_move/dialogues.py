@@ -41,17 +41,17 @@ class _Records:
 
     def offer(self, dialogue: Dialogue, budget: Budget, method: str) -> bool:
         """Charge for the dialogue, and keep it if it is a record. Says whether it is the worst."""
-        budget.charge(dialogue.steps + 5 * bool(self.objective.function))
+        budget.charge(dialogue.steps + (5 if self.objective.function else 0))
         self.held += 1
         score = self.objective.score(self.match, dialogue)
         rank = score if self.objective.function else Enclosure.of(score).low
         is_shorter = not self.shortest or len(dialogue.queries) < len(self.shortest.queries)
         if self.cut_off and rank >= (self.objective.aim or 0) and is_shorter:
             self.shortest = dialogue
-        is_first, self.best = not self.best, self.best or Best(dialogue, rank, method)
-        return (
-            self.best.offer(dialogue, rank, method, wins_a_tie=method != "exhaustive") or is_first
-        )
+        if not self.best:
+            self.best = Best(dialogue, rank, method)
+            return True
+        return self.best.offer(dialogue, rank, method, wins_a_tie=method != "exhaustive")
 
     @property
     def worst(self) -> Dialogue | None:

@@ -76,17 +76,15 @@ class Proposer:
                 light = self.crowd(target)
         light = [x for x in light if x != heavy][:64]
         parts = rng.choice([1, 1, 2, 2, 3, rng.randint(1, max(1, len(light)))])
-        weight = self.just_above(min(parts, max(1, len(light))))
-        return self._around(heavy, light, weight)
+        return self._around(heavy, light, parts)
 
     def star(self, target: Concept, parts: int) -> Masses:
         """A heavy point and all its neighbours, so many of which make just more than `scale`."""
         heavy = self.point(target)
-        light = self.neighbours(heavy)
-        weight = self.just_above(max(1, min(parts, len(light))))
-        return self._around(heavy, light, weight)
+        return self._around(heavy, self.neighbours(heavy), parts)
 
-    def _around(self, heavy: Any, light: list[Any], weight: int) -> Masses:
+    def _around(self, heavy: Any, light: list[Any], parts: int) -> Masses:
+        weight = self.just_above(max(1, min(parts, len(light))))
         weights = dict.fromkeys(light[: self.total // weight], weight)
         return self._masses({**weights, heavy: self.total - sum(weights.values())})
 
@@ -108,9 +106,8 @@ class Proposer:
             relevant = dict(target.pairs)  # the one instance that differs in all of them
             across = [tuple(1 - bit if i in relevant else bit for i, bit in enumerate(x))]
         weight = self.rng.choice([self.just_above(1), self.just_above(1), self.total // 2])
-        return self._masses(
-            {**dict.fromkeys(across, (self.total - weight) // len(across)), x: weight}
-        )
+        heavy = dict.fromkeys(across, (self.total - weight) // len(across))
+        return self._masses({**heavy, x: weight})
 
     def varied(self, setting: Setting) -> Setting:
         """The setting with one small change to what the adversary may choose."""

@@ -79,9 +79,8 @@ class _Contest:
         game = self.game
         if game.distribution is None or game.noise[0] < game.noise[1]:
             return []
-        if game.target is None and (
-            game.C.most > 512 or isinstance(game.distribution, IndependentBits)
-        ):
+        is_large = game.C.most > 512 or isinstance(game.distribution, IndependentBits)
+        if game.target is None and is_large:
             return []
         return [Setting(t, game.distribution, game.noise[0]) for t in self.proposer.targets(512)]
 
@@ -155,9 +154,8 @@ class _Contest:
                 break
             if setting not in seen:
                 seen.add(setting)
-                self._enter(
-                    _Entrant(setting, self.match.experiment(setting, self.budget), found_by)
-                )
+                experiment = self.match.experiment(setting, self.budget)
+                self._enter(_Entrant(setting, experiment, found_by))
 
     def _gauge(
         self, entrant: _Entrant, size: int, trials: float, share: float
@@ -171,10 +169,8 @@ class _Contest:
         elif self.claimed and self.size < self.claimed and self.tried % 4 == 0:
             # It may be a setting in which more examples do harm.
             size = min(self.claimed, largest_size(entrant.experiment, self.steps / 100))
-            if (
-                size > self.size
-                and self._gauge(entrant, size, 60, 1 / 300)[0] > 0.5 + self.level / 2
-            ):
+            high_chance = 0.5 + self.level / 2
+            if size > self.size and self._gauge(entrant, size, 60, 1 / 300)[0] > high_chance:
                 self._lead(entrant, size)
 
     def _beats_the_leader(self, entrant: _Entrant) -> bool:
@@ -246,6 +242,6 @@ class _Contest:
         return max(CONFIRMING_TRIALS, sigmas**2 * chance / (chance - self.threshold) ** 2)
 
     def _choice(self, setting: Setting, size: int, trials: int, guess: int = 1) -> Choice:
-        steps = max(1, int(self.steps / 3)) * self.sizing
+        steps = max(1, int(self.steps / 3)) if self.sizing else 0
         seed = self.rng.getrandbits(52)
         return Choice(setting, Test(size, trials, seed, self.false_alarm, guess, steps))

@@ -10,7 +10,7 @@ from verify.formatting import point_text, points, printable
 from verify.reports import claim_section, formulas, summary, sweeps
 from verify.reports.blocks import Block, TableBlock, Verbatim
 from verify.reports.witness import run_lines, run_tables
-from verify.results.result import Result, Section, Verdict
+from verify.results.result import Section, Verdict
 
 MAX_OPEN_ROWS = 30
 MAX_WITNESSES = 25
@@ -96,13 +96,9 @@ def _figure(name: str, svg: bytes) -> str:
 
 
 def _witnesses(section: Section) -> Iterator[str]:
-    def has_tables(result: Result) -> bool:
-        return any(run_tables(result.witness or {}))
-
-    results = sorted(
-        section.results, key=lambda r: r.verdict not in (Verdict.REFUTED, Verdict.ERROR)
-    )
-    if not (shown := list(filter(has_tables, results[:MAX_WITNESSES]))):
+    failures = Verdict.REFUTED, Verdict.ERROR
+    results = sorted(section.results, key=lambda result: result.verdict not in failures)
+    if not (shown := [r for r in results[:MAX_WITNESSES] if any(run_tables(r.witness or {}))]):
         return
     rest = f" (the JSON report has all {len(results):,})" if len(results) > MAX_WITNESSES else ""
     yield f"<details><summary>The worst run at {points(len(shown))}{rest}</summary>"

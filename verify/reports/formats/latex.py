@@ -64,19 +64,14 @@ def _section(section: Section) -> Iterator[str]:
     yield _formula(formulas.statement(section))
     if needs := formulas.conditions(section):
         yield f"Needs {'; '.join(map(_formula, needs))}."
-    yield from _blocks(
-        [
-            *claim_section.preamble(section),
-            *claim_section.standing(section),
-            *claim_section.body(section),
-        ]
-    )
+    yield from _blocks([*claim_section.preamble(section), *claim_section.standing(section)])
+    yield from _blocks(claim_section.body(section))
 
 
 def _formula(formula: formulas.Formula) -> str:
-    return (
-        rf"\formula{{{formula.latex}}}" if formula.latex else rf"\texttt{{{_text(formula.text)}}}"
-    )
+    if formula.latex:
+        return rf"\formula{{{formula.latex}}}"
+    return rf"\texttt{{{_text(formula.text)}}}"
 
 
 def _text(text: str) -> str:

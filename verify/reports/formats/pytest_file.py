@@ -39,6 +39,9 @@ def look_in(folder):
 '''
 
 
+_NOT_YOURS = "# only your own learner can be exported, and not from within a built-in one"
+
+
 def is_an_export(text: str) -> bool:
     """Whether more tests can be added to it: it has the imports and the helper that they need."""
     return set(_HEAD.splitlines()) <= set(text.splitlines())
@@ -65,10 +68,7 @@ def render(sections: Sequence[Section], settings: Mapping[str, Any]) -> str:
     for number, (section, result) in enumerate(failures, start=1):
         where = printable(f"{section.name} {point_text(result.params)}".strip())
         if result.test is None or result.test.startswith("#"):
-            reason = (
-                result.test
-                or "# only your own learner can be exported, and not from within a built-in one"
-            )
+            reason = result.test or _NOT_YOURS
             parts.append(f"# {where} is not exported:\n{printable(reason)}\n")
             continue
         name = re.sub(r"\W+", "_", where, flags=re.ASCII).strip("_")[:60]
