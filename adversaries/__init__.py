@@ -1,4 +1,4 @@
-"""Who opposes: the games, their referee, and the searches for the worst run.
+"""The games, their referee, and the searches for the worst run.
 
 Claim files know every name exported here.
 """

@@ -1,4 +1,4 @@
-"""The least square loss of a weight vector within a ball, with limits that need no trust."""
+"""The least square loss of a weight vector in a ball, with limits that hold if the solver fails."""
 
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ class Fit(NamedTuple):
 
 
 def best_fit(xs: Array, ys: Array, radius: float, order: float, known: Array) -> Fit:
-    """The better of a solver's weights and the known ones. If the solver fails, the limits part.
+    """The better of a solver's weights and the known ones, with limits on the least loss.
 
     The weights lie in the ball, so their loss is an upper limit. By convexity the loss is nowhere
     below its tangent plane there, whose least value on the ball is a lower limit.
@@ -52,8 +52,9 @@ def _in_two_norm(xs: Array, ys: Array) -> Array:
 
 
 def _in_one_norm(xs: Array, ys: Array) -> Array:
-    """The unit ball's corners have residuals, and the shortest mix of these is what is wanted.
+    """Least squares within the unit ball of the 1-norm.
 
+    The best residual is the shortest convex combination of the residuals at the ball's corners.
     Non-negative least squares finds it, up to a factor, if a row of ones asks for a sum of 1.
     """
     from scipy.optimize import nnls  # slow to import

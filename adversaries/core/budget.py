@@ -17,7 +17,7 @@ OUT_OF_MEMORY = f"memory cap of {MEMORY_CAP / 1e9:g} GB reached"
 
 
 class Budget:
-    """Steps, not seconds, so that results repeat. A step is about 10 microseconds of plain work."""
+    """Work allowed and spent, in steps of about 10 microseconds. Unlike seconds, steps repeat."""
 
     def __init__(self, steps: float, deadline: float = math.inf) -> None:
         self.steps, self.spent, self.deadline = steps, 0.0, deadline
@@ -40,13 +40,13 @@ class Budget:
 
 @dataclass(frozen=True)
 class Limits:
-    """What all the searches for one objective may spend. Each asks it for a budget."""
+    """What the searches for one objective may spend. Each search takes a `Budget` from it."""
 
     effort: float = 1
     exhaustive: bool = False
-    """The exhaustive search has no budget, only its memory cap."""
+    """If true, only the memory cap and the deadline limit the exhaustive search."""
     deadline: float = math.inf
-    """On the clock of time.monotonic."""
+    """When to stop, on the clock of time.monotonic."""
     false_alarm: float = 1e-9
     """The chance, at most, with which sampling may refute a true claim."""
     scrutiny: float = 1
@@ -61,7 +61,7 @@ class Limits:
         return self.granted[-1]
 
     def remainder(self, steps: float, at_least: float) -> Budget:
-        """What the earlier searches have left of so many steps."""
+        """A budget of `steps` less what earlier searches have spent, but `at_least` so many."""
         return self.budget(max(at_least, steps - self.spent / self.effort))
 
     @property

@@ -1,4 +1,4 @@
-"""What a sequential match may offer besides, so that searches can be quicker or stronger.
+"""Optional methods of a sequential match, which make searches quicker or stronger.
 
 A match derives from a capability and implements all of it, or does without.
 """
@@ -14,7 +14,7 @@ from learners.protocols import ShortCuts
 
 
 class Lookahead(SequentialMatch[P]):
-    """Judging a move without playing it in full. The randomised searches need this."""
+    """A match that can judge a move without playing it in full, as randomised searches need."""
 
     @abstractmethod
     def hurts(self, position: P, move: Move) -> bool:
@@ -22,7 +22,7 @@ class Lookahead(SequentialMatch[P]):
 
     @abstractmethod
     def foresee(self, position: P, move: Move) -> P:
-        """The next position, but with the learner not updated: fit only to be measured."""
+        """The next position without the learner's update. It can be measured, but not played on."""
 
     @abstractmethod
     def teaches(self, before: P, after: P) -> bool:
@@ -39,7 +39,7 @@ class Lookahead(SequentialMatch[P]):
 
 
 class Simplifiable(SequentialMatch[P]):
-    """Making a witness easier to read."""
+    """A match that can make the moves of a witness easier to read."""
 
     @abstractmethod
     def simpler(self, move: Move) -> Iterable[Move]:
@@ -47,7 +47,7 @@ class Simplifiable(SequentialMatch[P]):
 
 
 class CrossExaminable(SequentialMatch[P]):
-    """Comparing a search of users' code with fresh learners, so that the search may copy them."""
+    """A match whose search can be compared with fresh learners, and so may copy users' code."""
 
     @abstractmethod
     def observed(self, position: P, reads: Collection[str]) -> tuple[Any, ...]:
@@ -55,17 +55,19 @@ class CrossExaminable(SequentialMatch[P]):
 
     @abstractmethod
     def short_cuts(self) -> Sequence[ShortCuts]:
-        """The steps that have been taken on trust so far. May raise Misled."""
+        """The copies and merges that the search has relied on so far. May raise Misled."""
 
 
 class SkipsIdleRounds(SequentialMatch[P]):
+    """A match that can tell which rounds an exhaustive search may leave out."""
+
     @abstractmethod
     def can_skip(self, before: P, after: P, reads: Collection[str]) -> bool:
-        """Whether the move changed neither the learner nor `reads`, and only ruled moves out."""
+        """True if the move leaves the learner and `reads` unchanged, and only removes moves."""
 
 
 class View(NamedTuple):
-    """Another way to play a match, with the same worst case. The match can key its positions."""
+    """A reduced form of a match with the same worst case, such as one that merges symmetries."""
 
     match: Any
     name: str = ""
@@ -77,7 +79,7 @@ class View(NamedTuple):
 class Reducible(SequentialMatch[P]):
     @abstractmethod
     def exact_views(self, reads: Collection[str]) -> Sequence[View]:
-        """Views in which `reads` reach the same values, and whose graphs may be the smallest."""
+        """Views for the exhaustive search, in which `reads` reach the same values."""
 
     @abstractmethod
     def playable_views(self) -> Sequence[View]:
@@ -89,31 +91,31 @@ def playable_views(match: SequentialMatch[Any]) -> Sequence[View]:
 
 
 class Factors(NamedTuple):
-    """A match whose opening only limits which moves may follow, taken apart."""
+    """A match split into the learner's play and a table of which opening allows which move."""
 
     free: SequentialMatch[Any]
     """The match without an opening, and with every move always legal."""
     openings: int
     moves: Sequence[tuple[int, Move]]
-    """Each move, after the index that it has in `Moves.all` wherever it is legal."""
+    """Each move as a pair: its index in `Moves.all` wherever it is legal, and the move."""
     allowing: Sequence[int]
     """For each move, the openings that allow it, as a bit set."""
 
 
 class SharedSteps(SequentialMatch[P]):
-    """Playing each of the learner's steps once, for all the openings that allow it."""
+    """A match that can play each step of the learner once for all the openings that allow it."""
 
     @abstractmethod
     def factors(self) -> Factors | None:
-        """None if the openings are too many, or if a view is better."""
+        """The match's factors; None if the openings are too many, or if a view is better."""
 
 
 Cell = Any
-"""All that is known of one coordinate: its weight, and its part in the rules."""
+"""The state of one coordinate: its weight, and its part of the rules' state."""
 
 
 class Ballot(NamedTuple):
-    """A weighted vote after one opening, as rules that apply to each coordinate by itself."""
+    """A weighted vote and the rules after one opening, as functions of single coordinates."""
 
     opening: tuple[Move, ...]
     rounds: int | None
@@ -121,25 +123,25 @@ class Ballot(NamedTuple):
     threshold: Fraction
     tie: int
     vote: Callable[[Cell, int], Fraction]
-    """Given the coordinate's bit."""
+    """A cell's contribution to the weighted sum, given its bit."""
     after: Callable[[Cell, int, int, bool], Hashable]
     """The next cell, given the bit, the label and whether the learner erred."""
     can_skip: Callable[[Cell, int, int], bool]
-    """Given bit and label: whether a correct round keeps the weight, and only rules moves out."""
+    """Given bit and label, whether a correct round keeps the weight and only removes moves."""
     counts_towards_label: Callable[[Cell, int, int], int]
-    """Given bit and label: 0 or 1."""
+    """Given bit and label, 1 if the coordinate is counted for `is_legal`, and otherwise 0."""
     is_legal: Callable[[int, int], bool]
-    """Given the label, and how many coordinates count towards it."""
+    """Whether a round is legal, given its label and how many coordinates count towards it."""
     gain: Callable[[int, bool], int]
     """What a round adds to the quantity, given the label and whether the learner erred."""
 
 
 class VoteTable(CrossExaminable[P]):
-    """Searching a weighted vote by compiled code."""
+    """A match whose learner may declare a weighted vote, which compiled code can search."""
 
     @abstractmethod
     def ballots(self, quantity: str) -> Iterable[Ballot] | None:
-        """One for each distinct opening; None unless learner, rules and quantity all suit."""
+        """A ballot for each distinct opening; None if the compiled search does not apply."""
 
     @abstractmethod
     def as_declared(self) -> CrossExaminable[Any]:

@@ -19,13 +19,13 @@ class Game(ABC):
     roles: tuple[type[Learner], ...]
     """The kinds of learner that can play it."""
     is_real = False
-    """Predictions and outcomes are real numbers, and not labels."""
+    """True if predictions and outcomes are real numbers, and not labels."""
     is_foreign = False
-    """It is a user's code."""
+    """True if the game is a user's code."""
 
     @abstractmethod
     def quantities(self, learner: Learner) -> Mapping[str, Quantity]:
-        """What a claim may mention. Raises ValueError if the learner does not fit the game."""
+        """The numbers that a claim may mention. Raises ValueError if the learner does not fit."""
 
     @abstractmethod
     def seat(self, learner: Any) -> Match[Any]:
@@ -36,7 +36,7 @@ class Game(ABC):
         return ()
 
     def facts(self, learner: Any) -> Mapping[str, bool]:
-        """What a theorem may need to know of a seated learner. What cannot be told is left out."""
+        """Facts about the learner for a theorem's premises. Unknown ones are left out."""
         return {}
 
 
@@ -48,16 +48,16 @@ class Match(ABC, Generic[P]):
     horizon: int | None = None
     """The most moves in a run."""
     openings = 0
-    """How many of those come before the first round."""
+    """How many moves come before the first round, such as naming a target."""
     repeats_exactly = True
-    """The same moves always give the same run, so the referee may insist on that."""
+    """True if the same moves always give the same run, which the referee then checks."""
 
     @abstractmethod
     def start(self) -> P: ...
 
     @abstractmethod
     def play(self, position: P, move: Move) -> P:
-        """Raises IllegalMove."""
+        """The position after the move. Raises IllegalMove."""
 
     @abstractmethod
     def record(self, run: Run, positions: Sequence[P], reads: Collection[str]) -> dict[str, Any]:
@@ -82,7 +82,7 @@ class Match(ABC, Generic[P]):
         return self.learner.is_foreign
 
     def branched(self, how: Branching) -> Self:
-        """The same match, in which users' code returns to earlier positions in this way."""
+        """The same match, with users' code taken back to earlier positions in this way."""
         return self
 
 
@@ -91,9 +91,9 @@ class Cost(NamedTuple):
 
     play: float
     branch: float = 0
-    """To play a second move from it, where that takes replaying the run."""
+    """The extra steps to try another move from the position, if that replays the run."""
     measure: float = 0
-    """To score it exactly, where that is slow."""
+    """The steps to score the position exactly, if that is slow."""
 
 
 class SequentialMatch(Match[P]):
@@ -104,18 +104,18 @@ class SequentialMatch(Match[P]):
 
     @abstractmethod
     def key(self, position: P, reads: Collection[str]) -> Hashable:
-        """Equal only for positions with the same futures, and the same values of `reads`.
+        """A value that is equal only for positions with the same futures and the same `reads`.
 
         The number of moves played is no part of it.
         """
 
     @abstractmethod
     def cost(self, position: P | None = None) -> Cost:
-        """By default, at the start."""
+        """The cost of work in this position, or by default in the first one."""
 
 
 class OneMoveMatch(Match[Any]):
-    """One move holds all the adversary's choices. The position is None, and then its outcome."""
+    """A match whose one move holds all the adversary's choices, and leads to the outcome."""
 
     horizon = 1
 

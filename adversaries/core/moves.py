@@ -39,7 +39,7 @@ class Moves(ABC):
     """The legal moves in one position. The classes after it are optional aids to the searches."""
 
     count: float
-    """About how many `all` gives. If infinite, `all` gives only a few, and exhausts nothing."""
+    """About how many moves there are. If infinite, `all` gives only a few of them."""
 
     @abstractmethod
     def all(self) -> Iterable[Move]:
@@ -66,7 +66,7 @@ class EndlessMoves(HasCorners):
 
 
 class Neighbours(Moves):
-    """Variations on earlier moves. Each method gives None if it has no move to offer."""
+    """Moves that can vary an earlier move. Each method gives None if it finds no move."""
 
     @abstractmethod
     def like(self, move: Move) -> Move | None:
@@ -99,7 +99,7 @@ class Path(ABC):
 
 
 class Bisectable(Moves):
-    """Paths between rounds, along which a search can find the learner's decision boundary."""
+    """Moves joined by paths, which a search bisects to find the learner's decision boundary."""
 
     @abstractmethod
     def poles(self, label: int, rng: Random) -> tuple[Move, Move] | None:

@@ -20,16 +20,16 @@ class Objective:
 
     reads: tuple[str, ...]
     function: Callable[[Mapping[str, Value]], Score] | None = None
-    """None to maximise the one quantity read."""
+    """The score as a function of the quantities read; None to maximise the only one."""
     aim: float | None = field(default=None, compare=False)
     """The value that would break the claim. It only tells a search how long a run to look for."""
     rough: Callable[[Mapping[str, float]], float] | None = field(default=None, compare=False)
     """A quick stand-in for `function`, in floats."""
     is_measured: bool = True
-    """False to score by the match's quick estimates."""
+    """True to score by exact measurements, and False by the match's quick estimates."""
 
     def roughly(self, *, is_measured: bool) -> Objective:
-        """The same in floats."""
+        """The same objective, scored in floats."""
         return _Rough(self.reads, self.function, self.aim, self.rough, is_measured)
 
     def score(self, match: Match[Any], position: Any) -> Score:
@@ -69,7 +69,7 @@ class Finding:
     compared: str = ""
     """For users' code: a sentence that says what was compared with the learner itself."""
     is_declared: bool = False
-    """It is exact only for what the learner declares, so other searches must try the learner."""
+    """True if it is exact only for the learner's declared vote, so other searches still run."""
 
     @property
     def exact(self) -> bool:

@@ -20,15 +20,15 @@ class Enclosure(NamedTuple):
     value: Fraction | float
     high: Fraction | float
     rounded: bool = False
-    """The limits only allow for rounding: they count against a refutation, not against a pass."""
+    """True if the limits only allow for rounding. They can block a refutation, but not a pass."""
     sampled: bool = False
-    """The limits hold only with high probability."""
+    """True if the limits hold only with high probability."""
     computed: bool = False
-    """The value is the game's own sum of floats, so its rounding counts against a pass too."""
+    """True if the game itself summed the floats, so that rounding can block a pass too."""
 
     @classmethod
     def of(cls, value: Value) -> Enclosure:
-        """Exact numbers enclose themselves. A float is trusted to nine digits if it has them."""
+        """The value with its limits. Those of a float allow an error in the ninth digit or so."""
         if isinstance(value, Enclosure):
             return value
         if not isinstance(value, float | np.floating):
@@ -55,12 +55,12 @@ class Quantity:
     estimate: Callable[[Any], float] | None = field(default=None, compare=False)
     """A quicker stand-in for `read`, to steer a search. It may be wrong."""
     is_the_learners: bool = False
-    """It is an attribute of the learner, and not something that the game measures."""
+    """True if it is an attribute of the learner, and not something that the game measures."""
     counts: bool = False
-    """It starts at 0, and whether a move adds 1 to it does not depend on its value."""
+    """True for a count: it starts at 0, and a move adds 0 or 1 whatever its value is."""
     is_a_size: bool = False
-    """It is a whole number of examples, so a bound on it is rounded up."""
+    """True for a whole number of examples, a bound on which is rounded up."""
     least: float = 0
-    """No run can take it lower."""
+    """A lower limit on its value in any run."""
     most: float = math.inf
-    """No learner can take it higher."""
+    """An upper limit on its value for any learner."""

@@ -23,7 +23,7 @@ UNROLLED_STEPS = 20_000, 2_000_000
 @dataclass(frozen=True)
 class Transcript:
     values: dict[str, Value]
-    """At the end of the run; infinite for a count that rises on its loop."""
+    """Each quantity at the end of the run; infinite for a count that rises on the run's loop."""
     witness: dict[str, Any]
 
     @property
@@ -53,7 +53,7 @@ def referee(match: Match[Any], run: Run, reads: Collection[str], passes: int = 3
         if match.key(entry, ()) != match.key(positions[-1], ()):
             raise IllegalMove("the loop does not lead back to where it began")
         if match.is_foreign:
-            _go_round(match.branched(Branching.PLAIN), run, passes)
+            _require_the_loop_to_repeat(match.branched(Branching.PLAIN), run, passes)
         for q in reads:
             if match.quantities[q].counts and measured[q] != match.measure(entry, q):
                 measured[q] = math.inf
@@ -68,8 +68,8 @@ def witness_of(match: Match[Any], run: Run, reads: Collection[str]) -> dict[str,
     return match.record(run, positions_of(match, run), reads)
 
 
-def _go_round(match: SequentialMatch[Any], run: Run, passes: int) -> None:
-    """Equal fingerprints only suggest that a learner will go on alike, so see that it does."""
+def _require_the_loop_to_repeat(match: SequentialMatch[Any], run: Run, passes: int) -> None:
+    """Raise Misled unless a fresh learner repeats the loop. Equal states only suggest it will."""
     length = len(run.moves[run.repeat_from :])
     fewest, most = (int(steps / match.cost().play / length) for steps in UNROLLED_STEPS)
     passes = max(3, min(max(passes, fewest), most))

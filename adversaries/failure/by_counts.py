@@ -1,4 +1,4 @@
-"""Learners that ignore order: a trial draws counts, not examples, so its size costs nothing."""
+"""Experiments on learners that ignore order. A trial draws only a count for each example."""
 
 import math
 from abc import abstractmethod
@@ -24,7 +24,7 @@ class CountExperiment(ListedExperiment):
 
     @abstractmethod
     def fails(self, parts: Sequence[Array]) -> Array:
-        """For each trial, from counts by trial, instance and label."""
+        """Whether each trial fails, given each part's counts by trial, instance and label."""
 
     def trial_cost(self, size: int) -> float:
         return self.fit_cost + len(self.parts(size)) * len(self.possible) / 120
@@ -48,7 +48,7 @@ class CountExperiment(ListedExperiment):
         return failures
 
     def calculate(self, size: int, *, thorough: bool) -> Enclosure | None:
-        """Sum over every vector of counts, where there are few."""
+        """The chance as a sum over every vector of counts; None if there are too many."""
         from scipy.special import gammaln  # slow to import
 
         cells = len(self.possible)

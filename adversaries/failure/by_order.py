@@ -1,4 +1,4 @@
-"""Learners that may care about the order of their examples."""
+"""Experiments on learners that may depend on the order of their examples."""
 
 import math
 from collections import Counter
@@ -19,7 +19,7 @@ MAX_STATES = 100_000
 
 
 class Fitting(ListedExperiment):
-    """The plain way: draw each sample, and fit it."""
+    """An experiment that draws each sample and fits it."""
 
     learner: Fitter
 
@@ -35,7 +35,7 @@ class Fitting(ListedExperiment):
 
 
 class Replaying(ListedExperiment):
-    """An online learner that is never copied: a fresh one is shown each sample."""
+    """An experiment that shows each sample to a fresh online learner."""
 
     learner: Predictor[Any]
 
@@ -54,7 +54,7 @@ class Replaying(ListedExperiment):
 
 
 class Streaming(ListedExperiment):
-    """An online learner, shown the sample once. Its steps are remembered as a table."""
+    """An experiment on an online learner, whose updates are cached in a table of states."""
 
     learner: Predictor[Any]
 
@@ -67,7 +67,7 @@ class Streaming(ListedExperiment):
         self.states = [self.learner.start()]
         self.numbers = {self.states[0]: 0}
         self.table = np.full((16, len(self.possible)), -1, np.int32)
-        self.verdicts: dict[int, bool] = {}
+        self.bad_states: dict[int, bool] = {}
 
     def _step(self, state: int, choice: int) -> None:
         after = self.learner.update(self.states[state], *self.example(int(self.possible[choice])))
@@ -79,11 +79,11 @@ class Streaming(ListedExperiment):
                 self.table = np.vstack([self.table, np.full_like(self.table, -1)])
 
     def _is_bad_state(self, state: int) -> bool:
-        if state not in self.verdicts:
+        if state not in self.bad_states:
             self.meter.charge(1 + len(self.xs) * self.learner.cost / 2)
             labels = np.array(self.learner.conclusions(self.states[state], self.xs))
-            self.verdicts[state] = bool(self.is_bad(labels))
-        return self.verdicts[state]
+            self.bad_states[state] = bool(self.is_bad(labels))
+        return self.bad_states[state]
 
     def trial_cost(self, size: int) -> float:
         if self._chain is not None:
@@ -126,7 +126,7 @@ class Streaming(ListedExperiment):
         return self.table[:state], np.array(list(map(self._is_bad_state, range(state))))
 
     def calculate(self, size: int, *, thorough: bool) -> Enclosure | None:
-        """The learner is a Markov chain. Other people's may hide state, and are only sampled."""
+        """The chance, from the learner's Markov chain. None for users', which may hide state."""
         if self.learner.is_foreign or size > 10**6:
             return None
         if (chain := self._chain or (self._whole_table(50_000) if thorough else None)) is None:

@@ -24,11 +24,11 @@ class Test:
     guess: int = 1
     """Where to start looking for the size that is needed."""
     steps: int = 0
-    """The budget for that."""
+    """The budget for finding that size."""
 
 
 class Measurement:
-    """`experiment` makes a fresh one each time, so that no measurement depends on another."""
+    """The failure chance and sample size of one setting, each from an experiment of its own."""
 
     def __init__(
         self, experiment: Callable[[], Experiment], test: Test, delta: Fraction | None
@@ -54,7 +54,7 @@ class Measurement:
         return needed_size(self._experiment(), self.delta, test.guess, test.steps, rng)
 
     def error_bar(self, quantity: str) -> dict[str, float] | None:
-        """At 95%, for a plot; None for a calculated value."""
+        """The quantity's 95% interval, for a plot; None for a calculated value."""
         if quantity == "samples":
             low, value, high = self._needed.low, self.samples.value, self._needed.high
             is_estimate = not self._needed.is_calculated and value <= high
@@ -66,7 +66,7 @@ class Measurement:
 
     @cached_property
     def samples(self) -> Enclosure:
-        """A size that certainly fails shows that more is needed. The estimate shows nothing."""
+        """The size needed. Its lower limit comes only from sizes that are shown to fail."""
         assert self.delta
         test, experiment = self.test, self._experiment()
         needed, is_calculated, *_ = self._needed
@@ -94,5 +94,5 @@ class Measurement:
 
 
 def _outward(limit: float, rounding: str = ROUND_CEILING) -> str:
-    """Three digits, rounded so that the limit still holds."""
+    """The limit to three digits, rounded outwards so that it still holds."""
     return f"{float(Context(3, rounding).create_decimal(repr(limit))):g}"

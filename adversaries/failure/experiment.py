@@ -13,15 +13,15 @@ from adversaries.failure.setting import Masses, Setting
 from learners.protocols import Array, Examples
 
 RELATIVE_ERROR = Fraction(1, 10**9)
-"""Allowed for sums of probabilities in floats; a thousand times their worst error and more."""
+"""The error allowed for a sum of chances in floats: over a thousand times the worst."""
 ERROR_OF_A_FACTOR = Fraction(1, 2**50)
-"""Four units in the last place. A power such as (1 - p)^m has m times the error of 1 - p."""
+"""The error allowed for each rounded factor, of which (1 - p)^m has m: four last places."""
 MAX_EXACT_BITS = 60_000
 MAX_BATCH_CELLS = 2_000_000
 
 
 def rounded(value: float, absolute_error: float = 1e-300, roundings: float = 0) -> Enclosure:
-    """A chance that was calculated in floats, from so many rounded factors."""
+    """Limits on a chance that was calculated in floats, from `roundings` rounded factors."""
     number = Fraction(min(max(float(value), 0.0), 1.0))
     relative_error = RELATIVE_ERROR + Fraction(roundings) * ERROR_OF_A_FACTOR
     slack = number * relative_error + Fraction(absolute_error)
@@ -39,10 +39,10 @@ def estimated(failures: int, trials: int, false_alarm: float) -> Enclosure:
 
 
 class Experiment(ABC):
-    """It charges its work to `meter`, which it never reads."""
+    """Finds how often one learner fails in one setting, and charges the work to `meter`."""
 
     falls_steadily = False
-    """The chance is calculated at every size, and never rises with the size."""
+    """True if the chance can be calculated at every size, and never rises with the size."""
 
     def __init__(self, meter: Budget) -> None:
         self.meter = meter
@@ -59,7 +59,7 @@ class Experiment(ABC):
 
 
 class ListedExperiment(Experiment):
-    """The distribution is listed. An example is a cell: 2 (index of instance) + label."""
+    """An experiment on a listed distribution. Example (xs[i], y) is numbered as cell 2 i + y."""
 
     def __init__(self, learner: Any, setting: Setting, eps: Fraction, meter: Budget) -> None:
         super().__init__(meter)
@@ -78,6 +78,7 @@ class ListedExperiment(Experiment):
         meter.charge(15 + 1.5 * len(self.xs))
 
     def is_bad(self, labels: Array) -> Array:
+        """For each hypothesis, given by its labels on `xs`, whether its error is above eps."""
         return self.masses.exceeds(labels != self.truth, self.eps)
 
     def example(self, cell: int) -> tuple[Any, int]:

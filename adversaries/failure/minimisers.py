@@ -1,4 +1,4 @@
-"""Minimisers of disagreements, which fail if a bad concept does as well as every good one."""
+"""Learners that minimise disagreements. They fail if a bad concept fits as well as any good one."""
 
 import math
 from collections.abc import Sequence
@@ -34,7 +34,7 @@ class Minimising(CountExperiment):
         self.falls_steadily = is_trivial or self._missing_regions is not None
 
     def fails(self, parts: Sequence[Array]) -> Array:
-        # A concept disagrees more than the target by the truth's net support where it errs.
+        # A concept's excess disagreements are the true minus the flipped labels where it is wrong.
         net = (parts[0][:, :, 1] - parts[0][:, :, 0]) * np.where(self.truth, 1, -1)
         exact_type = np.float32 if parts[0][0].sum() < 2**24 else np.float64
         net = net.astype(exact_type).T
@@ -56,8 +56,10 @@ class Minimising(CountExperiment):
 
     @cached_property
     def _missing_regions(self) -> dict[int, int] | None:
-        """Without noise, failure is missing some bad region altogether. By inclusion and exclusion
-        its chance is a sum of c (1 - w/total)^size; this gives the coefficient c of each weight w.
+        """The failure chance without noise, as {w: c} in the sum of c (1 - w/total)^size.
+
+        The learner fails if the sample misses all of some bad concept's region, and inclusion and
+        exclusion gives the sum. None if there is noise, or the sum is too long.
         """
         if self.noise or not self.has_target or len(regions := self.regions[self.bad]) > 2000:
             return None
@@ -102,7 +104,7 @@ class Minimising(CountExperiment):
         return rounded(math.fsum(values), 1e-12 * math.fsum(map(abs, values)) + 1e-300)
 
     def _by_net_counts(self, size: int, thorough: bool) -> Enclosure | None:
-        """With few groups, the joint law of their net counts, by a Fourier transform."""
+        """The chance, from a Fourier transform of each group's true minus flipped labels."""
         members, weights = self._groups(self.regions)
         if not thorough or len(weights) > 5 or size > 10**5:
             return None

@@ -14,7 +14,7 @@ from learners.protocols import Array
 def one_rival(
     size: int, error: Fraction, noise: Fraction, meter: Budget, *, thorough: bool
 ) -> Enclosure | None:
-    """Some j examples fall where the rival is wrong, and at least half of those are flipped."""
+    """The chance that at least half of the examples on which one rival errs are flipped."""
     if thorough and size <= 200 and (error * noise).denominator < 2**64:
         ties_or_wins = (
             _binomial(size, j, error)
@@ -33,7 +33,7 @@ def one_rival(
 
 
 def _roundings(size: int, error: Fraction) -> float:
-    """Each example gives a factor, and 1 - error loses digits if the error is near 1."""
+    """A count of roundings: one for each example, and more if 1 - error loses digits."""
     return size / float(1 - error) if error < 1 else size
 
 

@@ -29,7 +29,7 @@ class Masses:
 
     @classmethod
     def of(cls, masses: Iterable[tuple[Any, int | Fraction]]) -> Masses:
-        """In proportion to the given masses."""
+        """The distribution that is proportional to the given masses."""
         positive = {x: mass for x, mass in masses if mass}
         scale = math.lcm(*(mass.denominator for mass in positive.values()))
         return cls(tuple(positive), tuple(int(mass * scale) for mass in positive.values()))

@@ -19,10 +19,10 @@ class Needed(NamedTuple):
     is_calculated: bool
     low: int
     high: float
-    """An error bar, between the nearest sizes that were clearly too small and clearly enough."""
+    """With `low`, an error bar: from the last size that clearly fails to the first that passes."""
 
 
-def gauge(
+def quick_chance(
     experiment: Experiment, size: int, trials: int, steps: float, rng: np.random.Generator
 ) -> tuple[float, int]:
     """The failure chance, quickly, and the number of trials behind it: 0 if it was calculated."""
@@ -33,6 +33,7 @@ def gauge(
 
 
 def affordable(experiment: Experiment, size: int, trials: float, steps: float) -> int:
+    """How many of these trials the steps pay for, but at least 20 if so many are wanted."""
     return int(max(min(trials, 20), min(trials, steps / experiment.trial_cost(size))))
 
 
@@ -74,7 +75,7 @@ def needed_size(
 
     def fails(size: int) -> bool:
         if (chance := experiment.calculate(size, thorough=False)) is None:
-            share, trials = gauge(experiment, size, int(2000 / delta), steps / 14, rng)
+            share, trials = quick_chance(experiment, size, int(2000 / delta), steps / 14, rng)
             likely = estimated(round(share * trials), trials, BAR_TAIL)
             if likely.low > delta:
                 too_small.append(size)

@@ -114,7 +114,7 @@ class BitMoves(RoundMoves, HasCoordinates):
         return self.at(tuple(bits), label)
 
     def draw(self, rng: Random) -> Round:
-        """Sparse, even and dense instances all come often, and so do both labels."""
+        """A random round. Sparse, even and dense instances are all common, as are both labels."""
         n, label = self.domain.n, rng.getrandbits(1)
         share = rng.choice([0.5, rng.random(), n ** -rng.random(), 1 - n ** -rng.random()])
         noise = np.frombuffer(rng.randbytes(2 * n), "<u2")
@@ -122,7 +122,7 @@ class BitMoves(RoundMoves, HasCoordinates):
         return self.framed(bits, label, rng) if rng.random() < 0.8 else self.at(tuple(bits), label)
 
     def extreme(self, rng: Random) -> Round:
-        """Empty or full, perhaps but for the first, the last or one other coordinate."""
+        """A round with all bits off or all on, perhaps except for one."""
         n, label = self.domain.n, rng.getrandbits(1)
         bits = bytearray([rng.getrandbits(1)]) * n
         if (odd := rng.choice([None, 0, n - 1, rng.randrange(n)])) is not None:

@@ -61,7 +61,7 @@ class PredictionGame(Declared, Game):
         return quantities_of(rules, learner)
 
     def seat(self, learner: Predictor[Any]) -> RoundMatch:
-        self.quantities(learner)  # only now does a user's learner show what it predicts
+        self.quantities(learner)  # again, since trial runs have shown what the learner predicts
         kind = ReducibleMatch if learner.output == "label" else RoundMatch
         return kind(self.rules(), learner, self.rounds)
 

@@ -9,7 +9,7 @@ from adversaries.core.match import Cost
 from adversaries.core.moves import IllegalMove, ListedMoves, Move, Moves, Round, Run
 from adversaries.core.quantities import Enclosure
 from adversaries.rounds.rules import ForeignRules, HasOpening, RanksStates, Rules
-from adversaries.rounds.scoring import COUNTERS, RUINOUS, Position, expected_loss, quantities_of
+from adversaries.rounds.scoring import COUNTERS, MAX_LOSS, Position, expected_loss, quantities_of
 from learners.concepts.domains import Bits, Vectors
 from learners.protocols import Branching, Predictor, ShortCuts
 from learners.safety.faults import described
@@ -38,7 +38,7 @@ class RoundMatch(
         return Position(self.learner.start(), self.rules.start())
 
     def moves(self, position: Position) -> Moves:
-        is_over = position.loss >= RUINOUS
+        is_over = position.loss >= MAX_LOSS
         return ListedMoves(()) if is_over else self.rules.moves(position.rules_state)
 
     def play(self, position: Position, move: Move, *, learns: bool = True) -> Position:
@@ -146,7 +146,7 @@ class RoundMatch(
         if isinstance(self.rules, HasOpening) and run.moves:
             witness = {**self.rules.describe(run.moves[0], last.rules_state), **witness}
         if not self._counts_mistakes:
-            witness["at_least"] = bool(last.loss >= RUINOUS)
+            witness["at_least"] = bool(last.loss >= MAX_LOSS)
         return witness
 
     def _shown(self, reads: Collection[str]) -> tuple[list[str], list[str]]:
@@ -164,7 +164,7 @@ class RoundMatch(
         return Run(tuple(moves), None if loop is None else loop + self.openings)
 
     def simpler(self, move: Move) -> Iterator[Move]:
-        """A round with its numbers cut to ever more digits."""
+        """The round with its numbers rounded to 0, 1, 2 and 4 decimals."""
         if type(move) is Round and isinstance(self.rules.domain, Vectors):
             for digits in (0, 1, 2, 4):
                 x = tuple(round(x_i, digits) + 0.0 for x_i in move.x)

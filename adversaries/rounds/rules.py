@@ -19,15 +19,15 @@ RulesState: TypeAlias = Any
 class Rules(ABC):
     domain: Space | None = None
     quantities: Mapping[str, Quantity] = {}
-    """Those that are read from the rules' state. With `best_loss`, claims get `regret` too."""
+    """The quantities read from the rules' state. With `best_loss`, claims get `regret` too."""
     is_real = False
-    """Predictions and outcomes are real numbers, and not labels."""
+    """True if predictions and outcomes are real numbers, and not labels."""
     power = 1
     """The loss is this power of the distance from prediction to outcome."""
     advises = False
-    """The coordinates of an instance are experts' predictions."""
+    """True if the coordinates of an instance are experts' predictions."""
     rounds_only_restrict = False
-    """A legal run stays legal when any one round is taken out of it.
+    """True if a legal run stays legal when any one round is taken out of it.
 
     Then a search may skip a round that costs the learner nothing and leaves it unchanged.
     """
@@ -40,7 +40,7 @@ class Rules(ABC):
 
     @abstractmethod
     def after(self, state: RulesState, move: Move) -> RulesState:
-        """Raises IllegalMove."""
+        """The state after the move. Raises IllegalMove."""
 
     def cost(self, state: RulesState | None) -> float:
         """Budget steps for one round, if the rules are slow."""
@@ -53,18 +53,18 @@ class Rules(ABC):
 
 
 class HasOpening(Rules):
-    """The first move is no round. It names what the rounds must fit, such as a target."""
+    """Rules whose first move, the opening, names what the rounds must fit, such as a target."""
 
     @abstractmethod
     def describe(self, opening: Any, last: RulesState) -> dict[str, Any]:
-        """The fields of a witness that hold it. Reports show the field "target" as text."""
+        """The witness's fields for the opening. Reports show the field "target" as text."""
 
     @abstractmethod
     def restore_opening(self, witness: Mapping[str, Any]) -> Move: ...
 
 
 class FewOpenings(HasOpening):
-    """Whether a round is legal depends on the opening alone."""
+    """Rules in which the opening alone decides whether a round is legal."""
 
     @abstractmethod
     def listing(self) -> tuple[int, list[tuple[int, Move]], list[int]] | None:
@@ -72,10 +72,10 @@ class FewOpenings(HasOpening):
 
 
 class OpeningLast(Rules):
-    """The rounds come first, and an opening that fits them is chosen at the end."""
+    """Rules in which the rounds come first, and an opening that fits them is chosen at the end."""
 
     name: str
-    """For the report's `method`."""
+    """The name of this reduction in the report's `method`."""
 
     @abstractmethod
     def with_its_opening(self, run: Run) -> Run: ...
@@ -94,7 +94,7 @@ class RanksStates(Rules):
 
 
 class Symmetric(Rules):
-    """Permuting the coordinates maps legal runs to legal runs."""
+    """Rules under which permuting the coordinates maps legal runs to legal runs."""
 
     def distinct_openings(self, groups: Sequence[Sequence[int]]) -> Iterable[Move]:
         """Enough openings that permuting within these groups of coordinates gives all others."""

@@ -14,10 +14,10 @@ from adversaries.rounds.rules import Rules, RulesState
 from learners.protocols import Learner, Mixture
 from learners.safety.faults import LearnerFault, described
 
-RUINOUS = 1e100
-"""A run ends at this loss, so that a diverging learner is refuted before it overflows.
+MAX_LOSS = 1e100
+"""The loss at which a run ends, so that a diverging learner is refuted before it overflows.
 
-An error counts as this much at most, and the report then gives the loss as a lower limit.
+One round's error is capped at this too, and the report then gives the loss as a lower limit.
 """
 CHARGES = ("loss", "mistakes", "false_positives", "false_negatives")
 _COARSE = (np.float32, np.float16)
@@ -25,15 +25,15 @@ _COARSE = (np.float32, np.float16)
 
 class Position(NamedTuple):
     state: Any
-    """The learner's."""
+    """The learner's state."""
     rules_state: RulesState
     prediction: Any = None
     loss: Any = 0
-    """Exact while every number is, and otherwise a float."""
+    """The total loss: exact if every round's is, and otherwise a float."""
     false_positives: Any = 0
     rounds: int = 0
     is_coarse: bool = False
-    """Some prediction was a float of less than double precision."""
+    """True if some prediction was a float of less than double precision."""
 
     @property
     def mistakes(self) -> Any:
@@ -56,7 +56,7 @@ COUNTERS = {
 
 
 def quantities_of(rules: Rules, learner: Learner) -> dict[str, Quantity]:
-    """The learner's own come first, so that any of the game's with the same name replaces it."""
+    """The learner's and the game's quantities. If a name is in both, the game's is used."""
     quantities = {name: _learners_own(learner, name) for name in learner.quantities}
     quantities |= {name: _of_the_rules(q, rules) for name, q in rules.quantities.items()}
     quantities |= {"rounds": COUNTERS["rounds"]}
@@ -115,7 +115,7 @@ def _regret(loss: Quantity, best_loss: Quantity) -> Quantity:
 
 
 def _enclosed(total: Any, position: Position) -> Enclosure:
-    """A sum of a float from each round, which cannot be negative."""
+    """Limits on a sum of one non-negative float for each round, which allow for its rounding."""
     _, value, high = Enclosure.of(float(total))[:3]
     slack = high - value + Fraction(position.rounds, 10**14)
     slack *= 10**4 if position.is_coarse else 1
@@ -137,4 +137,4 @@ def expected_loss(rules: Rules, prediction: Any, move: Round) -> tuple[Any, bool
     if is_coarse := isinstance(chances[0], _COARSE) or isinstance(values[0], _COARSE):
         chances, values = tuple(map(float, chances)), tuple(map(float, values))
     pairs, power = zip(chances, values, strict=True), rules.power
-    return sum([p * min(abs(value - y), RUINOUS) ** power for p, value in pairs]), is_coarse
+    return sum([p * min(abs(value - y), MAX_LOSS) ** power for p, value in pairs]), is_coarse

@@ -30,7 +30,7 @@ class Openings(Moves):
     """One opening from each set that permutations within the groups turn into each other."""
 
     count = 1
-    """Their number is not known before they are listed."""
+    """A placeholder, since their number is not known before they are listed."""
 
     def __init__(self, rules: Symmetric, groups: list[list[int]]) -> None:
         self.rules, self.groups = rules, groups
@@ -62,7 +62,7 @@ class Orbits(BitMoves):
 
 
 class SymmetricMatch(RoundMatch):
-    """Coordinates that learner and rules treat alike are merged: only their number counts."""
+    """A match that merges positions which differ by a permutation of like coordinates."""
 
     rules: Symmetric
     learner: Exchangeable[Any]
@@ -94,7 +94,7 @@ class SymmetricMatch(RoundMatch):
         return True
 
     def kinds(self, position: Position) -> tuple[list[int], Hashable] | None:
-        """A number for each coordinate, equal where they are alike, and all that they share."""
+        """A number for each coordinate, equal for like ones, and the state that all share."""
         if (of_rules := self.rules.parts(position.rules_state)) is None:
             return None
         parts, shared = self.learner.coordinates(position.state)

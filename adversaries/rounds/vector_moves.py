@@ -11,7 +11,7 @@ from adversaries.core.moves import Continuous, EndlessMoves, Move, Neighbours, R
 from learners.concepts.domains import Vector, Vectors
 
 LEEWAY = 1 + 1e-13
-"""For rules that are checked in floats: far finer than the tolerance on the losses they limit."""
+"""The factor allowed on limits checked in floats. It is far below the tolerance on losses."""
 TINY = (1e-2, 1e-4, 1e-8, 1e-12)
 
 
@@ -53,8 +53,8 @@ def direction(n: int, order: float, rng: Random) -> Vector:
     return scaled(x, 1 / norm(x, order)) + (0.0,) * (n - used)
 
 
-def size(rng: Random) -> float:
-    """A share of the greatest size allowed: mostly all of it, and now and then none or next to."""
+def random_scale(rng: Random) -> float:
+    """A random factor in [0, 1]: usually 1, and sometimes 0 or nearly 0."""
     return rng.choice([1, 1, 1, 1, 1, 1, rng.random(), rng.random(), rng.choice(TINY), 0])
 
 
@@ -79,7 +79,7 @@ class RealMoves(EndlessMoves, Neighbours, Continuous):
 
 
 def is_real_round(move: Move, domain: Vectors) -> bool:
-    """Its outcome is a number of the same kind as its coordinates."""
+    """True for a round on the domain whose outcome is in the same range as a coordinate."""
     return type(move) is Round and move.x in domain and (move.y,) in _OUTCOMES[domain.unit]
 
 

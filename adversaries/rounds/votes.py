@@ -42,7 +42,7 @@ def ballot(
     rounds: int | None,
     quantity: str,
 ) -> Ballot:
-    """A cell is a coordinate's weight, and its part of the rules' state."""
+    """The vote's `Ballot` after this opening."""
     parts = rules.parts(state := reduce(rules.after, opening, rules.start()))
     assert parts
 

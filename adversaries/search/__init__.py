@@ -29,7 +29,7 @@ SEARCHES: dict[Search, type] = {
     hard_samples: SampleMatch,
     bent_answers: OracleMatch,
 }
-"""Each with the kind of match that it needs. It may still decline one, by returning None."""
+"""Each search, with the kind of match that it needs. It may decline by returning None."""
 
 
 def find_worst(match: Match[Any], objective: Objective, limits: Limits, rng: Random) -> Finding:

@@ -16,7 +16,7 @@ class Best(Generic[T]):
     """The search that first reached this score."""
 
     def offer(self, item: T, score: Score, method: str, *, wins_a_tie: bool = False) -> bool:
-        """Keep the item if it is better, and say so. If ties win, a local search can drift."""
+        """Keep the item if it scores higher, and return whether it does. It may also win a tie."""
         if is_better := bool(score > self.score):
             self.score, self.method = score, method
         if is_better or (wins_a_tie and score == self.score):

@@ -9,7 +9,7 @@ T = TypeVar("T")
 
 
 def in_turns(shares: Mapping[T, float], budget: Budget, least: float = 0) -> Iterator[T]:
-    """Endlessly, whichever has had least of its share. A turn counts for at least `least` steps."""
+    """Endlessly yield the key that has used least of its share. A turn costs `least` or more."""
     spent = dict.fromkeys(shares, 0.0)
     while True:
         chosen, before = min(shares, key=lambda way: spent[way] / shares[way]), budget.spent

@@ -22,7 +22,7 @@ Errors = tuple[int, ...]
 
 
 class Experts(PredictionGame):
-    """Any advice from n experts and any labels, if some expert errs at most `best` times."""
+    """Any binary advice from n experts and any labels, if some expert errs at most `best` times."""
 
     def __init__(self, n: int, best: int | None = None, rounds: int | None = None) -> None:
         self.n = whole("n", n, 1, MAX_BITS)
@@ -39,7 +39,7 @@ class Experts(PredictionGame):
 
 
 class ShiftingExperts(Experts):
-    """`Experts`, but the comparator follows one expert in each of at most `segments` stretches."""
+    """Like `Experts`, but against the best sequence of at most `segments` experts."""
 
     def __init__(
         self, n: int, segments: int, best: int | None = None, rounds: int | None = None
@@ -53,7 +53,7 @@ class ShiftingExperts(Experts):
 
 
 class ExpertRules(FiniteRules, Symmetric, RanksStates):
-    """The state is each expert's errors, counted up to one more than is allowed."""
+    """Rules whose state is each expert's errors, counted up to one more than is allowed."""
 
     quantities = {"best_loss": Quantity("errors of the best expert so far", min, counts=True)}  # noqa: RUF012
     advises = rounds_only_restrict = True
@@ -108,7 +108,7 @@ class ExpertRules(FiniteRules, Symmetric, RanksStates):
 
 
 class ShiftingRules(RanksStates):
-    """The state is the table of least errors. A round is legal as it is for its last row."""
+    """Rules whose state is a `LossTable` of errors. Its last row decides which rounds are legal."""
 
     advises = rounds_only_restrict = True
     domain: Bits

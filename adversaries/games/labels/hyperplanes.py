@@ -14,7 +14,7 @@ Length = Fraction | Irrational
 
 
 def _squared(length: Length, towards: float) -> Fraction:
-    """The square; if that is no fraction, one just off it on the given side."""
+    """The length squared; if that is irrational, a fraction just off it on the given side."""
     if isinstance(length, Irrational):
         return length.square or Fraction(math.nextafter(length, towards)) ** 2
     return length**2
@@ -27,7 +27,7 @@ def _exact_dot(a: Sequence[float], b: Sequence[float]) -> Fraction:
 
 @dataclass(frozen=True)
 class Hyperplane:
-    """The opening. Only the direction of (u, b) matters, so that a diagonal can be exact."""
+    """The opening: u·x + b = 0. It is not normalised, so that a diagonal can be exact."""
 
     u: Vector
     b: float = 0.0
@@ -45,11 +45,11 @@ class Hyperplane:
 class Separated:
     plane: Hyperplane
     drift: Vector = field(compare=False)
-    """The positive instances so far minus the negative ones: a hint, and no part of the rules."""
+    """The sum of the positive instances so far minus the negative ones. It only guides searches."""
 
 
 class Ball:
-    """Where instances may lie. A mistake has no tolerance, so near a limit this is exact."""
+    """The limits on an instance's length and margin, which are checked exactly when it is close."""
 
     def __init__(self, n: int, radius: Length, margin: Length, *, intercept: bool) -> None:
         self.n, self.intercept = n, intercept

@@ -26,7 +26,7 @@ from learners.concepts.own import as_class
 
 
 class Online(PredictionGame):
-    """The adversary picks a concept of C and the instances, for ever unless `rounds` is given."""
+    """The mistake-bound model: a target in C labels any instances, endlessly or for `rounds`."""
 
     def __init__(self, C: ConceptClass, rounds: int | None = None) -> None:
         self.C = as_class(C)
@@ -108,7 +108,7 @@ class TargetFirst(FiniteRules, FewOpenings, CanOpenLast):
 
 
 class SymmetricTargets(TargetFirst, Symmetric):
-    """A coordinate's part is the bit that makes its literal in the target true, or None."""
+    """Rules for formulas, in which a coordinate's part is the bit that satisfies its literal."""
 
     C: Formulas
 
@@ -140,7 +140,7 @@ def _true_bits(target: Gate, n: int) -> list[int | None]:
 
 
 class TargetLast(FiniteRules, OpeningLast, RanksStates):
-    """Against a deterministic learner it is the same game if the target is named at the end."""
+    """Rules that keep a version space and name the target last; for deterministic learners."""
 
     name, rounds_only_restrict = "spaces", True
 

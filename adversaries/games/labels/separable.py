@@ -54,7 +54,7 @@ class Separable(PredictionGame):
         return any(rules.moves(rules.after(None, plane)).draw(rng) for plane in planes)
 
     def facts(self, learner: Predictor[Any]) -> dict[str, bool]:
-        """A learner fits an intercept if a first round can change what it says of the origin."""
+        """Adds `fits_intercept`: whether one round can change the prediction at the origin."""
         plain, origin = learner.branched(Branching.PLAIN), (0.0,) * self.n
         firsts = [move for seed in range(16) for move in self.draw_rounds(Random(seed), 1)]
         try:

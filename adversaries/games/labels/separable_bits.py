@@ -17,7 +17,10 @@ from learners.concepts.domains import MAX_BITS, Bits
 
 
 class SeparableBits(PredictionGame):
-    """Some u >= 0 of total at most U has u·x >= 1 on positives and <= 1 - margin on negatives."""
+    """Bit vectors that some weights u >= 0, of total at most U, separate with a margin.
+
+    Positive examples have u·x >= 1, and negative ones have u·x <= 1 - margin.
+    """
 
     def __init__(self, n: int, U: Ratio, margin: Ratio, rounds: int | None = None) -> None:
         self.n, self.U = whole("n", n, 1, MAX_BITS), within("U", U, "[0, inf)")
@@ -77,7 +80,7 @@ class GapRules(FiniteRules, HasOpening):
         return len(u.weights) / 15 if u else 0
 
     def frame(self, u: Weighting, label: int, rng: Random) -> Mapping[int, int] | None:
-        """Weighted bits come on in random order, until the label is only just kept or won."""
+        """Bits that only just give the label, found by turning weighted bits on at random."""
         bits, total = {}, 0
         for i, weight in rng.sample(u.units, len(u.units)):
             bits[i] = int(total < u.unit if label else self._is_negative(u, total + weight))
@@ -95,7 +98,7 @@ class GapRules(FiniteRules, HasOpening):
 
 class GapMoves(BitMoves):
     def at(self, x: Any, preferred: int) -> Round:
-        """An instance within the gap loses weighted bits until it is negative."""
+        """The round on x. If x is within the margin, weighted bits go off until it is negative."""
         bits = bytearray(x)
         for i, _ in self.state.weights:
             if self.rules.labels(self.state, bits):
@@ -109,7 +112,7 @@ class Weightings(EndlessMoves):
         self.n, self.U, self.finest = rules.domain.n, rules.U, math.floor(1 / rules.margin)
 
     def _votes(self, needed: int, coordinates: Iterable[int], votes: Iterable[int]) -> Weighting:
-        """Coordinates get their votes while the total allows; `needed` votes make a positive."""
+        """Weights of votes/needed for the coordinates in turn, until they total U."""
         weights, left = [], self.U
         for i, count in zip(coordinates, votes, strict=False):
             if (weight := min(Fraction(count, needed), left)) > 0:
@@ -118,7 +121,7 @@ class Weightings(EndlessMoves):
         return Weighting(tuple(sorted(weights)))
 
     def corners(self, rng: Random) -> Sequence[Weighting]:
-        """A count of the finest votes that the margin allows, and a disjunction."""
+        """Two openings: equal weights as small as the margin allows, and a disjunction."""
         finest = max(1, min(self.finest, math.floor(self.n / max(self.U, Fraction(1)))))
         return [self._votes(needed, range(self.n), [1] * self.n) for needed in (finest, 1)]
 

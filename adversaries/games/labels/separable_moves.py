@@ -1,6 +1,7 @@
 """The instances that a hyperplane allows: for each label, a cap of the ball.
 
-A point of a cap is its height along the cap's axis, and the rest, which lies across it.
+A point of a cap has a height along the cap's axis, and a part `across` it whose length is its
+width.
 """
 
 import math
@@ -43,7 +44,7 @@ class Caps(EndlessMoves, Neighbours, Bisectable):
         return height, tuple([x_i - height * up_i for x_i, up_i in zip(x, up, strict=True)])
 
     def point(self, y: int, height: float, across: Vector, width: float) -> Round | None:
-        """As near to this height and width as the cap allows. None if it is empty."""
+        """The round of label y nearest to this height and width; None if its cap is empty."""
         up = self._axes[y]
         height = min(max(height, self.rim(y)), self.reach)
         width = min(width, math.sqrt(max(0, self.reach**2 - height**2)))
@@ -97,7 +98,7 @@ class Caps(EndlessMoves, Neighbours, Bisectable):
         return self.at(scaled(direction(self.n, 2, rng), length), rng.getrandbits(1))
 
     def poles(self, label: int, rng: Random) -> tuple[Round, Round] | None:
-        """Against all that was shown so far, and a third of a turn away from that; on the rim."""
+        """Two rounds on the rim: one opposite to the drift, and one 120 degrees from that."""
         shown = self.split(scaled(self.drift, (1 if label else -1) / self.ball.radius), label)[1]
         aside, width = self.split(self._random(rng), label)[1], math.inf
         if norm(shown) <= 1e-6:
@@ -125,7 +126,7 @@ def _sum(a: Vector, b: Vector) -> Vector:
 
 
 class _Arc(Path):
-    """Height and width change evenly, so that a path between two points of the rim stays on it."""
+    """A path on which height and width change evenly, so that it can follow the rim."""
 
     length = 2**20
 
@@ -150,7 +151,7 @@ class Hyperplanes(EndlessMoves):
         self.ball = ball
 
     def corners(self, rng: Random) -> Sequence[Hyperplane]:
-        """Diagonals, first of as many axes as keep the margin; an axis; and one label for all."""
+        """Diagonal planes, a plane across the first axis, and one that gives a single label."""
         ball, n = self.ball, self.ball.n
         axes = min(n, math.floor(ball.squared_reach / ball.squared_margin))
         planes = [((1.0,) * axes + (0.0,) * (n - axes), 0.0), (axis(n, 0), 0.0)] if axes else []

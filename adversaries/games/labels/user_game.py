@@ -60,13 +60,13 @@ class Reached:
     """A position of a user's game, and the rounds that led to it."""
 
     identity: Hashable
-    """Its snapshot; or, where nothing is merged, an object that equals no other."""
+    """The position's snapshot or, if nothing is merged, an object that equals no other."""
     past: Past | None = field(compare=False)
     moves: ListedMoves | None = field(default=None, compare=False)
 
 
 class OwnRules(ForeignRules):
-    """The game may change a position in place, so each call gets a copy, or a position replayed."""
+    """A user's rules. They may change a position in place, so each call gets a copy or a replay."""
 
     def __init__(self, theirs: Any, how: Branching = Branching.COPIED) -> None:
         self.theirs, self.how = theirs, how

@@ -113,7 +113,7 @@ class AdviceMoves(RealMoves):
         return Round(move.x, 1 - move.y)
 
     def corners(self, rng: Random) -> Sequence[Round]:
-        """The experts who are ahead against the rest, for one of them, two, four and so on."""
+        """Rounds in which the best one, half or all of the leading experts oppose the rest."""
         ranked = sorted(range(self.n), key=self.losses.__getitem__)
         alive = sum(loss == self.losses[ranked[0]] for loss in self.losses)
         moves = []
@@ -129,7 +129,7 @@ class AdviceMoves(RealMoves):
         return self.nearest([*self._camps(0, 1, rng), rng.getrandbits(1)])
 
     def draw(self, rng: Random) -> Round:
-        """Two camps, which may be very close to each other; or advice that is all over."""
+        """A round with two groups of equal advice, perhaps very close, or with scattered advice."""
         low = rng.choice([0, 0, 0.5, 1, rng.random(), rng.choice(TINY)])
         high = low + rng.choice((-1, 1)) * rng.choice([1, rng.random(), 10 ** rng.uniform(-2, 0)])
         scattered = [rng.random() for _ in range(self.n)] if rng.random() < 0.2 else None

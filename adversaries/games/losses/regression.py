@@ -27,8 +27,8 @@ from adversaries.rounds.vector_moves import (
     into_ball,
     is_real_round,
     norm,
+    random_scale,
     scaled,
-    size,
 )
 from learners.arguments import Ratio, real, whole
 from learners.concepts.domains import MAX_DIMENSION, Vector, Vectors
@@ -38,10 +38,11 @@ FARTHEST = 1e4
 
 
 class Regression(PredictionGame):
-    """Instances of norm at most X and any outcomes, against the best weights of norm at most U.
+    """Linear regression under square loss: instances of norm at most X, weights of at most U.
 
-    `u_norm` is 2 or 1. `x_norm` is 1, 2 or inf, and by default the dual one. With `Y`, outcomes lie
-    in [-Y, Y]; with `best`, the best weights must lose at most that much.
+    The comparator is the best such weights. `u_norm` is 2 or 1. `x_norm` is 1, 2 or inf, and by
+    default the dual one. With `Y`, outcomes lie in [-Y, Y]; with `best`, the comparator must lose
+    at most that much.
     """
 
     fewest_rounds = 1
@@ -87,7 +88,7 @@ class Stream:
     rules: RegressionRules
     u: Vector
     loss: float = 0
-    """That of u."""
+    """The loss of the named weights u so far."""
     earlier: Stream | None = None
     last: Round | None = None
 
@@ -120,7 +121,7 @@ class RegressionRules(HasOpening):
         return 2 + self.domain.n / 25
 
     def moves(self, stream: Stream | None) -> RealMoves:
-        return Openings(self) if stream is None else Trials(self, stream)
+        return Openings(self) if stream is None else RegressionRounds(self, stream)
 
     def after(self, stream: Stream | None, move: Move) -> Stream:
         if stream is None:
@@ -132,7 +133,7 @@ class RegressionRules(HasOpening):
         return Stream(self, stream.u, loss, stream, move)
 
     def loss_after(self, stream: Stream, move: Move) -> float | None:
-        """None if the round is illegal."""
+        """The named weights' loss after the round, or None if the round is illegal."""
         if not is_real_round(move, self.domain):
             return None
         loss = stream.loss + (dot(stream.u, move.x) - move.y) ** 2
@@ -180,7 +181,8 @@ class Openings(RealMoves):
         return list(map(self.nearest, corners))
 
     def draw(self, rng: Random) -> NamedWeights:
-        return self.nearest(scaled(direction(self.rules.n, self.rules.u_norm, rng), size(rng)))
+        unit = direction(self.rules.n, self.rules.u_norm, rng)
+        return self.nearest(scaled(unit, random_scale(rng)))
 
     extreme = draw
 
@@ -188,8 +190,8 @@ class Openings(RealMoves):
         return None
 
 
-class Trials(RealMoves):
-    """A round's numbers are x, and then how far y is from what the named weights predict."""
+class RegressionRounds(RealMoves):
+    """The legal rounds. As numbers, a round is x and then y less the named weights' prediction."""
 
     def __init__(self, rules: RegressionRules, stream: Stream) -> None:
         self.rules, self.stream, self.unit = rules, stream, rules.U * rules.X
@@ -246,7 +248,7 @@ class Trials(RealMoves):
 
     def draw(self, rng: Random) -> Round:
         residual = rng.choice([0, rng.gauss(0, 1), rng.gauss(0, 10 ** rng.uniform(-2, 2))])
-        return self.nearest([*scaled(self._instance(rng), size(rng)), residual])
+        return self.nearest([*scaled(self._instance(rng), random_scale(rng)), residual])
 
     def _instance(self, rng: Random) -> Vector:
         if rng.random() < 0.2:

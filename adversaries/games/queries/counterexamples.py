@@ -1,4 +1,4 @@
-"""Where a hypothesis and a target differ, and the habits by which a teacher picks a place."""
+"""The instances on which a hypothesis and a target differ, and how a teacher picks one."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -21,7 +21,7 @@ MAX_INSTANCES = 2**20
 
 
 class Counterexamples(ABC):
-    """False if there are none."""
+    """The counterexamples to one hypothesis. The object is false if there are none."""
 
     cost: float
     """Budget steps that it took to find them."""
@@ -34,15 +34,15 @@ class Counterexamples(ABC):
 
     @abstractmethod
     def all(self) -> Sequence[Any]:
-        """In the domain's order. Only for a domain that can be listed."""
+        """Every counterexample, in the domain's order. The domain must be small enough to list."""
 
     @abstractmethod
     def pick(self, size: float | None, label: int | None, rng: Random) -> Any:
-        """One that is small (0), large (1) or in between, and has the label if some has."""
+        """One of about this `size`, from 0 (least) to 1 (greatest), with the label if possible."""
 
 
 def counterexamples(C: ConceptClass, target: Concept, hypothesis: Any) -> Counterexamples:
-    """Raises LearnerFault for something that is no hypothesis."""
+    """The counterexamples to the hypothesis. Raises LearnerFault if it is not a hypothesis."""
     if isinstance(C.domain, Words):
         assert isinstance(target, Automaton)
         return _DifferingWords(C.domain, target, hypothesis)
@@ -80,7 +80,7 @@ class _DifferingRows(Counterexamples):
         return _Indexed(self.domain, self.indices)
 
     def pick(self, size: float | None, label: int | None, rng: Random) -> Any:
-        """A bit vector's size is its number of ones, and a point's is its place in the order."""
+        """A counterexample whose size is its number of ones or, for a point, its index."""
         pool = self.indices
         if label is not None and len(labelled := pool[self.truth[pool] == label]):
             pool = labelled
@@ -102,7 +102,7 @@ class _Indexed(Sequence[Any]):
 
 
 class _DifferingWords(Counterexamples):
-    """The words of the domain; or the first of the shortest, if they are all too long for it."""
+    """Counterexamples among the domain's words or, if all are longer, the first shortest one."""
 
     def __init__(self, domain: Words, target: Automaton, hypothesis: Any) -> None:
         if not isinstance(hypothesis, Automaton):
@@ -132,7 +132,7 @@ class _DifferingWords(Counterexamples):
         return self._listed
 
     def pick(self, size: float | None, label: int | None, rng: Random) -> Any:
-        """A random beginning, with the shortest end that makes it a counterexample."""
+        """A random prefix, with the shortest suffix that makes it a counterexample."""
         assert self.domain.longest is not None
         length = round((rng.random() if size is None else size) * self.domain.longest)
         for _ in range(12):

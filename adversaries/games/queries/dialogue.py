@@ -17,9 +17,9 @@ from learners.safety.faults import Crash, LearnerFault, Stop
 MAX_HYPOTHESES = 20_000
 MAX_CALLS = 5_000_000
 MAX_LETTERS = 50_000_000
-"""In all the distinct instances asked about. A dialogue that needs more is cut off there."""
+"""The most letters in all distinct membership queries. A longer dialogue is cut off."""
 MAX_SHOWN = 1000
-"""Membership queries that a report holds. The counterexamples alone make a run replayable."""
+"""The most membership queries in a report. A replay needs only the counterexamples."""
 
 
 class Terms(NamedTuple):
@@ -43,7 +43,7 @@ class Equivalence(NamedTuple):
 
 
 def _oracle(answer: Callable[[Dialogue, Any], Any]) -> Callable[[Dialogue, Any], Any]:
-    """A fault ends the dialogue, even if the learner catches it."""
+    """Wrap an oracle so that a fault ends the dialogue, even if the learner catches it."""
 
     @wraps(answer)
     def guarded(self: Dialogue, question: Any) -> Any:
@@ -87,7 +87,7 @@ class Dialogue:
         return sum(kinds.values()) if quantity == "queries" else kinds[quantity]
 
     def until(self, hypotheses: int) -> list[Any]:
-        """The instances asked about, and a None for each hypothesis, up to so many of those."""
+        """The queries up to so many hypotheses: each instance, and None for each hypothesis."""
         seen: list[Any] = []
         for query in self.queries:
             if not hypotheses:
@@ -143,7 +143,7 @@ class Dialogue:
         return options
 
     def hold_with(self, learner: Asker) -> None:
-        """Raises LearnerFault, with the dialogue so far."""
+        """Run the learner on this dialogue's oracles. A LearnerFault holds the queries so far."""
         try:
             final = learner.learn(self.member, self.equivalent)
             if not (self.is_cut or self.problem or (final is None and self.accepted)):
@@ -185,7 +185,7 @@ class Dialogue:
 
 
 def _name(hypothesis: Any) -> str:
-    """Only our own concepts are sure to print alike every time."""
+    """A hypothesis as text. Users' are "<function>", since theirs may vary between runs."""
     is_ours = type(hypothesis).__module__.startswith("learners.concepts")
     text = str(hypothesis) if is_ours else "<function>"
     return text if len(text) <= 200 else f"{text[:199]}…"

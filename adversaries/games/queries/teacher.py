@@ -39,9 +39,9 @@ QUANTITIES = {
 
 
 class Teacher(Declared, Game):
-    """Answers membership and equivalence queries, having picked the target and each counterexample.
+    """Exact learning from queries. The adversary picks the target and each counterexample.
 
-    Either kind can be forbidden. With `proper`, every hypothesis must be a concept of C.
+    `membership` and `equivalence` allow each kind of query. With `proper`, hypotheses must be in C.
     """
 
     roles = (Asker,)
@@ -101,7 +101,7 @@ class Script:
 
 
 class Deviation(LearnerFault):
-    """The learner left a dialogue that it had held before."""
+    """The learner asked other queries than before, although it got the same answers."""
 
     on_replay = "the learner now asks other queries"
 
@@ -114,7 +114,7 @@ class Deviation(LearnerFault):
 
 
 class TeacherMatch(OneMoveMatch):
-    """A run is a whole dialogue. The learner owns its loop, so it is branched by replay."""
+    """A match whose run is a whole dialogue. The learner cannot be paused, only run again."""
 
     game: Teacher
     learner: Asker

@@ -1,4 +1,4 @@
-"""What games on distributions share: the adversary picks what the claim does not fix."""
+"""The base of games in which the adversary picks any target and distribution left open."""
 
 from collections.abc import Mapping
 from fractions import Fraction

@@ -23,7 +23,7 @@ Answer = float | None
 
 
 class StatisticalOracle(DistributionGame):
-    """The adversary picks the target, the distribution and every answer within tolerance.
+    """Statistical queries. The adversary picks the target, the distribution and legal answers.
 
     Measures `error` and `queries`.
     """
@@ -40,8 +40,8 @@ class StatisticalOracle(DistributionGame):
     def quantities(self, learner: Learner) -> Mapping[str, Quantity]:
         learner.require_domain(self.C.domain, self.C)
         return {
-            "error": Quantity("the chance that the final hypothesis is wrong", lambda i: i.error),
-            "queries": Quantity("statistical queries asked", lambda i: len(i.answers)),
+            "error": Quantity("the chance that the final hypothesis is wrong", lambda e: e.error),
+            "queries": Quantity("statistical queries asked", lambda e: len(e.answers)),
         }
 
     def seat(self, learner: StatisticalLearner) -> OracleMatch:
@@ -62,7 +62,7 @@ class Question(NamedTuple):
 
 
 def scripted(answers: Sequence[Answer]) -> Callable[[int, Question], Answer]:
-    """These answers where they are legal, and the truth elsewhere."""
+    """An answering function that gives these answers where legal, and otherwise the truth."""
     return lambda i, q: answers[i] if i < len(answers) and q.allows(answers[i]) else float(q.chance)
 
 
@@ -73,7 +73,7 @@ class Answered:
 
 
 @dataclass(frozen=True)
-class Interview:
+class Exchange:
     """What a learner asked and was told, and where its hypothesis is wrong."""
 
     questions: list[Question]
@@ -86,9 +86,9 @@ class OracleMatch(OneMoveMatch):
     game: StatisticalOracle
     learner: StatisticalLearner
 
-    def converse(
+    def run_learner(
         self, setting: Setting, answer: Callable[[int, Question], Answer], extra: Sequence[Any] = ()
-    ) -> Interview:
+    ) -> Exchange:
         """Run the learner. Queries and hypothesis are tabulated on the support, then on `extra`."""
         masses = setting.distribution
         assert isinstance(masses, Masses)
@@ -108,25 +108,25 @@ class OracleMatch(OneMoveMatch):
             return answers[-1]
 
         wrong = np.array(list(map(self.learner.learn(oracle), xs))) != truth
-        return Interview(questions, answers, wrong, mass(wrong))
+        return Exchange(questions, answers, wrong, mass(wrong))
 
-    def play(self, position: None, move: Answered) -> Interview:
+    def play(self, position: None, move: Answered) -> Exchange:
         self.game.require_legal(move.setting)
 
         # An exception would pass through the learner's code, so illegal answers are noted after.
-        interview = self.converse(move.setting, scripted(move.answers))
-        if tuple(interview.answers) != move.answers:
+        exchange = self.run_learner(move.setting, scripted(move.answers))
+        if tuple(exchange.answers) != move.answers:
             raise IllegalMove("the answers do not fit the learner's queries and their tolerances")
-        return interview
+        return exchange
 
     def record(self, run: Run, positions: Sequence[Any], reads: Collection[str]) -> dict[str, Any]:
-        interview: Interview = positions[-1]
+        exchange: Exchange = positions[-1]
         witness = describe(run.moves[0].setting)
-        for row, is_wrong in zip(witness["distribution"], interview.wrong, strict=True):
+        for row, is_wrong in zip(witness["distribution"], exchange.wrong, strict=True):
             row["prediction"] = row["y"] ^ int(is_wrong)
         witness["queries"] = [
             {"chance": float(q.chance), "mu": float(q.mu), "theta": float(q.theta), "answer": given}
-            for q, given in zip(interview.questions, interview.answers, strict=True)
+            for q, given in zip(exchange.questions, exchange.answers, strict=True)
         ]
         return witness
 

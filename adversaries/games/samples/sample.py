@@ -35,7 +35,7 @@ from learners.safety.randomness import seed_global_generators
 
 
 class Sample(DistributionGame):
-    """Random examples, each label flipped with chance `noise`. To fail is to err above eps.
+    """PAC learning, with labels flipped with chance `noise`. A failure is an error above eps.
 
     The adversary picks the target and the distribution unless they are given, the noise rate if it
     is an interval, and how ties break. With `size` it measures `failure`; with `delta`, `samples`.

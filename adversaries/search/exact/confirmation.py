@@ -1,4 +1,4 @@
-"""What is played again before a search of users' code counts as exact, and how that is told."""
+"""Comparing an exhaustive search of users' code with fresh learners, before it counts as exact."""
 
 from dataclasses import replace
 from random import Random
@@ -11,22 +11,22 @@ from adversaries.search.exact.cross_examination import CrossExamination
 from learners.safety.faults import Misled
 
 STEPS = 25_000
-"""For each of: all short runs, long runs, steps by copies, and further merges."""
+"""The budget for each comparison: short runs, long runs, copied steps and further merges."""
 DECLARED = 8
-"""Multiplies those if a key or a vote is declared, since it leaves state out on purpose."""
+"""The factor on those budgets if a key or a vote is declared, since that may omit state."""
 MERGE_STEPS = 3_000_000
 TRIAL_STEPS = 300
 _WRONG_VOTE = "the learner does not predict as its weighted_vote declares"
 
 
-def held_to_the_learner(
+def confirmed_on_the_learner(
     finding: Finding,
     tabled: CrossExaminable[Any],
     objective: Objective,
     limits: Limits,
     rng: Random,
 ) -> Finding:
-    """The finding of an exhausted graph, once fresh learners agree with it. Raises Misled."""
+    """The finding, with a note on what fresh learners confirmed. Raises Misled if they differ."""
     if finding.run.repeat_from is not None:  # the referee's run shows all that is claimed
         return finding
     model = _without_openings(tabled)
@@ -60,7 +60,7 @@ def held_to_the_learner(
 
 
 def seems_to_vote_as_declared(match: VoteTable[Any]) -> bool:
-    """Whether a few runs bear out the learner's weighted vote. If a user's do not, Misled."""
+    """True if a few runs match the declared vote. If not, a user's learner raises Misled."""
     try:
         _vote_beside_learner(match, Random(0)).long_runs(Budget(TRIAL_STEPS))
     except Misled:
@@ -70,7 +70,7 @@ def seems_to_vote_as_declared(match: VoteTable[Any]) -> bool:
     return True
 
 
-def held_to_the_vote(
+def confirmed_for_the_vote(
     finding: Finding, match: VoteTable[Any], limits: Limits, rng: Random
 ) -> Finding:
     """The finding for a declared vote, once fresh learners agree with the vote. Raises Misled."""
@@ -101,7 +101,7 @@ def _without_openings(match: CrossExaminable[Any]) -> Any:
 
 
 def _budget(limits: Limits, steps: float) -> Budget:
-    """A low effort must not make a verdict less sure."""
+    """A budget for a comparison. An effort below 1 does not shrink it, so verdicts stay as sure."""
     return limits.budget(steps * limits.scrutiny / min(1, limits.effort))
 
 

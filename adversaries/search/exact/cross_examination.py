@@ -1,4 +1,4 @@
-"""Holding what an exhaustive search assumed to the learner itself, played from the first round."""
+"""Comparing what an exhaustive search assumed with fresh learners, played from the first round."""
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from functools import partial
@@ -14,7 +14,7 @@ from learners.safety.faults import Misled, oldest_first
 from learners.safety.originals import RUNS_ON_ORIGINALS, hold_to_originals
 
 TAIL = 4
-"""Rounds played on after a merge, to show whether the two histories go on alike."""
+"""How many rounds to play after a merge, to see whether the merged states behave alike."""
 
 Position = Any
 Line = list[tuple[Move, Position]]
@@ -45,7 +45,7 @@ class CrossExamination:
     # The runs.
 
     def every_short_run(self, budget: Budget) -> int | None:
-        """Play every run up to an affordable length, and give that; None if no run is longer."""
+        """Play all runs up to an affordable length, and return it; None if that covers the game."""
         model, depth, ended = self.model, 0, list[Line]()
         lines: list[Line] = [[]]
         while lines and depth != model.horizon:
@@ -57,7 +57,7 @@ class CrossExamination:
         return depth - model.openings if lines and depth != model.horizon else None
 
     def _one_move_longer(self, lines: list[Line], most: float, ended: list[Line]) -> Any:
-        """None if they would be more than `most`. Lines that cannot go on are added to `ended`."""
+        """Every extension by one move; None if over `most`. Finished lines go to `ended`."""
         longer, stuck = list[Line](), list[Line]()
         for line in lines:
             before, position = len(longer), self._end(line)
@@ -74,14 +74,14 @@ class CrossExamination:
     def through(
         self, steps: dict[Hashable, Past], budget: Budget, *, shuffled: bool = False
     ) -> None:
-        """Play the steps that are not struck out, each a little further; by default last first."""
+        """Replay each unconfirmed step and a few rounds more, last first unless `shuffled`."""
         order = self.rng.sample(list(steps), len(steps)) if shuffled else list(steps)[::-1]
         lines = (self._line_of(steps[step]) for step in order if step in steps)
         continued = (self._continued(line, TAIL, self._any_move) for line in lines)
         self._compare_all(continued, budget, while_affordable=True)
 
     def long_runs(self, budget: Budget) -> None:
-        """Runs that wander, or repeat a few moves, each length having a like share of the work."""
+        """Play random and repetitive runs of many lengths, with like work for each length."""
         longest = max(1, int(min(budget.left / self.cost / 3, self.model.horizon or 10**9)))
         lengths = [longest >> shift for shift in range(0, longest.bit_length(), 2)]
         spent = dict.fromkeys(lengths, 0.0)
@@ -109,7 +109,7 @@ class CrossExamination:
         return self._continued(line, 2 * TAIL, self._any_move)
 
     def _any_move(self, position: Position) -> Move | None:
-        """Often a mistake, since that is when most learners change."""
+        """A random move, biased towards mistakes, since that is when most learners change."""
         model, moves = self.model, self.model.moves(position)
         for _ in range(self.rng.choice((1, 1, 3))):
             move = moves.draw(self.rng)

@@ -10,8 +10,8 @@ from adversaries.core.capabilities import CrossExaminable, Reducible, SharedStep
 from adversaries.core.match import SequentialMatch
 from adversaries.core.objective import Finding, Objective
 from adversaries.search.exact.confirmation import (
-    held_to_the_learner,
-    held_to_the_vote,
+    confirmed_for_the_vote,
+    confirmed_on_the_learner,
     seems_to_vote_as_declared,
 )
 from adversaries.search.exact.graph import CountedGraph, Graph, ScoredGraph
@@ -34,7 +34,7 @@ def exhaustive(
         tabled = match.branched(Branching.TABLED)
         finding = by_graph(tabled, objective, budget)
         if finding.exact and match.is_foreign:
-            return held_to_the_learner(finding, tabled, objective, limits, rng)
+            return confirmed_on_the_learner(finding, tabled, objective, limits, rng)
         return finding
 
     if not isinstance(match, VoteTable):
@@ -42,8 +42,8 @@ def exhaustive(
     ballots = match.ballots(objective.reads[0]) if objective.is_a_count(match) else None
     if ballots is None or not seems_to_vote_as_declared(match):
         return by_learner(budget)
-    # The compiled search takes a moment to load, and leaves loops to the plain one. With users'
-    # code it also plays only the declaration, so there the plain search gets its whole budget.
+    # The plain search goes first, since the compiled one is slow to load and cannot handle loops.
+    # For users' code it gets its whole budget, as the compiled one plays only the declared vote.
     is_brief = limits.exhaustive or not match.is_foreign
     brief = min(BRIEF_STEPS / limits.effort, STEPS) if not match.is_foreign else STEPS
     plain = by_learner(limits.budget(brief, 0.5))
@@ -56,27 +56,31 @@ def exhaustive(
         return by_learner(budget) if is_brief else plain
     if not compiled.exact:
         return replace(plain, stopped=compiled.stopped)
-    return held_to_the_vote(compiled, match, limits, rng) if match.is_foreign else compiled
+    return confirmed_for_the_vote(compiled, match, limits, rng) if match.is_foreign else compiled
 
 
 def by_graph(match: SequentialMatch[Any], objective: Objective, budget: Budget) -> Finding:
-    """Views of the match take turns, since it is hard to tell whose graph is the smallest."""
+    """Explore the match's views by turns until one is exhausted; any may be the smallest."""
     graphs = _graphs(match, objective)
     memory = Memory()
     stopped = "too many moves" if budget.steps == math.inf else SPENT
-    while hopeful := [graph for graph in graphs if _is_hopeful(graph, budget)]:
-        graph = min(hopeful, key=lambda graph: graph.spent + _needed(graph))
+    while viable := [graph for graph in graphs if _may_finish(graph, budget)]:
+        graph = min(viable, key=lambda graph: graph.spent + _needed(graph))
         graph.expand(budget)
         if not graph.waiting:
-            return graph.finding("", _afterwards(budget))
+            return graph.finding("", _reading_budget(budget))
         at_checkpoint = graph.expanded >= 64 and graph.expanded.bit_count() == 1
-        if at_checkpoint and not graph.stuck and (endless := graph.endless(_afterwards(budget))):
+        if (
+            at_checkpoint
+            and not graph.stuck
+            and (endless := graph.endless(_reading_budget(budget)))
+        ):
             return endless
         if memory.is_over_cap(budget):
             stopped = OUT_OF_MEMORY
             break
     stopped = TIMED_OUT if budget.timed_out else stopped
-    findings = [graph.finding(stopped, _afterwards(budget)) for graph in graphs]
+    findings = [graph.finding(stopped, _reading_budget(budget)) for graph in graphs]
     return max(findings, key=lambda finding: finding.score)
 
 
@@ -88,13 +92,13 @@ def _graphs(match: SequentialMatch[Any], objective: Objective) -> list[Graph]:
     return [(CountedGraph if is_a_count else ScoredGraph)(match, objective, view) for view in views]
 
 
-def _afterwards(budget: Budget) -> Budget:
-    """Reading the answer off a graph is cheap, and worth a moment more even after a time-out."""
+def _reading_budget(budget: Budget) -> Budget:
+    """The budget for reading the answer off a graph. That is cheap, so it outlasts a time-out."""
     return Budget(10_000) if budget.timed_out else Budget(max(budget.steps, STEPS), budget.deadline)
 
 
-def _is_hopeful(graph: Graph, budget: Budget) -> bool:
-    """False too once the positions already waiting would take many times the steps left."""
+def _may_finish(graph: Graph, budget: Budget) -> bool:
+    """True unless the graph is stuck, or its waiting positions need far more steps than remain."""
     if graph.stuck or not budget.left:
         return False
     return budget.spent < budget.steps / 10 or _needed(graph) < 2 * budget.left

@@ -22,7 +22,7 @@ SHORTEST_RUN_STEPS = 100_000
 
 
 class Graph(ABC):
-    """Nodes are numbered as they are found. A move is known by its index in `moves.all()`."""
+    """Positions, numbered as they are found. A move is known by its index in `moves.all()`."""
 
     def __init__(
         self, match: SequentialMatch[Any], objective: Objective, view: View, keyed_by: Sequence[str]
@@ -67,10 +67,10 @@ class Graph(ABC):
         self.expanded += 1
 
     def found(self, node: int, position: Any, index: int, budget: Budget) -> None:  # noqa: B027
-        """The move with this index, from the node being expanded, leads to a new node."""
+        """Note a new node, reached from the one being expanded by the move with this index."""
 
     def link(self, position: Any, successors: list[tuple[int, Any, int]]) -> None:  # noqa: B027
-        """The node being expanded has these successors: node, position and move index."""
+        """Note the successors of the node being expanded, as (node, position, move index)."""
 
     @abstractmethod
     def finding(self, stopped: str, budget: Budget) -> Finding: ...
@@ -92,7 +92,7 @@ class Graph(ABC):
 
 
 class ScoredGraph(Graph):
-    """For any objective: whatever it reads is part of the key, and every node gets a score."""
+    """A graph for any objective. The quantities read are in the key, and each node has a score."""
 
     def __init__(self, match: SequentialMatch[Any], objective: Objective, view: View) -> None:
         super().__init__(match, objective, view, objective.reads)
@@ -125,7 +125,7 @@ class ScoredGraph(Graph):
 
 
 class CountedGraph(Graph):
-    """For a count: it stays out of the key, and the worst run is the heaviest path."""
+    """A graph for a count, which is not in the key. The worst run is the heaviest path."""
 
     def __init__(self, match: SequentialMatch[Any], objective: Objective, view: View) -> None:
         super().__init__(match, objective, view, ())
@@ -170,7 +170,7 @@ class CountedGraph(Graph):
         return Finding(worst, paths.heaviest, self.method, len(self.nodes), stopped, shortest)
 
     def looping(self, indices: list[int], loop: int) -> Run:
-        """A loop up to symmetry is followed until the very same position comes round."""
+        """The endless run. A loop up to symmetry is repeated until the very position recurs."""
         moves: list[Move] = []
         position = self.follow(self.view.start(), indices[:loop], moves)
         seen: dict[Hashable, int] = {}

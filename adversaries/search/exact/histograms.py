@@ -26,7 +26,7 @@ _ROUNDS = list(product((0, 1), (0, 1), (False, True)))  # bit, label, whether th
 
 
 def by_histograms(ballots: Iterable[Ballot], budget: Budget) -> Finding | None:
-    """None if the game has loops or too many kinds of weight: those need the plain search."""
+    """The worst run of all the ballots; None if there are loops or too many kinds of weight."""
     best, states = Finding(Run(), 0, METHOD, 0), 0
     for ballot in ballots:
         if (search := _Search.of(ballot)) is None or (stopped := search.solve(budget)) is None:
@@ -61,7 +61,7 @@ class _Search:
         return int(self.store.values[self.root])
 
     def solve(self, budget: Budget) -> str | None:
-        """Why it stopped early, or empty if it did not; None if it cannot go on at all."""
+        """Search, and return why it stopped early: "" if it finished, None if it cannot apply."""
         stride = WORK_PER_CALL
         while True:
             work, expanded = self.store.sizes[[WORK, EXPANDED]].tolist()
@@ -96,7 +96,7 @@ class _Search:
         return True
 
     def run(self) -> Run:
-        """Follow the values down from the root, turning each count into coordinates."""
+        """The worst run, rebuilt from the solved values by turning counts into coordinates."""
         cells = [self.kinds[cell] for cell in self.ballot.cells]
         state, moves = self.root, list(self.ballot.opening)
         on = self.scratch.on
@@ -117,7 +117,7 @@ class _Search:
 
 
 def _kinds(ballot: Ballot) -> dict[Hashable, int]:
-    """What a coordinate can become, nearest first, for as long as all votes fit into 64 bits."""
+    """A number for each cell that a coordinate can reach, as long as votes fit into 64 bits."""
     kinds: dict[Hashable, int] = {}
     waiting: list[Hashable] = list(dict.fromkeys(ballot.cells))
     scale, largest = ballot.threshold.denominator, abs(ballot.threshold)

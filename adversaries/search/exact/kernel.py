@@ -19,7 +19,7 @@ STATES, POOL, PENDING, DEPTH, WORK, EXPANDED = range(6)
 
 
 class _Cache(FunctionCache):
-    """Numba's cache of compiled code, which a full or damaged disk only makes useless."""
+    """Numba's cache of compiled code, changed to ignore a full or damaged disk."""
 
     def load_overload(self, *arguments: Any) -> Any:
         with suppress(Exception):
@@ -32,7 +32,7 @@ class _Cache(FunctionCache):
 
 
 def compiled(function: F) -> F:
-    """Nothing here allocates, so reference counts are switched off, which is much quicker."""
+    """Compile with Numba. Nothing here allocates, so slow reference counting is switched off."""
     options: dict[str, Any] = {"_nrt": False}
     dispatcher = njit(**options)(function)
     with suppress(RuntimeError):  # no folder can hold a cache, so every process compiles
@@ -42,19 +42,19 @@ def compiled(function: F) -> F:
 
 class Tables(NamedTuple):
     votes: Array
-    """By kind and bit."""
+    """The vote, by kind and bit."""
     after: Array
     """The next kind by kind, bit, label and whether the learner erred; -1 if it is not listed."""
     marks: Array
-    """By kind, bit and label. A label is legal for some totals of these."""
+    """1 if a coordinate counts towards the label, by kind, bit and label."""
     legal_below: Array
-    """By label and total: how many smaller totals are legal."""
+    """How many smaller totals of marks are legal, by label and total."""
     gains: Array
-    """By label and whether the learner erred; -1 for rounds that are always idle."""
+    """What a round adds, by label and whether the learner erred; -1 if it can be skipped."""
     fires_from: int
     """The least sum of votes that predicts 1."""
     salts: Array
-    """A random word for each kind. The last kind is the clock: its count is the rounds left."""
+    """A random word for each kind, for hashing. The last kind counts the rounds left."""
 
 
 class Store(NamedTuple):
@@ -222,7 +222,7 @@ def expand(
 
 @compiled
 def solve(tables: Tables, store: Store, scratch: Scratch, root: int, limit: int) -> int:
-    """Depth first, until the root has its value. After PAUSED or FULL it can be called again."""
+    """Compute the root's value depth first. After PAUSED or FULL it can be called again."""
     values, pending, frames, sizes = store.values, store.pending, store.frames, store.sizes
     while values[root] < 0:
         depth, state = sizes[DEPTH], root

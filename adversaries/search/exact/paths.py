@@ -53,7 +53,7 @@ class Paths:
         budget.charge(5 + len(edges) / 200)
 
     def settle(self, budget: Budget) -> tuple[list[int], int] | None:
-        """Extend to the end, or to a path whose edges from some index on are a gainful loop."""
+        """Extend all paths. If a loop adds weight, return a path's edges and where it begins."""
         while not self.finished and budget.left:
             self.extend(budget)
             length = len(self.layers) - 1

@@ -15,7 +15,7 @@ from learners.concepts.bit_sets import unpacked
 
 
 class FactoredGraph(CountedGraph):
-    """Nodes are the learner's states, each with the bit set of the openings that can reach it.
+    """A graph of the learner's states, each with the bit set of the openings that can reach it.
 
     The match's own graph, a node for each opening and state, is then put together with NumPy.
     """
@@ -29,7 +29,7 @@ class FactoredGraph(CountedGraph):
         """Source, move, target and gain of each round that changes the learner or gains."""
 
     def expand(self, budget: Budget) -> None:
-        """A waiting position comes with its node, and with openings that allow its history."""
+        """Play the next waiting position's moves, for the openings that newly reach it."""
         (position, node, openings), depth = self.waiting.popleft()
         self.expanded += 1
         if depth == self.view.horizon:

@@ -13,7 +13,7 @@ LENGTHS = (4, 12, 30, 70, 160, 300, 600, 1100, 2300, 5000, 33_000, 66_000)
 
 
 def play_blocks(playout: Playout, policy: Policy, longest: float) -> None:
-    """A few phases, each one block played over and over; then whatever mistakes that allows."""
+    """Play a few phases, each of one block repeated, and then any mistakes that this allows."""
     rng = playout.portfolio.rng
     lengths = [length for length in LENGTHS if length <= longest] or LENGTHS[:1]
     block: list[Move] = []
@@ -33,7 +33,9 @@ def play_blocks(playout: Playout, policy: Policy, longest: float) -> None:
         _repeat(playout, block, length)
 
 
-def wait_it_out(playout: Playout, policy: BoundaryPolicy, kind: int, rounds: int) -> None:
+def repeat_until_a_mistake(
+    playout: Playout, policy: BoundaryPolicy, kind: int, rounds: int
+) -> None:
     """When no mistake is left, repeat one of the four most extreme rounds until there is one."""
     label, end = divmod(kind % 4, 2)
     roll_out(playout, policy)

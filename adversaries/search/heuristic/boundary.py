@@ -19,13 +19,13 @@ class BoundaryPolicy(Policy):
     label: int | None
     """The label to force mistakes on for as long as possible."""
     wear: tuple[float, float] = (0, 0)
-    """For each label: whether worn coordinates change first (below 0) or last (above 0)."""
+    """For each label, whether often used coordinates change first (below 0) or last (above 0)."""
     from_outside: tuple[bool, bool] = (False, False)
     """For each label: whether to come to the boundary from the side without a mistake."""
     stretch: int = 6
-    """How many changes that would end the mistake to step over, in search of further ones.
+    """How often to skip changes that would cross the boundary, and go on along the path.
 
-    In a continuum, 0 leaves a mistake where it was found.
+    With real vectors, 0 leaves a mistake where it was found.
     """
     choices: int = 1
     """How many mistakes to compare, for the one that leaves the adversary the most room."""
@@ -52,34 +52,34 @@ class BoundaryPolicy(Policy):
 
 
 def _mistakes(playout: Playout, policy: BoundaryPolicy) -> Iterator[Move]:
-    """Moves that hurt: from the poles of each label in turn, then from blind tries."""
+    """Moves that cause a mistake: first from each label's poles, then from random tries."""
     rng = playout.portfolio.rng
     first = rng.getrandbits(1) if policy.label is None else policy.label
-    # A label that has long offered nothing is seldom worth a thorough look first.
-    tries = 16 if playout.dry_spell < 3 or playout.dry_spell % 32 == 0 else 1
+    # If the preferred label has not given a mistake for a while, try it only once at first.
+    tries = 16 if playout.label_misses < 3 or playout.label_misses % 32 == 0 else 1
     in_turn = [first] * tries + [1 - first] * 16 + [first] * (16 - tries)
     for label in [first, 1 - first] * 12 if policy.label is None else in_turn:
         playout.portfolio.budget.charge(playout.cost / 2)
         if (move := find_mistake(playout, label, policy)) is not None:
-            playout.dry_spell = 0 if label == first else playout.dry_spell + 1
+            playout.label_misses = 0 if label == first else playout.label_misses + 1
             yield move
     for _ in range(24):
         if (move := playout.any_move()) is not None and playout.hurts(move):
-            yield soften(playout, move, policy)
+            yield to_the_boundary(playout, move, policy)
 
 
 def find_mistake(playout: Playout, label: int, policy: BoundaryPolicy) -> Move | None:
-    """A move that hurts, pushed as close as it will go to one with the same label that does not."""
+    """A mistake with this label, moved as close to the decision boundary as it will go."""
     hurting: list[Move] = []
     harmless: list[Move] = []
     for move in playout.poles(label) or ():
         (hurting if playout.hurts(move) else harmless).append(move)
     if not hurting:
         return None
-    return soften(playout, playout.portfolio.rng.choice(hurting), policy, *harmless)
+    return to_the_boundary(playout, playout.portfolio.rng.choice(hurting), policy, *harmless)
 
 
-def soften(
+def to_the_boundary(
     playout: Playout, move: Move, policy: BoundaryPolicy, harmless: Move | None = None
 ) -> Move:
     if not policy.stretch and playout.moves.count == math.inf:
@@ -95,7 +95,7 @@ def soften(
 
 
 def _harmless_like(playout: Playout, move: Move) -> Move | None:
-    """Earlier examples are the likeliest to be predicted well."""
+    """A move with the same label that is no mistake. Recent examples are tried first."""
     earlier = map(playout.like, playout.played[:-9:-1])
     candidates = [m for m in earlier if m is not None and m[1] == move[1]][:3]
     candidates += playout.poles(move[1]) or ()
@@ -105,8 +105,8 @@ def _harmless_like(playout: Playout, move: Move) -> Move | None:
 def _priority(playout: Playout, move: Move, policy: BoundaryPolicy) -> Array | None:
     if (footprint := playout.footprint(move)) is None:
         return None
-    noise = playout.portfolio.noise.random(len(footprint))
-    return noise if playout.wear is None else noise + policy.wear[move[1]] * playout.wear
+    jitter = playout.portfolio.numpy_rng.random(len(footprint))
+    return jitter if playout.wear is None else jitter + policy.wear[move[1]] * playout.wear
 
 
 def _last_crossing(path: Path, stays: Callable[[Move], bool], stretch: int) -> tuple[Move, Move]:
@@ -130,7 +130,7 @@ def _last_crossing(path: Path, stays: Callable[[Move], bool], stretch: int) -> t
 
 
 def _bisect(path: Path, stays: Callable[[Move], bool], low: int, high: int) -> int:
-    """A path may be too long for `range`, and so for the module `bisect`."""
+    """The last index that stays, by bisection. A path may be too long for the module `bisect`."""
     while high - low > 1:
         middle = (low + high + 1) // 2
         low, high = (middle, high) if stays(path[middle]) else (low, middle)

@@ -15,9 +15,9 @@ class GreedyPolicy(Policy):
     choices: int = 0
     """How many random rounds to weigh."""
     corners: bool = True
-    """Whether to weigh the game's own corners too."""
-    patience: float = 0
-    """How much the learner's loss counts beside the score; letting the comparator lose may pay."""
+    """Whether to weigh the game's most extreme rounds too."""
+    loss_weight: float = 0
+    """The weight of the learner's loss beside the score. A round that costs both may pay later."""
     set_up: float = 0
     longest: int = 30
 
@@ -26,7 +26,7 @@ class GreedyPolicy(Policy):
         return cls(
             choices=rng.choice([1, 2, 2, 6]),
             corners=rng.random() < 0.6,
-            patience=rng.choice([0, 0, 0, 0.1, 1, 10]),
+            loss_weight=rng.choice([0, 0, 0, 0.1, 1, 10]),
             set_up=rng.choice([0, 0, 0, 0, 0.1]),
             longest=rng.choice([1, 3, 10, 30, 30, 100, 100, 400, 2000]),
         )
@@ -40,7 +40,7 @@ class GreedyPolicy(Policy):
 
         def worth(position: object) -> float:
             score: float = portfolio.objective.score(match, position)
-            return score + self.patience * match.estimate(position, "loss")
+            return score + self.loss_weight * match.estimate(position, "loss")
 
         moves = (move for move in dict.fromkeys(candidates) if move is not None)
         weighed = [(worth(playout.foresee(move)), move) for move in moves]

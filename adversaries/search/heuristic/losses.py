@@ -29,7 +29,7 @@ def repeated_blocks(portfolio: Portfolio, policy: GreedyPolicy) -> Playout:
 
 
 def edits(portfolio: Portfolio, policy: GreedyPolicy) -> Playout:
-    """The best run with a stretch dropped or changed, or repeated for as long as that pays."""
+    """The best run with some rounds dropped, changed, or repeated for as long as that helps."""
     rng, opened = portfolio.rng, portfolio.match.openings
     if not (planned := list(portfolio.best_moves[opened:])):
         return new_rollout(portfolio, policy)
@@ -67,7 +67,7 @@ def _finished(playout: Playout, planned: list[Move], policy: GreedyPolicy) -> Pl
 
 
 def stall_and_finish(portfolio: Portfolio, policy: GreedyPolicy) -> Playout:
-    """A round and its opposite by turns, and then ever longer greedy ends, while that pays."""
+    """A run that alternates a round and its opposite, with the best of many greedy endings."""
     playout, rng = portfolio.opened(), portfolio.rng
     is_blind = rng.random() < 0.4 and portfolio.budget.spent > portfolio.budget.steps / 2
     first = GreedyPolicy().best_move(playout) if playout.is_open and not is_blind else None
@@ -88,7 +88,7 @@ def stall_and_finish(portfolio: Portfolio, policy: GreedyPolicy) -> Playout:
 
 
 def optimised(portfolio: Portfolio, policy: GreedyPolicy) -> Playout:
-    """By turns the best run, and a new one of a few random rounds."""
+    """A numerically optimised run, starting from the best one or from a few random rounds."""
     moves = portfolio.best_moves
     if next(portfolio.turns) % 3:
         playout = portfolio.opened()
@@ -110,7 +110,7 @@ METHODS: dict[str, tuple[Method, float]] = {
     "edits": (edits, 0.2),
     "optimised": (optimised, 0.25),
 }
-"""By their names in reports, each with its share of the budget."""
+"""Each method by its name in reports, with its share of the budget."""
 
 
 def loss_searches(
@@ -122,7 +122,8 @@ def loss_searches(
     portfolio = Portfolio(match, objective.roughly(is_measured=False), budget, rng)
     steps, budget.steps = budget.steps, budget.steps / 2
     finding = _searched(portfolio)
-    # A quick estimate of the comparator's loss is too high, which flatters some objectives.
+    # The quick estimate of the comparator's loss is too high. If that inflated the score, start
+    # again with exact measurements.
     careful, budget.steps = objective.roughly(is_measured=True), steps
     measured = careful.score(match, positions_of(match, finding.run)[-1])
     if measured < finding.score - 1e-6 * abs(finding.score) and not finding.exact:

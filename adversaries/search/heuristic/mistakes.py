@@ -8,18 +8,18 @@ from typing import Any
 from adversaries.core.budget import Limits
 from adversaries.core.capabilities import Lookahead
 from adversaries.core.objective import Finding, Objective
-from adversaries.search.heuristic.blocks import play_blocks, wait_it_out
+from adversaries.search.heuristic.blocks import play_blocks, repeat_until_a_mistake
 from adversaries.search.heuristic.boundary import BoundaryPolicy
 from adversaries.search.heuristic.playout import Playout, Portfolio, corners_of
 from adversaries.search.heuristic.rollouts import drill, roll_out, sweep_corners
 from adversaries.search.heuristic.scheduler import Method, nested_rollouts, new_rollout, take_turns
 
 STEPS = 750_000
-"""With the searches before it; but it always has a third of this to itself."""
+"""The budget, less what earlier searches have spent; at least a third of it is left."""
 
 
 def neighbours(portfolio: Portfolio, policy: BoundaryPolicy) -> Playout:
-    """Extreme instances and variations on earlier ones, right or wrong; then the boundary."""
+    """A run of extreme rounds and variations on earlier ones, and then of boundary mistakes."""
     playout = portfolio.opened()
     for _ in range(portfolio.rng.choice((3, 10, 40, 200))):
         if not playout.is_open or (move := playout.any_move()) is None:
@@ -30,7 +30,7 @@ def neighbours(portfolio: Portfolio, policy: BoundaryPolicy) -> Playout:
 
 
 def each_target(portfolio: Portfolio, policy: BoundaryPolicy) -> Playout:
-    """A quick look at one opening after another, for a fault that only one coordinate has."""
+    """A short run on the next opening in order, to find a bug that only one coordinate has."""
     if (opening := next(portfolio.openings, None)) is None:
         return new_rollout(portfolio, policy)
     playout = Playout(portfolio)
@@ -40,7 +40,7 @@ def each_target(portfolio: Portfolio, policy: BoundaryPolicy) -> Playout:
 
 
 def repeated_blocks(portfolio: Portfolio, policy: BoundaryPolicy) -> Playout:
-    """By turns, one extreme round for ever longer, and random blocks in phases."""
+    """A run that repeats one extreme round or, every other time, random blocks of rounds."""
     turn, is_random = divmod(next(portfolio.turns), 2)
     if is_random:
         playout = portfolio.opened()
@@ -48,12 +48,12 @@ def repeated_blocks(portfolio: Portfolio, policy: BoundaryPolicy) -> Playout:
     else:
         playout = portfolio.reopened() if portfolio.best_moves else portfolio.opened()
         first = max(300, min(1300, int(portfolio.budget.steps / playout.cost / 25)))
-        wait_it_out(playout, policy, kind=turn, rounds=first << min(turn // 4, 10))
+        repeat_until_a_mistake(playout, policy, kind=turn, rounds=first << min(turn // 4, 10))
     return playout
 
 
-def _first_looks(portfolio: Portfolio) -> None:
-    """The plainest policies on the most extreme openings, so that luck cannot miss them."""
+def _try_extreme_openings(portfolio: Portfolio) -> None:
+    """Play the simplest policies on the most extreme openings, which chance might miss."""
     match, budget, best = portfolio.match, portfolio.budget, portfolio.best
     if (openings := match.moves(match.start())).count == math.inf and match.openings:
         for opening in corners_of(openings, portfolio.rng):
@@ -78,7 +78,7 @@ METHODS: dict[str, tuple[Method, float]] = {
     "each target": (each_target, 0.19),
     "neighbours": (neighbours, 0.05),
 }
-"""By their names in reports, each with its share of the budget."""
+"""Each method by its name in reports, with its share of the budget."""
 
 
 def mistake_searches(
@@ -88,5 +88,5 @@ def mistake_searches(
         return None
     budget = limits.remainder(STEPS, at_least=STEPS / 3)
     portfolio = Portfolio(match, objective, budget, rng)
-    _first_looks(portfolio)
+    _try_extreme_openings(portfolio)
     return take_turns(portfolio, METHODS, BoundaryPolicy)

@@ -55,11 +55,11 @@ class Portfolio:
         self.turns = count()
         self.openings = iter(match.moves(match.start()).all() if match.openings else ())
         self.ample = max(1000, 2 * (objective.aim or math.inf))
-        """A count past which a longer run would only make the report longer."""
+        """The count at which a run stops, since more rounds would only lengthen the report."""
         self.counts = objective.is_a_count(match)
 
     @cached_property
-    def noise(self) -> np.random.Generator:
+    def numpy_rng(self) -> np.random.Generator:
         return np.random.default_rng(self.rng.getrandbits(64))
 
     @property
@@ -67,7 +67,7 @@ class Portfolio:
         return self.best.item.run.moves
 
     def opened(self, opening: Move | None = None) -> Playout:
-        """A new run. Unless told how, half of the time it opens as the best one does."""
+        """A new run with this opening or, by default, the best run's or a random one."""
         if opening is None and self.best_moves and self.rng.random() < 0.5:
             return self.reopened()
         playout = Playout(self, None if opening else self.rng.choice(self.views))
@@ -111,8 +111,8 @@ class Playout:
         """For each coordinate, how often it took part in a round that taught the learner."""
         self._moves: Moves | None = None
         self._branched_at = -1
-        self.dry_spell = 0
-        """For how many mistakes in a row the preferred label has offered none."""
+        self.label_misses = 0
+        """How many mistakes in a row have had the label that the policy does not prefer."""
         self._seen: dict[Hashable, int] = {}
 
     @property
@@ -155,7 +155,7 @@ class Playout:
         return moves.near(move, self.portfolio.rng) if isinstance(moves, Neighbours) else None
 
     def opposite(self, move: Move) -> Move:
-        """The move itself if it has none."""
+        """The move with the other label, or the move itself if there is none."""
         return (isinstance(moves := self.moves, Neighbours) and moves.opposite(move)) or move
 
     def corners(self) -> Sequence[Move]:
@@ -206,7 +206,7 @@ class Playout:
         return taught
 
     def _look_for_loop(self, score: Score) -> None:
-        """Early positions are all remembered; later ones ever more rarely, as in Brent's method."""
+        """End the run if its position recurs. Late ones are rarely kept, as in Brent's method."""
         if not self.portfolio.counts or self.match.horizon is not None:
             return
         identity = self.match.key(self.position, ())

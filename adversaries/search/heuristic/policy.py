@@ -10,12 +10,12 @@ from adversaries.search.heuristic.playout import Playout
 
 
 class Policy(ABC):
-    """Each kind is a frozen dataclass."""
+    """A rule for picking rounds. Each subclass is a frozen dataclass of its parameters."""
 
     set_up: float
-    """The chance of a blind round, which may prepare later ones."""
+    """The chance of playing a random round, which may prepare later gains."""
     longest: int | None = None
-    """Of a rollout. By default it goes on while it gains."""
+    """The most rounds in a rollout. By default it goes on while it gains."""
 
     @classmethod
     @abstractmethod
@@ -23,7 +23,7 @@ class Policy(ABC):
 
     @abstractmethod
     def best_move(self, playout: Playout) -> Move | None:
-        """None if it finds no move that gains anything."""
+        """The move that the policy picks, or None if it finds none that gains anything."""
 
     def varied(self: Any, rng: Random) -> Any:
         """A copy with one field drawn anew. If that field is a pair, only one half of it is."""

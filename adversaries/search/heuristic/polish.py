@@ -12,7 +12,7 @@ from adversaries.search.heuristic.playout import Playout, Portfolio
 from learners.protocols import Array
 
 MOST_NUMBERS = 24
-"""Freed at a time; in a longer run they come from the opening and one stretch."""
+"""The most numbers optimised at once. In a long run they are the opening and one stretch."""
 
 
 class _Enough(Exception):

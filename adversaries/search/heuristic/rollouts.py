@@ -26,7 +26,7 @@ def roll_out(playout: Playout, policy: Policy, most: float | None = None) -> Non
 
 
 def drill(playout: Playout) -> None:
-    """The barest positive and the fullest negative instance, until the learner has both right."""
+    """Play the emptiest positive and the fullest negative instance until both are learnt."""
     settled = 0
     for label in cycle((1, 0)):
         poles = playout.poles(label)
@@ -42,7 +42,7 @@ def drill(playout: Playout) -> None:
 
 
 def sweep_corners(playout: Playout) -> None:
-    """Each corner for as long as it hurts, and round again until none does."""
+    """Repeat each extreme round while it causes a mistake, until none of them does."""
     corners, before = playout.corners(), None
     playout.portfolio.budget.charge(len(corners) * playout.cost)
     while playout.score != before:

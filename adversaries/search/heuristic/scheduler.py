@@ -31,7 +31,7 @@ Method = Callable[[Portfolio, Any], Playout]
 def take_turns(
     portfolio: Portfolio, methods: Mapping[str, tuple[Method, float]], kind: type[Policy]
 ) -> Finding:
-    """Each method gets its share of the budget, with the best run's policy or with a new one."""
+    """Run the methods by turns, each with the best run's policy, a variation or a new one."""
     budget, rng, best = portfolio.budget, portfolio.rng, portfolio.best
     for name in in_turns({name: share for name, (_, share) in methods.items()}, budget):
         if not budget.left or best.score == math.inf:

@@ -1,4 +1,4 @@
-"""The worst statistical oracle: bend the answers, then let a linear program move the mass."""
+"""The worst statistical oracle: skew the answers, then move the mass by linear programming."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ from adversaries.failure.setting import Masses, Setting
 from adversaries.games.samples.oracle import (
     Answer,
     Answered,
-    Interview,
+    Exchange,
     OracleMatch,
     Question,
     scripted,
@@ -27,10 +27,10 @@ from adversaries.search.one_move.distributions import Proposer
 
 STEPS = 200_000
 SLACK = 1e-4
-"""The linear program keeps this share of each tolerance in hand, for rounding its solution."""
+"""The share of each tolerance that the linear program leaves unused, to allow for rounding."""
 GRAIN = 10**9
 Bend = Fraction | None
-"""From -1 to 1 across the tolerance; None to answer as if labels were coin flips."""
+"""Where an answer lies in its tolerance, from -1 to 1; None answers as if labels were coins."""
 
 
 def _bend(rng: Random) -> Bend:
@@ -40,7 +40,7 @@ def _bend(rng: Random) -> Bend:
 
 @dataclass(frozen=True)
 class Policy:
-    """How to answer: "too small" wherever that is allowed, and otherwise with a bend."""
+    """How to answer: with a bend or, if it `hides`, with "too small" wherever that is legal."""
 
     bend: Bend
     hides: bool
@@ -116,29 +116,29 @@ class _Search:
         xs = list(masses.xs)
         if self.moves_mass:
             around = self.proposer.neighbours(self.rng.choice(xs))
-            xs = list(dict.fromkeys([*xs, *around, *self.proposer.crowd(setting.target)]))
-        interview = match.converse(setting, policy.answerer(masses), xs[len(masses.xs) :])
-        answers, score = tuple(interview.answers), self.objective.score(match, interview)
+            xs = list(dict.fromkeys([*xs, *around, *self.proposer.some_instances(setting.target)]))
+        exchange = match.run_learner(setting, policy.answerer(masses), xs[len(masses.xs) :])
+        answers, score = tuple(exchange.answers), self.objective.score(match, exchange)
         self.budget.charge(20 + (len(answers) + 1) * (6 + len(xs) / 4))
         if self.moves_mass and "error" in self.objective.reads:
             self.budget.charge(200 + len(answers) * len(xs) / 10)
-            if moved := _most_error(setting, interview, xs):
-                again = match.converse(moved, scripted(answers))
+            if moved := _most_error(setting, exchange, xs):
+                again = match.run_learner(moved, scripted(answers))
                 better = self.objective.score(match, again)
                 if tuple(again.answers) == answers and better > score:
                     return _Attempt(better, moved, policy, answers, "linear program")
         return _Attempt(score, setting, policy, answers, "bent answers")
 
 
-def _most_error(setting: Setting, interview: Interview, xs: list[Any]) -> Setting | None:
+def _most_error(setting: Setting, exchange: Exchange, xs: list[Any]) -> Setting | None:
     """The distribution on xs that keeps every answer legal and puts most mass on the errors."""
     from scipy.optimize import linprog  # slow to import
 
-    if not interview.wrong.any():
+    if not exchange.wrong.any():
         return None
     truth = list(map(setting.target, xs))
     rows, ceilings = [np.zeros(len(xs))], [0.0]
-    for question, answer in zip(interview.questions, interview.answers, strict=True):
+    for question, answer in zip(exchange.questions, exchange.answers, strict=True):
         holds, mu = question.holds[np.arange(len(xs)), truth].astype(float), float(question.mu)
         if answer is None:
             rows += [holds / float(question.theta)]
@@ -148,7 +148,7 @@ def _most_error(setting: Setting, interview: Interview, xs: list[Any]) -> Settin
         else:
             rows += [holds * (1 - mu) / answer, -holds * (1 + mu) / answer]
             ceilings += [1 - SLACK * mu, -1 - SLACK * mu]
-    solved = linprog(-interview.wrong.astype(float), rows, ceilings, [np.ones(len(xs))], [1])
+    solved = linprog(-exchange.wrong.astype(float), rows, ceilings, [np.ones(len(xs))], [1])
     if not solved.success:
         return None
     weights = np.rint(solved.x * GRAIN).clip(0).astype(np.int64)

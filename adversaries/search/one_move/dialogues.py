@@ -1,4 +1,4 @@
-"""The dialogue in which a learner asks most: over every target and counterexample, or by search."""
+"""Finding the dialogue in which a learner asks most, exhaustively or by randomised search."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ from learners.safety.originals import RUNS_ON_ORIGINALS, hold_to_originals
 
 EXHAUSTIVE_STEPS = 400_000
 STEPS = 700_000
-"""With the exhaustive search; but the randomised one always has half of this to itself."""
+"""The budget, less what the exhaustive search has spent; at least half of it is left."""
 
 
 class _Records:
@@ -59,7 +59,7 @@ class _Records:
 
     @property
     def is_settled(self) -> bool:
-        """A dialogue was cut off, so no other can show more."""
+        """True if the worst dialogue was cut off, so that no other can show more."""
         return bool(self.worst and self.worst.is_cut)
 
     def run(self, dialogue: Dialogue) -> Run:
@@ -83,7 +83,7 @@ def dialogues(match: TeacherMatch, objective: Objective, limits: Limits, rng: Ra
         return records.finding("")
     records.match = match
     budget = limits.remainder(STEPS, at_least=STEPS / 2)
-    _roam(records, budget, rng)
+    _search_randomly(records, budget, rng)
     return records.finding(budget.reason)
 
 
@@ -103,7 +103,7 @@ def _exhausted(records: _Records, budget: Budget) -> bool:
 
 
 def _every_dialogue(records: _Records, target: Concept) -> Iterator[Dialogue]:
-    """Depth first. Each is a replay of the last, up to its last choice with an option left."""
+    """Every dialogue with this target, depth first. Each replays the last up to a new choice."""
     path: list[tuple[int, Sequence[Any]]] = []
 
     def choose(number: int, options: Counterexamples) -> Any:
@@ -129,30 +129,33 @@ def _every_dialogue(records: _Records, target: Concept) -> Iterator[Dialogue]:
 
 
 @dataclass(frozen=True)
-class Habit:
+class Preference:
     """Which counterexamples a teacher prefers, and how often it takes any other."""
 
     size: float | None
     label: int | None
-    lapses: float = 0
+    random_share: float = 0
 
     @classmethod
-    def draw(cls, rng: Random) -> Habit:
+    def draw(cls, rng: Random) -> Preference:
         size = rng.choice([0, 0, 1, 1, None, rng.random()])
         return cls(size, rng.choice([0, 1, None]), rng.choice([0, 0, 0, 0.2]))
 
 
-def _roam(records: _Records, budget: Budget, rng: Random) -> None:
-    """New targets; variations on the worst one; and its dialogue with another ending."""
+def _search_randomly(records: _Records, budget: Budget, rng: Random) -> None:
+    """Try new targets, variations on the worst target, and new endings for the worst dialogue."""
     C = records.match.game.C
     extremes = [*C.extremes(rng), *(C.concepts[-1:] if C.most <= 5000 else ())]
-    firsts = [(t, Habit(size, None)) for t in extremes for size in (0, 1)][::-1]
-    best_habit = Habit.draw(rng)
+    firsts = [(t, Preference(size, None)) for t in extremes for size in (0, 1)][::-1]
+    best_preference = Preference.draw(rng)
     while not records.worst or (budget.left and not records.is_settled):
         kept, worst, luck = list[Any](), records.worst, rng.random()
-        habit = best_habit if rng.random() < 0.5 else Habit.draw(rng)
+        preference = best_preference if rng.random() < 0.5 else Preference.draw(rng)
         if firsts or not worst or luck < 0.3:
-            method, (target, habit) = "targets", firsts.pop() if firsts else (C.draw(rng), habit)
+            method, (target, preference) = (
+                "targets",
+                firsts.pop() if firsts else (C.draw(rng), preference),
+            )
         elif luck < 0.7:
             method, target = "local search", C.varied(worst.target, rng)
             kept = worst.counterexamples if rng.random() < 0.7 else []
@@ -160,19 +163,19 @@ def _roam(records: _Records, budget: Budget, rng: Random) -> None:
             method, target = "nested rollouts", worst.target
             kept = worst.counterexamples[: rng.randint(0, len(worst.counterexamples))]
         budget.charge(15)
-        if records.offer(_habitual(records, target, kept, habit, rng), budget, method):
-            best_habit = habit
+        if records.offer(_dialogue_with(records, target, kept, preference, rng), budget, method):
+            best_preference = preference
 
 
-def _habitual(
-    records: _Records, target: Concept, kept: list[Any], habit: Habit, rng: Random
+def _dialogue_with(
+    records: _Records, target: Concept, kept: list[Any], preference: Preference, rng: Random
 ) -> Dialogue:
     def choose(number: int, options: Counterexamples) -> Any:
         options.cost *= 2
         if number < len(kept) and kept[number] in options:
             return kept[number]
-        if rng.random() < habit.lapses:
+        if rng.random() < preference.random_share:
             return options.pick(None, None, rng)
-        return options.pick(habit.size, habit.label, rng)
+        return options.pick(preference.size, preference.label, rng)
 
     return records.match.hold(target, choose, records.cut_off)

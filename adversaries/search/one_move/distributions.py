@@ -20,7 +20,7 @@ MAX_LISTED = 256
 
 
 class Proposer:
-    """Masses are whole multiples of a grain about 100,000 times finer than `scale`."""
+    """Proposes settings. Masses are multiples of a unit about 100,000 times below `scale`."""
 
     def __init__(self, game: DistributionGame, scale: Fraction, rng: Random) -> None:
         self.game, self.scale, self.rng = game, scale, rng
@@ -28,7 +28,7 @@ class Proposer:
         self.total: int = 10 ** (5 - math.floor(math.log10(scale)))
 
     def targets(self, most: int) -> list[Concept]:
-        """All of them if they are few; otherwise one of each shape, and random ones."""
+        """The targets to try: all if they are few, else one of each shape and some random ones."""
         if self.game.target is not None:
             return [self.game.target]
         if self.C.most <= most:
@@ -45,7 +45,7 @@ class Proposer:
     def neighbours(self, x: Any) -> list[Any]:
         return self.domain.neighbours(x, self.rng)
 
-    def crowd(self, target: Concept) -> list[Any]:
+    def some_instances(self, target: Concept) -> list[Any]:
         """The whole domain if it is small, else a part of it; in random order."""
         if self.domain.size <= MAX_LISTED:
             return self.rng.sample(list(self.domain), self.domain.size)
@@ -53,11 +53,11 @@ class Proposer:
         return list(dict.fromkeys(self.point(target) for _ in range(count)))
 
     def just_above(self, parts: int) -> int:
-        """The least weight of which so many make more than `scale`."""
+        """The least weight such that `parts` points of it have a mass above `scale`."""
         return math.floor(self.scale * self.total / parts) + 1
 
     def uniform(self, target: Concept) -> Masses:
-        return Masses.of((x, 1) for x in sorted(self.crowd(target), key=self.domain.index))
+        return Masses.of((x, 1) for x in sorted(self.some_instances(target), key=self.domain.index))
 
     def heavy_and_light(self, target: Concept) -> Masses:
         """One heavy point, and light ones that a sample easily misses but that add up to matter."""
@@ -69,17 +69,17 @@ class Proposer:
                 light = self._edge(target) or self.neighbours(heavy)
             case 2:
                 label = rng.getrandbits(1)
-                light = [x for x in self.crowd(target) if target(x) == label]
+                light = [x for x in self.some_instances(target) if target(x) == label]
             case 3:
-                light = self.crowd(target)[: rng.choice([1, 1, 2, 3, 5, 8])]
+                light = self.some_instances(target)[: rng.choice([1, 1, 2, 3, 5, 8])]
             case _:
-                light = self.crowd(target)
+                light = self.some_instances(target)
         light = [x for x in light if x != heavy][:64]
         parts = rng.choice([1, 1, 2, 2, 3, rng.randint(1, max(1, len(light)))])
         return self._around(heavy, light, parts)
 
     def star(self, target: Concept, parts: int) -> Masses:
-        """A heavy point and all its neighbours, so many of which make just more than `scale`."""
+        """A heavy point and its neighbours, any `parts` of which have just over `scale`."""
         heavy = self.point(target)
         return self._around(heavy, self.neighbours(heavy), parts)
 
@@ -138,14 +138,15 @@ class Proposer:
         return replace(setting, distribution=self._masses(weights))
 
     def _masses(self, weights: dict[Any, int]) -> Masses:
-        """The heaviest point takes up the difference, if it can, so that the others stay as set."""
+        """These weights as a distribution, with the heaviest adjusted to make up the total."""
         heavy = max(weights, key=weights.__getitem__)
         weights[heavy] = max(1, weights[heavy] + self.total - sum(weights.values()))
         return Masses.of(sorted(weights.items(), key=lambda pair: self.domain.index(pair[0])))
 
     def sweep(self, targets: list[Concept], budget: Budget) -> Iterator[Setting]:
-        """Each target in turn, endlessly. The shapes of distribution share the budget by weight,
-        so the small ones, which are quick to try, are tried on many more targets.
+        """Endless settings: each target in turn, with each shape of distribution.
+
+        The shapes share the budget, so those that are quick to try are tried on more targets.
         """
         shares = {self.heavy_and_light: 1.0, self.heavy_edge: 0.6, self.uniform: 0.05}
         turns = {shape: cycle(targets) for shape in shares}

@@ -21,14 +21,14 @@ from adversaries.core.objective import Finding, Objective
 from adversaries.failure.confirmation import Test
 from adversaries.failure.experiment import Experiment
 from adversaries.failure.setting import IndependentBits, Setting, read_distribution
-from adversaries.failure.sizes import MAX_SIZE, affordable, gauge, largest_size, least_size
+from adversaries.failure.sizes import MAX_SIZE, affordable, largest_size, least_size, quick_chance
 from adversaries.games.samples.sample import Choice, SampleMatch
 from adversaries.search.one_move.distributions import Proposer
 from learners.concepts.boolean import FALSE
 from learners.protocols import Branching
 
 STEPS = 300_000
-"""For the search; the referee's trials get as many again, and its estimate of the size a third."""
+"""The search's budget. The referee gets as much for trials, and a third to find the size."""
 CONFIRMING_TRIALS = 20_000
 VISIBLE = 0.03
 """The least failure chance at which sampling can compare settings."""
@@ -36,30 +36,30 @@ FINALISTS = 4
 
 
 def hard_samples(match: SampleMatch, objective: Objective, limits: Limits, rng: Random) -> Finding:
-    contest = _Contest(match, objective, limits, rng)
-    if (settings := contest.every_setting()) and (finding := contest.calculate_all(settings)):
+    search = _SettingSearch(match, objective, limits, rng)
+    if (settings := search.every_setting()) and (finding := search.calculate_all(settings)):
         return finding
     if objective.function is not None:
-        return contest.try_blindly(settings)
-    contest.run(settings)
-    return contest.finding()
+        return search.try_unguided(settings)
+    search.run(settings)
+    return search.finding()
 
 
 @dataclass
-class _Entrant:
+class _Candidate:
     setting: Setting
     experiment: Experiment
     method: str
     size: int = 0
-    """The size that it needs to bring the failure chance down to the contest's level."""
+    """The sample size at which its failure chance falls to the search's `level`."""
 
 
-class _Contest:
+class _SettingSearch:
     def __init__(self, match: SampleMatch, objective: Objective, limits: Limits, rng: Random):
         self.match, self.game, self.objective, self.rng = match, match.game, objective, rng
         self.budget, self.false_alarm = limits.budget(STEPS, 0.5), limits.false_alarm
         self.steps = self.budget.steps
-        self.noise = np.random.default_rng(rng.getrandbits(64))
+        self.numpy_rng = np.random.default_rng(rng.getrandbits(64))
         self.proposer = Proposer(self.game, self.game.eps, rng)
         self.sizing = "samples" in objective.reads
         aim = objective.aim
@@ -69,7 +69,7 @@ class _Contest:
         else:
             self.claimed, self.threshold = self.game.size, aim or 0
         self.level = min(max(self.threshold, VISIBLE), 0.9)
-        self.leaders: list[_Entrant] = []
+        self.leaders: list[_Candidate] = []
         self.size, self.chance, self.tried = 1, -1.0, 0
         """The size at which settings are compared, and the leader's failure chance there."""
 
@@ -112,8 +112,8 @@ class _Contest:
         score = self.objective.score(self.match, self.match.play(None, choice))
         return score if self.objective.function else (score.value, score.high)
 
-    def try_blindly(self, settings: list[Setting]) -> Finding:
-        """For relations such as `failure >= 0.1`, which no hard setting is likelier to break."""
+    def try_unguided(self, settings: list[Setting]) -> Finding:
+        """The best of up to 64 settings, for relations such as `failure >= 0.1`."""
         settings = settings or [s for s, _ in islice(self._proposals(), 64)]
         size, scored = self._size_to_test, []
         for setting in settings[:64]:
@@ -121,7 +121,7 @@ class _Contest:
             trials = affordable(experiment, size, 2000, self.steps / 64)
             scored.append((self._score(self._choice(setting, size, trials)), setting))
         score, setting = max(scored, key=lambda entry: entry[0])
-        choice = self._choice(setting, size, self._confirming(setting, size, 200_000))
+        choice = self._choice(setting, size, self._affordable_trials(setting, size, 200_000))
         return Finding(Run((choice,)), score, "sweep", len(scored), SPENT)
 
     # The search.
@@ -155,28 +155,29 @@ class _Contest:
             if setting not in seen:
                 seen.add(setting)
                 experiment = self.match.experiment(setting, self.budget)
-                self._enter(_Entrant(setting, experiment, found_by))
+                self._try(_Candidate(setting, experiment, found_by))
 
-    def _gauge(
-        self, entrant: _Entrant, size: int, trials: float, share: float
+    def _chance(
+        self, candidate: _Candidate, size: int, trials: float, share: float
     ) -> tuple[float, int]:
-        return gauge(entrant.experiment, size, int(trials), self.steps * share, self.noise)
+        steps = self.steps * share
+        return quick_chance(candidate.experiment, size, int(trials), steps, self.numpy_rng)
 
-    def _enter(self, entrant: _Entrant) -> None:
+    def _try(self, candidate: _Candidate) -> None:
         self.tried += 1
-        if not self.leaders or self._beats_the_leader(entrant):
-            self._lead(entrant, self.size)
+        if not self.leaders or self._beats_the_leader(candidate):
+            self._make_leader(candidate, self.size)
         elif self.claimed and self.size < self.claimed and self.tried % 4 == 0:
             # It may be a setting in which more examples do harm.
-            size = min(self.claimed, largest_size(entrant.experiment, self.steps / 100))
+            size = min(self.claimed, largest_size(candidate.experiment, self.steps / 100))
             high_chance = 0.5 + self.level / 2
-            if size > self.size and self._gauge(entrant, size, 60, 1 / 300)[0] > high_chance:
-                self._lead(entrant, size)
+            if size > self.size and self._chance(candidate, size, 60, 1 / 300)[0] > high_chance:
+                self._make_leader(candidate, size)
 
-    def _beats_the_leader(self, entrant: _Entrant) -> bool:
-        """Most entrants are clearly worse, and are dropped after a few trials."""
+    def _beats_the_leader(self, candidate: _Candidate) -> bool:
+        """True if the candidate fails more often. A clearly easier one gets only a few trials."""
         for failures, share in ((8, 1 / 1000), (50, 1 / 200), (300, 1 / 50)):
-            chance, trials = self._gauge(entrant, self.size, failures / self.level, share)
+            chance, trials = self._chance(candidate, self.size, failures / self.level, share)
             if not trials:
                 return chance > self.chance * (1 + 1e-9)
             spread = math.sqrt(max(self.chance, 0) * (1 - self.chance) / trials)
@@ -184,58 +185,60 @@ class _Contest:
                 return False
         return chance > self.chance + spread
 
-    def _lead(self, entrant: _Entrant, start: int) -> None:
-        most = largest_size(entrant.experiment, self.steps / 10)
+    def _make_leader(self, candidate: _Candidate, start: int) -> None:
+        most = largest_size(candidate.experiment, self.steps / 10)
         if not self.sizing:
             most = min(most, self.claimed or 0)
-        is_calculated = entrant.experiment.calculate(min(start, most), thorough=False) is not None
+        is_calculated = candidate.experiment.calculate(min(start, most), thorough=False) is not None
         level = (self.threshold or self.level) if is_calculated else self.level
 
         def fails(size: int) -> bool:
-            return self._gauge(entrant, size, 100 / self.level, 1 / 250)[0] > level
+            return self._chance(candidate, size, 100 / self.level, 1 / 250)[0] > level
 
-        entrant.size = least_size(fails, start, most, 0 if is_calculated else 0.03)
-        if self.leaders and entrant.size < 0.9 * self.leaders[-1].size:
+        candidate.size = least_size(fails, start, most, 0 if is_calculated else 0.03)
+        if self.leaders and candidate.size < 0.9 * self.leaders[-1].size:
             return
-        self.leaders.append(entrant)
-        self.size = min(most, max(entrant.size - 1, 1))
+        self.leaders.append(candidate)
+        self.size = min(most, max(candidate.size - 1, 1))
         if is_calculated and not self.sizing:
             self.size = most
-        self.chance = self._gauge(entrant, self.size, 600 / self.level, 1 / 50)[0]
+        self.chance = self._chance(candidate, self.size, 600 / self.level, 1 / 50)[0]
 
     # The run for the referee.
 
     def finding(self) -> Finding:
-        """Of the last leaders and the sizes that the claim covers, the pair likeliest to fail."""
+        """The run for the referee: the recent leader and covered size likeliest to fail."""
         pairs = [(e, size) for e in self.leaders[: -FINALISTS - 1 : -1] for size in self._sizes(e)]
-        gauged = [(self._gauge(e, size, 4000, 0.3 / len(pairs))[0], e, size) for e, size in pairs]
-        chance, entrant, size = max(gauged, key=lambda entry: entry[0])
+        chances = [(self._chance(e, size, 4000, 0.3 / len(pairs))[0], e, size) for e, size in pairs]
+        chance, candidate, size = max(chances, key=lambda entry: entry[0])
         if self.sizing and chance <= self.threshold:
-            chance, entrant, size = gauged[0]
-        trials = self._confirming(entrant.setting, size, self._trials(chance))
-        choice = self._choice(entrant.setting, size, trials, max(entrant.size, 1))
-        return Finding(Run((choice,)), entrant.size, entrant.method, self.tried, self.budget.reason)
+            chance, candidate, size = chances[0]
+        trials = self._affordable_trials(candidate.setting, size, self._trials(chance))
+        choice = self._choice(candidate.setting, size, trials, max(candidate.size, 1))
+        return Finding(
+            Run((choice,)), candidate.size, candidate.method, self.tried, self.budget.reason
+        )
 
-    def _sizes(self, entrant: _Entrant) -> list[int]:
+    def _sizes(self, candidate: _Candidate) -> list[int]:
         if not self.sizing:
             return [self._size_to_test]
-        most = largest_size(self._refereed(entrant.setting), self.steps)
+        most = largest_size(self._refereed(candidate.setting), self.steps)
         if (claimed := self.claimed) is None or claimed > most:
-            return [min(entrant.size, most)]
+            return [min(candidate.size, most)]
         sizes = [*range(claimed, claimed + 6), *(int(claimed * f) for f in (1.1, 1.5, 2, 4, 16))]
         return [
-            size for size in dict.fromkeys([*sizes, entrant.size - 1]) if claimed <= size <= most
+            size for size in dict.fromkeys([*sizes, candidate.size - 1]) if claimed <= size <= most
         ]
 
     def _refereed(self, setting: Setting) -> Experiment:
         """The referee's experiment, in which no learner is a copy."""
         return self.match.branched(Branching.PLAIN).experiment(setting, Budget(0))
 
-    def _confirming(self, setting: Setting, size: int, trials: float) -> int:
+    def _affordable_trials(self, setting: Setting, size: int, trials: float) -> int:
         return affordable(self._refereed(setting), size, trials, self.steps)
 
     def _trials(self, chance: float) -> float:
-        """Enough to confirm a chance that is as far above the threshold as it seems to be."""
+        """How many trials would confirm that a failure chance this high is above the threshold."""
         if chance <= self.threshold:
             return CONFIRMING_TRIALS
         sigmas = 3 - NormalDist().inv_cdf(self.false_alarm)
