@@ -34,7 +34,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             return 141
         print(f"error: {problem}", file=sys.stderr)
         return 2
-    except Exception:  # a fault of ours, which must not pass for a refutation
+    except Exception:  # a bug in tightbound; Python's own status 1 would mean a refutation
         traceback.print_exc()
         return 3
 

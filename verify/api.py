@@ -69,7 +69,7 @@ def check(
 
 
 def assert_holds(claims: Claim | Iterable[Claim], **options: Any) -> Report:
-    """`check`, but raises AssertionError with the report unless its exit status is 0."""
+    """Run `check`, and raise AssertionError with the report unless its exit status is 0."""
     __tracebackhide__ = True
     report = _checked(claims, Settings(**options))
     if report.exit_status:

@@ -1,4 +1,4 @@
-"""Numbers, parameters and users' text as every report spells them."""
+"""How reports print numbers, parameters and users' text."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -38,11 +38,11 @@ def as_number(parameter: object) -> float | None:
 
 
 def numbers_apart(a: float, b: float) -> tuple[str, str]:
-    """Both numbers briefly, but with enough digits to differ if they do."""
+    """Both numbers as short text, with more digits if that is needed to tell them apart."""
     digits = next((d for d in (4, 6, 9) if a == b or number(a, d) != number(b, d)), 4)
     return number(a, digits), number(b, digits)
 
 
 def printable(text: str) -> str:
-    """Control characters are spelt out, so that no user's text can steer the terminal."""
+    """The text with control characters escaped, so that it cannot steer the terminal."""
     return "".join(c if c.isprintable() else " " if c.isspace() else ascii(c)[1:-1] for c in text)

@@ -41,7 +41,7 @@ class ClaimFile(pytest.File):
 
 
 class PointTest(pytest.Item):
-    """What a claim expects of all its points together is checked with the last of them."""
+    """The test of one point. The last also checks what the claim expects of all its points."""
 
     def __init__(self, *, plan: Plan, point: PlannedPoint, run: Runner, **others: Any) -> None:
         super().__init__(**others)

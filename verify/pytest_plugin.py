@@ -7,7 +7,7 @@ import pytest
 
 
 def pytest_load_initial_conftests() -> None:
-    """Give the name back, in case the project under test has a `verify` of its own."""
+    """Unload this package, in case the project under test has a `verify` of its own."""
     if [name for name in sys.modules if name.startswith("verify.")] == [__name__]:
         del sys.modules["verify"], sys.modules[__name__]
 

@@ -92,7 +92,7 @@ def _rounds(draw: st.DrawFn, game: PredictionGame, most: int) -> list[Example]:
 
 
 def _chosen(moves: Moves, choice: Any, label: int) -> Any:
-    """A choice means something in every position, so a run can shrink by losing any round."""
+    """The legal move that a choice selects. Any choice fits any position, so runs can shrink."""
     if isinstance(moves, RoundMoves):
         return moves.at(choice, label)
     if isinstance(moves, ListedMoves) and moves.listed:
@@ -117,7 +117,7 @@ def _samples(draw: st.DrawFn, game: Sample, most: int) -> list[Example]:
 
 
 class LegalOracle:
-    """Call it as `oracle(query, mu, theta)`. Its answers are exact fractions, or None."""
+    """A statistical oracle, called as `oracle(query, mu, theta)`. Gives a Fraction or None."""
 
     def __init__(self, target: Concept, masses: dict[Any, Fraction], bends: list[int | None]):
         self.target, self.distribution = target, masses

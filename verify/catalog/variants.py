@@ -76,7 +76,7 @@ class EagerWinnow:
 
 
 class OneAtATime:
-    """A game: the target is the disjunction of all n bits, and an instance has one on at most."""
+    """A game whose target is the disjunction of all n bits. An instance has at most one bit on."""
 
     def __init__(self, n: int) -> None:
         self.instances = [tuple(int(i == j) for j in range(n)) for i in range(n)]

@@ -24,10 +24,10 @@ KEYS = (
 
 @dataclass(frozen=True, eq=False)
 class Claim:
-    """The keys of a claim file, with `for` spelt `for_`. Formulas are text or sympy.
+    """A claim, with the keys of a claim file; `for` is spelt `for_`. Formulas are text or sympy.
 
-    `learner` and `against` are text, objects, or functions of the parameters.
-    References to files start from `folder`: by default that of `file`, else the working one.
+    `learner` and `against` are text, objects, or functions of the parameters. Paths are relative to
+    `folder`, which defaults to the folder of `file`, or else to the working folder.
     """
 
     claim: Any = None
@@ -63,7 +63,7 @@ def conditions_of(claim: Claim) -> list[Any]:
 
 @contextmanager
 def located(claim: Claim, part: str = "") -> Iterator[None]:
-    """Turn a ValueError into BadInput that says where the trouble is."""
+    """Turn a ValueError into BadInput that names the file, the claim and this part of it."""
     try:
         yield
     except BadInput:
@@ -126,7 +126,7 @@ def _plain(value: Any) -> Any:
 
 
 def name_of(thing: object) -> str:
-    """An object as reports show it: its declaration if it has one, else its name in <>."""
+    """An object's name in reports: a built-in as a claim file spells it, any other as <name>."""
     package = type(thing).__module__.partition(".")[0]
     if package in ("learners", "adversaries", "builtins") and not callable(thing):
         return spell(thing)

@@ -1,4 +1,4 @@
-"""Values on their way between Python, TOML and the formula language."""
+"""Converting values between Python, TOML and the formula language."""
 
 import math
 from collections.abc import Collection
@@ -23,7 +23,7 @@ _parse = lru_cache(maxsize=4096)(parse)
 
 
 def to_node(value: Any, callables: Collection[str], defined: Collection[str] = ()) -> Node:
-    """What a user declared, as a formula: text is parsed, and an object is a constant."""
+    """A declared value as a formula: text is parsed, and an object becomes a constant."""
     if is_sympy(value):
         if value.is_Boolean and not value.args:
             raise ValueError("sympy has already decided this relation; write it as text")
@@ -50,7 +50,7 @@ def _nowhere(text: str) -> Place:
 
 
 def from_python(value: Any) -> Any:
-    """Numbers become exact. A float is the simple fraction that it stands for, if there is one."""
+    """The value with a number made exact. A float becomes the simple fraction it stands for."""
     if isinstance(value, Irrational):
         return value.source or Scope({}).number(_parse(value.text))
     if isinstance(value, Rational) or (isinstance(value, float) and math.isfinite(value)):
@@ -68,7 +68,7 @@ def show(value: Any) -> int | str:
 
 
 def for_built_in(value: Any) -> Any:
-    """Built-in learners and games are given exact numbers, which they may round or refuse."""
+    """The value as an argument of a built-in, which gets exact numbers."""
     if isinstance(value, Items):
         items = Items(map(for_built_in, value))
         items.brackets = value.brackets
@@ -83,7 +83,7 @@ def for_built_in(value: Any) -> Any:
 
 
 def for_foreign(value: Any, written: str = "") -> Any:
-    """Other people's code is given ints and floats, as if called from Python."""
+    """The value as an argument of users' code, which gets plain ints and floats."""
     if isinstance(value, Items):
         return (tuple if value.brackets == "()" else list)(for_foreign(item) for item in value)
     if not is_number(value):

@@ -23,17 +23,17 @@ MAX_CHAIN = 50
 
 
 class ClaimScope(Scope):
-    """Names are worked out on first use, so `for` and `let` may refer to each other."""
+    """A claim's names, each evaluated on first use so that `for` and `let` can use each other."""
 
     def __init__(self, definitions: Mapping[str, Node], folder: Path) -> None:
         super().__init__({})
         self.definitions, self.folder = definitions, folder
         self.quantities: Mapping[str, Quantity] = {}
         self.suprema: dict[str, str] = {}
-        """For each `worst(q)` met, the name that stands for it, and q."""
+        """Maps each name such as "worst(mistakes)" that has been met to its quantity."""
         self.notes: list[str] = []
         self.postpones_slow_functions = False
-        """Leave slow functions such as ldim unevaluated, having checked that they can run."""
+        """If true, slow functions such as ldim have their arguments checked but are not run."""
         self._pending: list[str] = []
         self._made: dict[int, tuple[Recipe, Any]] = {}
 
@@ -118,7 +118,7 @@ class ClaimScope(Scope):
         return tuple(positional), named
 
     def _built_in(self, node: Node) -> Node:
-        """An export may say that it is slow, reads files, or makes users' learners itself."""
+        """Evaluate a call of a built-in, heeding its `takes_recipes`, `reads_files` and `vet`."""
         function = EXPORTS[node.value]
         takes_recipes = getattr(function, "takes_recipes", False)
 
@@ -154,7 +154,7 @@ class ClaimScope(Scope):
         return constant(Recipe(found, positional, named, node.text), node)
 
     def made(self, value: Any) -> Any:
-        """A user's class or game, made once. Learners stay recipes, for the workers to make."""
+        """The class or game that a user's recipe makes, built only once. Other values pass."""
         if isinstance(value, Recipe):
             if id(value) not in self._made:
                 self._made[id(value)] = value, _make(value)

@@ -1,4 +1,4 @@
-"""From a claim's `for` to its points."""
+"""Expanding a claim's `for` into its points."""
 
 from __future__ import annotations
 
@@ -35,14 +35,14 @@ class Interval:
         return ends.get(x, self.low < x < self.high)
 
     def at(self, share: Fraction) -> Fraction:
-        """A member for each share in (0, 1), rising with it."""
+        """The member that lies a share in (0, 1) of the way along, even if an end is infinite."""
         odds = share / (1 - share)
         if isinstance(self.low, float):
             return (odds if isinstance(self.high, float) else self.high) - 1 / odds
         return self.low + (odds if isinstance(self.high, float) else share * (self.high - self.low))
 
     def samples(self) -> list[Fraction]:
-        """Members at and near both ends, which show whether the whole interval is allowed."""
+        """A few members, at and near both ends, to check that the whole interval is allowed."""
         ends = [end for end in (self.low, self.high) if isinstance(end, Fraction) and end in self]
         near_the_ends = [self.at(Fraction(k, 10**6)) for k in (1, 999_999)]
         return [self.at(Fraction(1, 2)), *ends, *near_the_ends]
@@ -50,14 +50,14 @@ class Interval:
 
 SearchedSet = Interval | Family
 Pick = tuple[int, Fraction | None]
-"""Which value one name of `for` takes: a place in its list and, if that is a range, the number."""
+"""One value of a name in `for`: its index in the list and, within a range, the number."""
 
 
 @dataclass(frozen=True)
 class Point:
     claim: Claim
     settings: Mapping[str, Node]
-    """Each name of `for`, as the user spelt it, with its value or the space that it ranges over."""
+    """Each name of `for`, as the user spelt it, with its value or the set that it ranges over."""
     spaces: Mapping[str, SearchedSet]
     choices: tuple[Pick, ...] = ()
 
@@ -72,12 +72,12 @@ class Point:
         return ClaimScope(definitions, folder_of(self.claim))
 
     def read(self, value: Any, quantities: Collection[str] = ()) -> Node:
-        """A parameter's name is never a function's, so new functions break no claim."""
+        """Parse a value of the claim. A parameter hides a built-in function of the same name."""
         taken = {canonical(str(name)) for name in (*self.claim.for_, *self.claim.let)}
         return to_node(value, CALLABLES - taken - set(quantities), taken)
 
     def at(self, members: Mapping[str, Any]) -> Point:
-        """The point with one member of each space in its place."""
+        """The point with each searched interval or family replaced by the given member."""
         chosen = {name: constant_node(member) for name, member in members.items()}
         return replace(self, settings={**self.settings, **chosen}, spaces={})
 

@@ -24,7 +24,7 @@ from verify.claims.theorem_symbols import bind
 
 
 def seated(learner: Any, game: Game) -> Match[Any]:
-    """The match between them. A user's learner plays a few trial runs first."""
+    """The match between the learner and the game. A user's learner first plays trial runs."""
     runs = game.trial_runs() if as_learner(learner).is_foreign else ()
     return game.seat(adapt(learner, game.roles, runs, real=game.is_real))
 
@@ -44,12 +44,12 @@ class Problem:
         self.theorem = theorem = THEOREMS[self.claim.theorem] if self.claim.theorem else None
         relation = self._relation()
         self.unmet = self._first_unmet(conditions_of(self.claim))
-        """The condition that does not hold here, if any."""
+        """The text of the first condition that does not hold at this point, if any."""
         if self.unmet:
             return
         if self.claim.learner is not None:
             self._build_players()
-        if CALLABLES.intersection(self.scope.quantities):  # then those names are no functions
+        if CALLABLES.intersection(self.scope.quantities):  # a quantity hides a function's name
             relation = self._relation()
         if theorem:
             with self.at(f"theorem {theorem.name}"):
@@ -81,7 +81,7 @@ class Problem:
             return next((node.text for node in nodes if not is_met(node, self.scope)), None)
 
     def is_fixed(self, condition: Any) -> bool:
-        """False if `let` ties one of its symbols to the run, as in m = "best_loss"."""
+        """False if a symbol of the condition depends on the run, as with let m = "best_loss"."""
         return all(self.scope.named(s.name).kind == "constant" for s in condition.free_symbols)
 
     def _build_players(self) -> None:
@@ -93,7 +93,7 @@ class Problem:
                 raise ValueError(f"{show(learner)} is a number, not a learner")
             self.learner = as_learner(learner)
             offered = self.game.quantities(in_some_role(self.learner, self.game.roles))
-        # A theorem's `n` or `margin` is never a number that the learner happens to call so.
+        # A learner's own quantity called `n` or `margin` must not replace a theorem's symbol.
         reserved = self.theorem.symbols if self.theorem else ()
         self.scope.quantities = {
             name: kind
@@ -102,7 +102,7 @@ class Problem:
         }
 
     def _player(self, declared: Any) -> Any:
-        """A class or a function is called with the parameters that it names."""
+        """The declared learner or game. A class or function gets the parameters that it names."""
         value = self.scope.value(self.point.read(declared))
         if not (inspect.isclass(value) or inspect.isroutine(value)):
             return value

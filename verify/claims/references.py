@@ -25,7 +25,7 @@ def references_in(claim: Claim, settings: Any = None) -> tuple[str, ...]:
 
 
 def with_relative_paths(claim: Claim) -> Claim:
-    """The same claim, in which each file of code and each table is named from its folder."""
+    """The claim with each path to code or to a table made relative to the claim's folder."""
     reader, folder = Point(claim, {}, {}), folder_of(claim)
 
     def rewritten(value: Any) -> Any:
@@ -48,7 +48,7 @@ def _paths(formula: str, reader: Point) -> Iterator[tuple[str, str]]:
     for node in _nodes(formula, reader):
         if node.kind in ("reference", "mention"):
             yield node.value.rpartition(":")[0], module_text(node.value)
-        elif node.kind == "call":  # text that is passed to users' code is theirs to interpret
+        elif node.kind == "call":  # only of built-ins: text for users' code is left as it is
             texts = (x for x in node.children if x.kind == "constant" and type(x.value) is str)
             yield from ((x.text, x.value) for x in texts if x.value.startswith(("/", "~/")))
 

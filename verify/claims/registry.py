@@ -22,7 +22,7 @@ def bind_call(
 ) -> Any:
     try:
         signature = signature_of(function)
-    except (ValueError, TypeError):  # compiled code may not say
+    except (ValueError, TypeError):  # compiled code may have no signature
         return None
     takes_any = any(p.kind is p.VAR_KEYWORD for p in signature.parameters.values())
     for child in node.children:

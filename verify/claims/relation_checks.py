@@ -10,7 +10,7 @@ from verify.claims.namespace import ClaimScope
 
 
 def without_order(relation: list[Link]) -> tuple[list[Link], bool]:
-    """`a <= O(b)` as `a <= b`, and whether the claim had that form."""
+    """The relation with `a <= O(b)` rewritten as `a <= b`, and whether it had that form."""
     link = relation[0].mirrored() if relation[0].left.value == "O" else relation[0]
     order = link.right
     is_order = (order.kind, order.value, len(order.children)) == ("call", "O", 1)
@@ -20,7 +20,7 @@ def without_order(relation: list[Link]) -> tuple[list[Link], bool]:
 
 
 def vetted(links: list[Link], scope: ClaimScope, *, asymptotic: bool) -> list[Link]:
-    """The folded links, ready to be judged. Raises ValueError for a shape that has no meaning."""
+    """The links, ready to be judged. Raises ValueError for a relation that has no meaning."""
     bare, suprema = set(scope.quantities), set(scope.suprema)
     measured = bare | suprema
     if bare and not any(link.names & measured for link in links):
@@ -45,7 +45,7 @@ def vetted(links: list[Link], scope: ClaimScope, *, asymptotic: bool) -> list[Li
 
 
 def _with_whole_sizes(link: Link, scope: ClaimScope) -> Link:
-    """`samples <= B` speaks of the sizes from ceil(B) on."""
+    """The link with a bound on a sample size rounded up: `samples <= B` means ceil(B)."""
     sizes = {name for name, quantity in scope.quantities.items() if quantity.is_a_size}
     name = next((n for n in link.names if scope.suprema.get(n, n) in sizes), None)
     if name is None:

@@ -1,4 +1,4 @@
-"""Giving each of a theorem's symbols its one value."""
+"""Finding the value of each of a theorem's symbols."""
 
 import math
 from collections.abc import Iterator, Mapping
@@ -18,7 +18,7 @@ from verify.claims.conversions import from_python, show
 from verify.claims.namespace import ClaimScope
 
 _SYNONYMS = {"fit_intercept": "intercept", "learn_intercept": "intercept"}
-"""What scikit-learn and river call an argument."""
+"""Our names for arguments of scikit-learn and river."""
 
 
 class _Offer(NamedTuple):
@@ -26,11 +26,11 @@ class _Offer(NamedTuple):
     name: str
     value: Any
     is_rounded: bool = False
-    """Foreign code was handed the nearest float, not the number itself."""
+    """True if the value is the float that users' code got in place of the exact number."""
 
 
 def bind(theorem: Theorem, scope: ClaimScope, learner: Learner | None, game: object) -> None:
-    """From `for` and `let`, and the players' arguments. Raises ValueError unless all agree."""
+    """Set each symbol from `for`, `let` and the players' arguments, which must all agree."""
     offers = [*_offers("the learner", learner), *_offers("the game", game)]
     aliases = {symbol.name: name for symbol, name in theorem.same_as.items()}
     defaults = {symbol.name: value for symbol, value in theorem.defaults.items()}
@@ -71,7 +71,7 @@ def _offers(owner: str, player: Any) -> Iterator[_Offer]:
 
 
 def arguments_of(player: object, prefix: str) -> dict[str, Any]:
-    """Its arguments, for a theorem's premises. A list of numbers also gives its `_spread`."""
+    """A player's arguments, for a theorem's premises. A list x adds x_spread, its max - min."""
     found: dict[str, Any] = {}
     for _, name, value, _ in _offers("", player):
         found.setdefault(prefix + _SYNONYMS.get(name, name), _as_number(value))

@@ -35,7 +35,7 @@ def load(path: str | os.PathLike[str]) -> list[Claim]:
 
 
 def _toml(text: str, path: Path) -> dict[str, Any]:
-    """A line that TOML refuses gets a second chance with plain quotes, spaces and minus signs."""
+    """Parse TOML. A line that fails is tried again with plain quotes, spaces and minus signs."""
     lines = text.split("\n")
     for _ in range(1000):
         try:

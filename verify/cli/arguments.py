@@ -9,7 +9,7 @@ FORMATS = {
     "text": [".txt"], "json": [".json"], "markdown": [".md"], "latex": [".tex"], "csv": [".csv"],
     "html": [".html", ".htm"], "junit": [".xml"], "pytest": [".py"],
 }  # fmt: skip
-"""Each with the endings of its files."""
+"""Each format, with its file endings."""
 _TEXTS = ("claim", "theorem", "learner", "against", "expect", "search")
 _LISTS = {"for": "n=8,16", "let": "NAME=VALUE", "assume": "CONDITION"}
 CLAIM_KEYS = (*_TEXTS, *_LISTS)
@@ -18,7 +18,7 @@ COMMANDS = ("catalog", "check", "replay", "report", "list", "bound", "tree")
 
 
 def read_arguments(words: Sequence[str]) -> argparse.Namespace:
-    """Options may stand before the command, and the command may be left out."""
+    """Parse the command line. Options may precede the command, which defaults to `catalog`."""
     words = list(words)
     if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help")):
         named = (

@@ -42,7 +42,7 @@ def files(arguments: Namespace) -> int:
 
 
 def _settings(words: Sequence[str]) -> dict[str, list[str]]:
-    """From `n=8,16 C=Disjunctions(n,2)`, the list of values for each name."""
+    """The values of each name, from words such as `n=8,16 C=Disjunctions(n,2)`."""
     settings: dict[str, list[str]] = {}
     for piece in (piece for word in words for piece in _pieces(word)):
         if named := re.fullmatch(r"\s*(\w+)\s*=(.*)", piece, re.DOTALL):

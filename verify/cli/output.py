@@ -17,7 +17,7 @@ _ENDINGS = {ending: name for name, endings in FORMATS.items() for ending in endi
 
 
 class Output:
-    """Raises BadInput for an unusable path, before the work and not after it."""
+    """Where a report goes. An unusable path raises BadInput here, before any work is done."""
 
     def __init__(self, arguments: Namespace, inputs: Iterable[Path | None]) -> None:
         self.out, self.plots, self.inputs = arguments.out, arguments.plots, list(inputs)
@@ -49,7 +49,7 @@ class Output:
                 self._write(self.plots / name, content, "picture", is_partial=is_partial)
 
     def put(self, report: str, *, is_partial: bool = False) -> None:
-        """If the file cannot be written after all, the report is printed and so is not lost."""
+        """Write or print the report. If writing fails it is printed, so that it is not lost."""
         if not self.out:
             return print(report, end="")
         try:
@@ -62,7 +62,7 @@ class Output:
             raise
 
     def _write(self, file: Path, content: bytes, format: str, *, is_partial: bool) -> None:
-        """What an interrupted run has found goes beside an earlier file, and not over it."""
+        """Write one file. A partial report goes beside an existing file, and not over it."""
         if is_partial and file.is_file() and file.stat().st_size:
             kept, file = file, file.with_stem(f"{file.stem}.partial")
             print(f"{kept} is kept; the unfinished report is in {file}.", file=sys.stderr)

@@ -23,7 +23,7 @@ def is_a_device(path: Path) -> bool:
 
 
 def require_safe_to_write(out: Path, format: str, inputs: Iterable[Path | None] = ()) -> None:
-    """Raises BadInput if a report in this format cannot go there, or would replace users' work."""
+    """Raise BadInput if the path cannot be written, or if that would replace the user's work."""
     target = out.resolve()
     needed = [target] if is_a_device(target) else [target, target.parent]
     is_permitted = all(os.access(path, os.W_OK) for path in needed if path.exists())
@@ -42,9 +42,10 @@ def _is_the_same(one: Path, other: Path) -> bool:
 
 
 def _holds_other_work(file: Path, format: str) -> bool:
-    """Whether it is more than an earlier report.
+    """True if the file holds anything but an earlier report.
 
-    An ending such as .json marks a report of that format, unless inputs have that ending too.
+    An ending such as .json is enough to mark a report. Inputs may end in .csv or .py too, so those
+    files are judged by their content.
     """
     with file.open(encoding="utf-8-sig", errors="replace") as opened:
         text = opened.read(MAX_BYTES)
@@ -60,7 +61,7 @@ def _holds_other_work(file: Path, format: str) -> bool:
 
 
 def write(out: Path, content: bytes) -> None:
-    """A file is replaced at one stroke, so that a failure leaves the old one whole."""
+    """Replace the file atomically, so that a failure leaves the old one whole."""
     target = out.resolve()
     draft = target.with_name(f".tightbound-{os.getpid()}.part")
     try:

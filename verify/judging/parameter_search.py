@@ -26,7 +26,7 @@ ENUMERATION_STEPS = 20_000_000
 TRIAL_STEPS = 3000
 MEMBER_SCRUTINY = 1 / 20
 MEMBER_EFFORT = 1 / 30
-"""A member gets a brief search; only the worst gets a whole one."""
+"""The share of the effort that a sampled member gets. The worst is searched again in full."""
 
 Members = Mapping[str, Any]
 _BADNESS = {Verdict.SKIPPED: 0, Verdict.ERROR: 2, Verdict.REFUTED: 3}
@@ -36,8 +36,8 @@ class _Failed(Exception):
     pass
 
 
-class _Spent(BaseException):
-    """Not an Exception, so that Hypothesis lets it through and stops."""
+class _OutOfBudget(BaseException):
+    """Stops Hypothesis, which would catch an Exception and go on."""
 
 
 def explore(
@@ -48,18 +48,19 @@ def explore(
     *,
     foreign: bool,
 ) -> Result:
-    survey = _Survey(point, limits, judge)
+    """The result at the worst member. Small sets are enumerated, and large ones are sampled."""
+    search = _MemberSearch(point, limits, judge)
     size = math.prod(min(getattr(s, "size", math.inf), 1e30) for s in point.spaces.values())
     is_quick = all(getattr(space, "is_quick", False) for space in point.spaces.values())
     if size > (MAX_ENUMERATED if is_quick else FEW):
-        survey.search(rng)
-    each = survey.steps / max(survey.members, 1) + (TRIAL_STEPS if foreign else 0)
+        search.sample(rng)
+    each = search.steps / max(search.members, 1) + (TRIAL_STEPS if foreign else 0)
     affordable = limits.exhaustive or size * each <= ENUMERATION_STEPS * limits.effort
-    enumerated = size <= FEW or (size <= MAX_ENUMERATED and affordable and not survey.failed)
-    return survey.summary(complete=enumerated and survey.enumerate())
+    enumerated = size <= FEW or (size <= MAX_ENUMERATED and affordable and not search.failed)
+    return search.summary(complete=enumerated and search.enumerate())
 
 
-class _Survey:
+class _MemberSearch:
     def __init__(
         self, point: Point, limits: Limits, judge: Callable[[Point, Limits], Result]
     ) -> None:
@@ -76,7 +77,7 @@ class _Survey:
 
     @property
     def false_alarm(self) -> float:
-        """The k-th visit gets 1/(k (k + 1)) of the point's allowance; these shares sum to 1."""
+        """The next visit's chance of a false alarm. Visit k gets 1/(k (k + 1)) of the total."""
         return self.limits.false_alarm / ((self.visits + 1) * (self.visits + 2))
 
     def visit(self, members: Members, effort: float, *, exhaustive: bool = False) -> Result:
@@ -106,7 +107,7 @@ class _Survey:
                 return False
         return True
 
-    def search(self, rng: Random) -> None:
+    def sample(self, rng: Random) -> None:
         seen: dict[str, Result] = {}
         spaces = {name: _strategy(space) for name, space in self.point.spaces.items()}
 
@@ -126,13 +127,13 @@ class _Survey:
             if (key := repr(members)) not in seen:
                 allowed = STEPS * self.limits.effort * (2 if self.failed else 1)
                 if self.worst and (self.steps > allowed or time.monotonic() > self.limits.deadline):
-                    raise _Spent
+                    raise _OutOfBudget
                 seen[key] = self.visit(members, MEMBER_EFFORT)
             hypothesis.target(max(-1e9, min(1e9, _gap(seen[key]))))
             if seen[key].verdict in (Verdict.REFUTED, Verdict.ERROR):
                 raise _Failed
 
-        with suppress(_Failed, _Spent):
+        with suppress(_Failed, _OutOfBudget):
             holds()
 
     def summary(self, *, complete: bool) -> Result:
@@ -179,7 +180,7 @@ def _badness(result: Result) -> tuple[int, float, bool]:
 
 
 def _rank(members: Members, result: Result) -> tuple[Any, ...]:
-    """Refutations before errors; then small denominators and classes; then short runs."""
+    """A sort key for failures: refutations first, then simple members, then short runs."""
     sizes = [
         (m.denominator, abs(m)) if isinstance(m, Fraction) else (m.size, 0)
         for m in members.values()
@@ -203,7 +204,7 @@ def _strategy(space: SearchedSet) -> st.SearchStrategy[Any]:
 
 @st.composite
 def _fractions(draw: st.DrawFn, interval: Interval) -> Fraction:
-    """Simple fractions anywhere, and numbers ever closer to each end.
+    """A strategy for simple fractions of the interval, and for numbers very close to its ends.
 
     Only integers below 100 are drawn. Into larger draws Hypothesis mixes constants from whatever
     modules are loaded, which would make a result depend on its neighbours.

@@ -1,4 +1,4 @@
-"""Whether a theorem speaks of a point: of its game, its class and its learner's arguments."""
+"""Whether a theorem applies at a point: to its game, its class and its learner's arguments."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
@@ -22,9 +22,9 @@ from verify.claims.theorem_symbols import arguments_of
 
 class Premise(NamedTuple):
     text: str
-    """It completes the sentence "the theorem needs ..."."""
+    """Completes the sentence "the theorem needs ..."."""
     holds: bool | None
-    """None if that cannot be told."""
+    """True or False, or None if it cannot be checked."""
 
 
 class Premises:
@@ -53,7 +53,7 @@ class Premises:
             yield Premise(self.theorem.unchecked, None)
 
     def on(self, witness: Mapping[str, Any]) -> Iterator[Premise]:
-        """Those that speak of quantities, at the start of this run and at its end."""
+        """The premises that mention quantities, checked at the start and the end of this run."""
         for text, condition in self.conditions.items():
             if reads := self._quantities_in(condition):
                 plain, run = self.match.branched(Branching.PLAIN), self.match.restore(witness)
@@ -77,14 +77,14 @@ class Premises:
         return Premise(text, C and theirs.includes(C))
 
     def _quantities_in(self, condition: Node) -> list[str]:
-        """Those that it names, or that `let` ties one of its symbols to."""
+        """The quantities that the condition mentions, directly or through `let`."""
         meanings = {name: self.values.get(name) for name in condition.names}
         tied = (x.names for x in meanings.values() if isinstance(x, Node))
         names = {name for name, meaning in meanings.items() if meaning is None}.union(*tied)
         return sorted(names & self.problem.scope.quantities.keys())
 
     def _holds(self, condition: Node, measured: Mapping[str, Any]) -> bool | None:
-        """A condition on an argument that the learner or the game does not have is met."""
+        """True, False or None for unknown. A condition on an argument that is absent holds."""
         missing = condition.names - {*self.values, *measured, *CONSTANTS}
         if any(name.startswith(("learner_", "game_")) for name in missing):
             return True

@@ -1,4 +1,4 @@
-"""What a link says about measured quantities."""
+"""Deciding a link, one comparison in a chain such as a <= b <= c, on measured quantities."""
 
 import math
 from bisect import bisect_left
@@ -30,14 +30,14 @@ def as_number(limit: float) -> Number:
 
 
 def relation_status(link: Link, measured: Measured) -> int:
-    """BROKEN only if the link fails everywhere within the limits of measurement.
+    """HOLDS, DOUBTFUL, or BROKEN if the link fails everywhere within the measured limits.
 
     Raises FormulaError if a side has no value at what was measured.
     """
     with suppress(FormulaError):
-        return _standing(link, measured)
+        return _status(link, measured)
     with suppress(FormulaError):
-        return _standing(_with_roots_of_zero(link, measured), measured)
+        return _status(_with_roots_of_zero(link, measured), measured)
     _values_of_sides(link, measured)
     return DOUBTFUL
 
@@ -66,15 +66,15 @@ def _values_of_sides(link: Link, measured: Measured) -> tuple[Number, Number]:
     return _with_roots_of_zero(link, measured).sides(values)
 
 
-def _standing(link: Link, measured: Measured) -> int:
+def _status(link: Link, measured: Measured) -> int:
     truth = link.holds_over({name: (x.low, x.high) for name, x in measured.items()})
     if truth is None and any(x.rounded for x in measured.values()):
-        return _standing_despite_rounding(link, measured)
+        return _status_despite_rounding(link, measured)
     return DOUBTFUL if truth is None else HOLDS if truth else BROKEN
 
 
-def _standing_despite_rounding(link: Link, measured: Measured) -> int:
-    """Rounding limits are so narrow that their ends speak for them, monotone link or not."""
+def _status_despite_rounding(link: Link, measured: Measured) -> int:
+    """The status judged at the ends of the limits, if only rounding keeps them apart."""
     ends = {name: (x.low, x.high) for name, x in measured.items()}
     reported = {n: (x.value, x.value) for n, x in measured.items() if x.rounded and not x.computed}
     is_smooth = not any(_jumps(side, ends) for side in (link.left, link.right))
@@ -86,7 +86,7 @@ def _standing_despite_rounding(link: Link, measured: Measured) -> int:
 
 
 def _jumps(node: Node, ends: Mapping[str, tuple[Number, Number]]) -> bool:
-    """Whether a floor or a ceiling steps between the ends, so that they do not speak for it."""
+    """True if a floor or a ceiling in the formula takes different values at the ends."""
     if node.kind == "apply" and OPERATIONS[node.value].jumps:
         corners = (dict(zip(ends, corner, strict=True)) for corner in product(*ends.values()))
         if len({Scope(corner).number(node) for corner in corners}) > 1:
@@ -95,7 +95,7 @@ def _jumps(node: Node, ends: Mapping[str, tuple[Number, Number]]) -> bool:
 
 
 def sides(link: Link, measured: Measured) -> tuple[Number, Number]:
-    """The side that the learner is charged, then the other."""
+    """The values of the link's sides: the report's `worst`, then its `bound`."""
     left, right = _values_of_sides(link, measured)
     if link.names:
         rank = [(bool(side.names), side.kind == "name") for side in (link.left, link.right)]
@@ -114,7 +114,7 @@ def _towards_breaking(link: Link, excess: float) -> float:
 
 
 def breaking_objective(link: Link) -> Objective:
-    """For any link at all: runs that break it come first, then those that come closest."""
+    """An objective for any link, which ranks runs by its status and then by its gap."""
     reads = tuple(sorted(link.names))
 
     @lru_cache(maxsize=100_000, typed=True)
@@ -125,7 +125,7 @@ def breaking_objective(link: Link) -> Objective:
     left, right = roughly(link.left), roughly(link.right)
 
     def rough_gap(values: Mapping[str, float]) -> float:
-        """Less the tolerance, lest a search chase the rounding of huge numbers."""
+        """The gap in floats, less a tolerance, so that a search does not chase rounding."""
         try:
             a, b = left(values), right(values)
         except OverflowError:
@@ -139,7 +139,7 @@ def breaking_objective(link: Link) -> Objective:
 
 
 def first_breaking(link: Link, name: str) -> int | None:
-    """The least whole number that breaks a link which only gets harder as the name rises."""
+    """The least whole value of the name that breaks the link, or None. The link is monotone."""
 
     def breaks(count: int | float) -> bool:
         return link.holds({name: count if count == math.inf else Fraction(count)}) is False
@@ -158,7 +158,7 @@ def first_breaking(link: Link, name: str) -> int | None:
 
 
 def where_it_breaks(link: Link, name: str, whole: int | None) -> float | None:
-    """The same for a real number, roughly, given the least whole number that breaks the link."""
+    """About the least real value that breaks the link, given the least whole one."""
     if not whole or whole > 2**52:
         return whole
     low, high = Fraction(whole - 1), Fraction(whole)

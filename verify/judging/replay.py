@@ -27,7 +27,7 @@ class SavedRun:
     refutes: bool
 
     def difference(self, claim: Claim) -> str:
-        """How the run goes otherwise now; empty if it reproduces. Raises BadInput."""
+        """How the replay differs from the report; empty if it does not. Raises BadInput."""
         bare = Point(claim, {}, {})
         with located(claim):
             settings = {name: bare.read(value) for name, value in self.params.items()}
@@ -78,7 +78,7 @@ def _difference(saved: Mapping[str, Any], played: Mapping[str, Any]) -> str:
 
 
 def saved_runs(result: Result) -> Iterator[SavedRun]:
-    """Its worst run, those of its other links, and its smallest refutation."""
+    """The result's worst run, those of its other links, and its smallest refutation."""
     if result.verdict in (Verdict.SKIPPED, Verdict.ERROR):
         return
     others = (link for link in result.links if link.witness and link.witness != result.witness)

@@ -1,4 +1,4 @@
-"""From a point to its verdict: pose each link to the searches, and compare exactly."""
+"""Judging a point: search for the worst run of each link, and compare its sides exactly."""
 
 import math
 from collections.abc import Iterator
@@ -42,7 +42,7 @@ VACUOUS = "the bound is vacuous: no learner could break it in this game"
 
 
 def judged(problem: Problem, limits: Limits, rng: Random) -> Result:
-    """The point's result. If a short cut with users' code proves wrong, it starts over."""
+    """The point's result. If a short cut with users' code proves wrong, the search starts over."""
     if problem.unmet:
         return _skipped(problem.unmet)
     if not (problem.game and problem.learner):
@@ -71,6 +71,7 @@ def _without_a_game(problem: Problem, link: Link) -> Result:
 
 
 def _of_the_chain(links: list[Result], problem: Problem, notes: list[str]) -> Result:
+    """One result for a chain of links: that of the first refuted link, or else of the last."""
     shown = next((r for r in links if r.verdict is Verdict.REFUTED), None)
     if shown is None:
         is_verified = all(link.verdict is Verdict.VERIFIED for link in links)
@@ -87,7 +88,7 @@ class Judge:
         searches = len(suprema) + sum(bool(link.names - suprema) for link in problem.links)
         self.problem, self.match = problem, match
         self.finder = WorstCaseFinder(match, max(1, searches), limits, rng, draws)
-        self.notes = [*match.learner.remarks, *self._namesakes()]
+        self.notes = [*match.learner.remarks, *self._name_clashes()]
 
     def result(self) -> Result:
         theorem = self.problem.theorem
@@ -104,15 +105,15 @@ class Judge:
         return result
 
     def _repeatable(self, result: Result) -> Result:
-        """Nothing is verified of code that draws random numbers, or that remembers earlier runs."""
+        """The result, but not `verified` if users' code is random or remembers earlier runs."""
         is_at_stake = result.verdict is Verdict.VERIFIED or result.stopped == UNREPEATABLE
         if not (is_at_stake and result.witness and (cause := self.finder.doubt())):
             return result
         verdict = Verdict.UNREFUTED if result.verdict is Verdict.VERIFIED else result.verdict
         return replace(result, verdict=verdict, notes=[f"this cannot be verified, since {cause}"])
 
-    def _namesakes(self) -> Iterator[str]:
-        """Notes on the claim's quantities that the learner has, and that games measure too."""
+    def _name_clashes(self) -> Iterator[str]:
+        """Notes on the learner's own quantities that are named like those of games."""
         assert self.problem.learner
         suprema = self.problem.scope.suprema
         names = {suprema.get(name, name) for link in self.problem.links for name in link.names}
@@ -131,7 +132,8 @@ class Judge:
             return self._about_suprema(link)
         name = min(link.names)
         quantity = self.match.quantities[name]
-        # A link that moves one way has a value on all runs if it has one at both ends.
+        # The strain is 1 if the link gets harder as the quantity rises, and -1 if it gets easier.
+        # Such a link is defined on all runs if it is defined at both ends.
         strain = link.strain(name) if len(link.names) == 1 else None
         if strain == 1 and link.is_defined({name: as_number(quantity.least)}):
             return self._about_the_greatest(link, name)
@@ -155,13 +157,13 @@ class Judge:
         return self.finder.maximise(Objective((quantity,), aim=aim))
 
     def _about_growth(self, link: Link) -> Result:
-        """Finite data settles nothing about an unknown constant; the points are only measured."""
+        """Measure a link with O(...). No one point can decide it, as its constant is unknown."""
         checked = self._greatest(link, min(link.names)) if link.names else None
         measured = _renamed(link, checked.measured) if checked else {}
         return replace(_compared(link, measured, DOUBTFUL, checked), asymptotic=True, notes=())
 
     def _about_suprema(self, link: Link) -> Result:
-        """Each supremum is at least what a run attains, and no more if the search was exact."""
+        """Judge a link on worst(...), which is only bounded below unless its search is exact."""
         checked_runs = {name: self._greatest(link, name) for name in sorted(link.names)}
         enclosures = {}
         for name, checked in checked_runs.items():
@@ -174,7 +176,7 @@ class Judge:
         return result if shown.objective.aim is None else self._with_smallest(result, link, shown)
 
     def _about_the_greatest(self, link: Link, name: str) -> Result:
-        """The link only gets harder as one quantity rises, so its greatest value decides."""
+        """Judge a link that gets harder as one quantity rises, at its greatest value."""
         checked = self._greatest(link, name)
         outcome, aim = relation_status(link, checked.measured), checked.objective.aim
         result = _compared(link, checked.measured, outcome, checked)
@@ -182,11 +184,11 @@ class Judge:
             # Only the limit breaks the link; however often the loop is played, no run does.
             note = f"{name} is unbounded; to claim that it is bounded, write worst({name})"
             return replace(result, verdict=Verdict.UNREFUTED, exact=False, notes=[note])
-        if outcome == HOLDS and self._is_out_of_reach(link, checked):
+        if outcome == HOLDS and self._is_vacuous(link, checked):
             return replace(result, notes=[*result.notes, VACUOUS])
         return self._with_smallest(result, link, checked)
 
-    def _is_out_of_reach(self, link: Link, checked: CheckedRun) -> bool:
+    def _is_vacuous(self, link: Link, checked: CheckedRun) -> bool:
         (name,), aim, match = link.names, checked.objective.aim, self.match
         if checked.objective.is_a_count(match):
             return aim is None or aim > self.finder.rounds
@@ -194,6 +196,7 @@ class Judge:
         return most < math.inf and bool(link.holds({name: Fraction(most)}))
 
     def _with_smallest(self, result: Result, link: Link, checked: CheckedRun) -> Result:
+        """The result with, if it is a refutation, the shortest run found that breaks the link."""
         if result.verdict is not Verdict.REFUTED:
             return result
         match, objective, name = self.match, checked.objective, min(link.names)
@@ -215,7 +218,7 @@ class Judge:
 
 
 def _if_covered(refutation: Result, theorem: Theorem, premises: list[Premise]) -> Result:
-    """A run past a theorem's bound refutes it only where all its premises are known to hold."""
+    """The refutation if all the theorem's premises are known to hold, and else `skipped`."""
     if unmet := next((premise for premise in premises if premise.holds is False), None):
         return _skipped(unmet.text)
     if doubt := next((premise for premise in premises if premise.holds is None), None):
@@ -244,7 +247,7 @@ def _compared(
     *,
     covers_all: bool = False,
 ) -> Result:
-    """With `covers_all`, the enclosures already allow for runs that no search has found."""
+    """A link's result. With `covers_all`, the measured limits hold for all runs, found or not."""
     worst, bound = sides(link, measured)
     exact = checked is None or checked.finding.exact
     is_certain = (exact or covers_all) and not any(x.sampled for x in measured.values())

@@ -1,4 +1,4 @@
-"""One point's match: searched once for each objective, with every run refereed."""
+"""Finding the worst run of a match, once for each objective."""
 
 import math
 import time
@@ -32,7 +32,10 @@ class CheckedRun(NamedTuple):
 
 
 class WorstCaseFinder:
-    """Time and the chance of a false alarm are shared out among the searches of the point."""
+    """Searches one point, and has the referee replay each result.
+
+    The point's time limit and its chance of a false alarm are divided among its `searches`.
+    """
 
     def __init__(
         self, match: Match[Any], searches: int, limits: Limits, rng: Random, draws: Draws | None
@@ -46,11 +49,11 @@ class WorstCaseFinder:
         return math.inf if self.match.horizon is None else self.match.horizon - self.match.openings
 
     def doubt(self) -> str | None:
-        """Why users' code may play a run otherwise next time; None if there is no sign of that."""
+        """Why users' code may not repeat its runs; None if there is no sign of that."""
         return (self._draws.cause or self.match.learner.doubt()) if self._draws else None
 
     def maximise(self, objective: Objective) -> CheckedRun:
-        """Raises Misled if a short cut with users' code turns out to be wrong."""
+        """The worst run, refereed. Raises Misled if a short cut with users' code was wrong."""
         if objective not in self._findings:
             now, waiting = time.monotonic(), max(1, self._searches - len(self._findings))
             deadline = now + (self._limits.deadline - now) / waiting
@@ -79,9 +82,9 @@ class WorstCaseFinder:
         return CheckedRun(objective, finding, transcript)
 
     def shortest(self, checked: CheckedRun, objective: Objective, goal: Score) -> Transcript:
-        """The shortest run found that reaches the goal, starting from the checked's run."""
+        """The shortest run found that reaches the goal, by shrinking the checked run."""
         finding = checked.finding
-        if objective is not checked.objective:  # its short cuts are for another objective's scores
+        if objective is not checked.objective:  # `finding.shortest` takes the other's scores
             finding = replace(finding, shortest=None)
         run = shortest_run(self.match, objective, finding, goal)
         shortest = self.refereed(objective, replace(finding, run=run)).transcript

@@ -13,7 +13,7 @@ Saved = tuple[Sequence[Section], Mapping[str, Any]]
 
 
 def changes(old: Saved, new: Saved) -> Iterator[Block]:
-    """Claims are matched by name, and points by their parameters. Times are not compared."""
+    """The differences, apart from times. Claims are matched by name, and points by parameters."""
     yield from _differing("The setting", old[1], new[1])
     before, after = (_numbered([(s.name, s) for s in sections]) for sections, _ in (old, new))
     rows, same = [], 0
@@ -25,8 +25,8 @@ def changes(old: Saved, new: Saved) -> Iterator[Block]:
             yield from _differing(f"In {name}, the key", then.declaration, now.declaration)
             files = (f for f in now.hashes if then.hashes.get(f, now.hashes[f]) != now.hashes[f])
             yield from (f"In {name}, the file {file} has changed." for file in files)
-            if _fate(then) != _fate(now):
-                yield f"The claim {name} now {_fate(now)}."
+            if _status(then) != _status(now):
+                yield f"The claim {name} now {_status(now)}."
         was, is_ = (
             _numbered([(_point(r), r) for r in (s.results if s else ())]) for s in (then, now)
         )
@@ -40,7 +40,7 @@ def changes(old: Saved, new: Saved) -> Iterator[Block]:
     yield f"{points(changed)} changed, and {same:,} did not."
 
 
-def _fate(section: Section) -> str:
+def _status(section: Section) -> str:
     if section.unmet:
         return f"fails: {section.unmet}"
     if section.missing:
@@ -49,7 +49,7 @@ def _fate(section: Section) -> str:
 
 
 def _numbered(pairs: list[tuple[str, Any]]) -> dict[tuple[str, int], Any]:
-    """Equal names are told apart by their order."""
+    """The things by name and occurrence, so that equal names stay apart."""
     seen: Counter[str] = Counter()
     numbered = {}
     for name, thing in pairs:

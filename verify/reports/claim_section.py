@@ -1,4 +1,4 @@
-"""What the readable reports say of one claim, before any one format lays it out."""
+"""The paragraphs and tables about one claim, which every readable format shares."""
 
 import math
 from collections.abc import Iterator
@@ -15,11 +15,11 @@ COLUMNS = ("point", "worst", "exact", "bound", "worst/bound", "verdict", "method
 NUMERIC = ("worst", "bound", "worst/bound", "states")
 MAX_PLACES = 8
 MAX_SHOWN = 2
-"""Runs shown for one claim; the JSON report has them all."""
+"""The most refutations, and the most errors, shown for a claim. The JSON report has all."""
 
 
-def standing(section: Section) -> Iterator[str]:
-    """A claim's own budget, and how tight its bound is."""
+def budget_and_tightness(section: Section) -> Iterator[str]:
+    """Sentences on the claim's own budget, if it has one, and on how tight its bound is."""
     declared = section.declaration
     if declared.get("effort", 1) != 1 or "search" in declared:
         lifted = "; the exhaustive search has no budget" if "search" in declared else ""
@@ -74,7 +74,7 @@ def _row(label: str, result: Result) -> list[str]:
 
 
 def _sides(result: Result, worst: float, bound: float) -> tuple[str, str]:
-    """A number past the floats is stored as infinite, though it is not."""
+    """Both sides as text. A finite number too large for a float is shown as "> 1e308"."""
     texts = numbers_apart(worst, bound)
     if bound != math.inf or result.bound_exact == "inf":
         return texts

@@ -16,7 +16,7 @@ MAX_LENGTH = 400
 class Formula(NamedTuple):
     text: str
     latex: str | None
-    """None if it is better shown as it was typed."""
+    """The LaTeX source, or None if the formula is better shown as it was typed."""
 
 
 def statement(section: Section) -> Formula:
@@ -31,7 +31,7 @@ def conditions(section: Section) -> list[Formula]:
 
 
 def _formula(text: str, section: Section) -> Formula:
-    """Parsing runs nothing that the formula refers to."""
+    """The text with its LaTeX. Parsing does not load any code that the formula refers to."""
     taken = {canonical(name) for key in ("for", "let") for name in section.declaration.get(key, ())}
     try:
         is_short = len(text) <= MAX_LENGTH

@@ -1,4 +1,4 @@
-"""What every picture shares. Users' text in a picture is never read as mathematics."""
+"""The style and the saving of pictures. Users' text is never typeset as mathematics."""
 
 import io
 import warnings
@@ -7,7 +7,7 @@ from typing import Any
 from verify.formatting import printable
 
 ENDINGS = (".svg", ".png", ".pdf")
-# Okabe and Ito's, which readers with any colour vision can tell apart.
+# Okabe and Ito's palette, which readers with any colour vision can tell apart.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
 _STYLE = {
     "text.parse_math": False,
@@ -38,7 +38,7 @@ def new_figure(width: float, height: float) -> Any:
 
 
 def picture(figure: Any, ending: str) -> bytes:
-    """Without a date, so that equal results give equal files."""
+    """The figure as a file's bytes. It holds no date, so equal results give equal files."""
     undated = {".svg": {"Date": None, "Creator": None}, ".pdf": {"CreationDate": None}}
     file = io.BytesIO()
     with warnings.catch_warnings(action="ignore"):  # about letters that the font lacks

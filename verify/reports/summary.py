@@ -1,4 +1,4 @@
-"""What the readable reports say of all their claims together."""
+"""The summary of all the claims in a readable report."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -19,7 +19,7 @@ def provenance(settings: Mapping[str, Any]) -> str:
 
 
 def urgency(section: Section) -> tuple[bool, ...]:
-    """Refutations come first, the unexpected before the expected."""
+    """A sort key: unmet expectations first, then refutations, then unchecked claims."""
     is_refuted = section.count(Verdict.REFUTED) > 0
     return not section.unmet, not is_refuted, not section.trouble
 
@@ -35,7 +35,7 @@ def overview(sections: Sequence[Section]) -> TableBlock:
 
 
 def _outcome(section: Section) -> str:
-    """The verdict of the point that matters most."""
+    """The claim's verdict in the overview, which is the gravest of its points' verdicts."""
     order = Verdict.REFUTED, Verdict.ERROR, Verdict.UNREFUTED, Verdict.VERIFIED, Verdict.SKIPPED
     verdict = next((str(verdict) for verdict in order if section.count(verdict)), "not checked")
     verdict = "outgrown" if section.growth and section.growth.complaint else verdict

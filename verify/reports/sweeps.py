@@ -15,11 +15,11 @@ from verify.results.result import Result, Section, Verdict, fixed_params
 
 MAX_NAMED_VALUES = 30
 MAX_MARKS = 300
-"""In one series. A longer one is drawn as a line."""
+"""The most markers in one series. A longer series has only some of its points marked."""
 
 
 def _swept(results: Sequence[Result]) -> list[str]:
-    """Those with numbers for values; or, failing any, those with a few named ones."""
+    """The parameters to plot over: the numeric ones that vary, or else one with few values."""
     names = results[0].params if results else ()
     values = {name: {r.params[name] for r in results} for name in names}
     varying = [name for name in values if len(values[name]) > 1]
@@ -47,7 +47,7 @@ def files(sections: Sequence[Section]) -> Iterator[tuple[str, bytes]]:
 
 
 def _measured(section: Section) -> list[Result]:
-    """Of a chain, one link for all points: a refuted one, or else the last that was played."""
+    """The results to plot. Of a chain, that is one link: a refuted one, or else the last."""
     links = [
         replace(link, params=fixed_params(result), links=result.links)
         for result in section.results
@@ -59,7 +59,7 @@ def _measured(section: Section) -> list[Result]:
 
 
 def _figure(results: Sequence[Result], name: str, blank: int) -> Any:
-    """`blank` counts the points that have no value."""
+    """The plot over one parameter. `blank` counts the points that have no value."""
     values = list(dict.fromkeys(r.params[name] for r in results))
     numbers = [x for x in map(as_number, values) if x is not None]
     is_numeric = len(numbers) == len(values)
@@ -76,7 +76,7 @@ def _figure(results: Sequence[Result], name: str, blank: int) -> Any:
         _draw(axes, xs, members, colour, "#555" if is_shared else colour, is_numeric)
         if label:
             axes.plot([], [], color=colour, linewidth=4, label=shortened(label, 44))
-    _key(axes, results)
+    _legend(axes, results)
     _scales(axes, numbers if is_numeric else None, results)
     if not is_numeric:
         labels = [shortened(str(value), 22) for value in values]
@@ -93,7 +93,7 @@ def _figure(results: Sequence[Result], name: str, blank: int) -> Any:
 
 
 def _series(results: Sequence[Result], name: str) -> dict[str, list[Result]]:
-    """By the other parameters that vary, unless one merely follows this one."""
+    """The results, grouped by the parameters that are not functions of this one."""
 
     def varies(other: str) -> bool:
         pairs = {(r.params[name], r.params[other]) for r in results}
@@ -110,7 +110,7 @@ def _kind(result: Result) -> str:
 
 
 def _bar(result: Result) -> tuple[float, float] | None:
-    """Only where the estimated quantity is itself the side that is plotted."""
+    """The result's error bar, if the estimated quantity is the plotted side itself."""
     bar: Mapping[str, Any] = (result.witness or {}).get("error_bar") or {}
     is_plotted = bar and math.isclose(float(bar["value"]), result.worst or 0)
     return (float(bar["low"]), float(bar["high"])) if is_plotted else None
@@ -150,7 +150,7 @@ def _draw(
 _REFUTED: dict[str, Any] = {"marker": "o", "ls": "", "ms": 11, "mec": "#c1121f", "mfc": "none"}
 
 
-def _key(axes: Any, results: Sequence[Result]) -> None:
+def _legend(axes: Any, results: Sequence[Result]) -> None:
     axes.plot([], [], "--", color="#555", label="bound")
     for kind in sorted(set(map(_kind, results))):
         label = f"worst, {kind}" + (" (95%)" if kind == "estimated" else "")

@@ -7,7 +7,7 @@ from verify.results.result import Result, Section, Verdict
 
 
 def played_links(result: Result) -> list[Result]:
-    """Those of a chain's links that the learner has a part in; failing any, the result itself."""
+    """The result's links that have a run or are refuted; if there are none, the result itself."""
     links = (link for link in result.links if link.witness or link.verdict is Verdict.REFUTED)
     return [replace(link, params=result.params) for link in links] or [result]
 
@@ -15,7 +15,7 @@ def played_links(result: Result) -> list[Result]:
 def tightest(section: Section) -> Result | None:
     """The refutation that is furthest from its bound, or else the point that is nearest.
 
-    Beside O(...), it is the point that needs the largest constant.
+    For a claim with O(...), it is the point that needs the largest constant.
     """
 
     def rank(result: Result) -> tuple[bool, float]:

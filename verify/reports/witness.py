@@ -17,7 +17,7 @@ _Cells = tuple[list[str], list[list[str]]]
 
 
 def vector(x: Sequence[Any]) -> str:
-    """Short ones in full; long ones by their first coordinates that are not 0."""
+    """A vector as text: in full if short, and else by its first nonzero coordinates."""
     if len(x) <= MAX_NUMBERS:
         return f"({', '.join(map(_cell, x))})"
     named = [f"x{i}={_cell(x_i)}" for i, x_i in enumerate(x, start=1) if x_i]
@@ -29,7 +29,7 @@ def _cell(value: Any) -> str:
 
 
 def instance(x: Any) -> str:
-    """Short bit vectors in full; long ones by the coordinates that are on, or else off."""
+    """An instance as text. A long bit vector lists the bits that are on, or those that are off."""
     if isinstance(x, list) and float in map(type, x):
         return vector(x)
     if not (isinstance(x, list) and x and all(bit in (0, 1) for bit in x)):
@@ -128,7 +128,7 @@ def _row(index: int, played: Mapping[str, Any], shown: Sequence[str]) -> list[st
 
 
 def blocks(rounds: Sequence[Mapping[str, Any]]) -> Iterator[tuple[int, int, int]]:
-    """Cover the rounds with (start, length, times), where times is 1, or 3 and more."""
+    """Split the rounds into repeated blocks (start, length, times). `times` is never 2."""
     played = [(r["x"], r["prediction"], r["y"]) for r in rounds]
     if "after" in rounds[-1]:  # the last round's numbers are the ones that matter
         played[-1] = (None, None, None)

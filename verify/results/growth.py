@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 
 from bounds.formulas.tokens import canonical
 
-# An exponent is clearly outgrown if worst/bound grows by this factor along the sweep, at this
-# exponent over its later half, and not much more slowly there than before: lower-order terms fade.
+# A bound is outgrown if worst/bound rises by LEAST_FACTOR along a sweep, and its log-log slope in
+# the later half is at least LEAST_EXCESS and LEAST_PERSISTENCE times that in the earlier half.
+# The last test excuses lower-order terms, whose effect fades.
 LEAST_FACTOR = 1.5
 LEAST_EXCESS = 0.25
 LEAST_PERSISTENCE = 0.6
@@ -36,7 +37,7 @@ class Exponent:
 @dataclass(frozen=True)
 class Growth:
     constant: float
-    """The least that covers every point at which the bound is positive."""
+    """The least c with worst <= c * bound at every point whose bound is positive."""
     exponents: Sequence[Exponent]
 
     @property
@@ -59,7 +60,7 @@ class _Logs(NamedTuple):
     worst: float
     bound: float
     is_coarse: bool
-    """So small a count that rounding swamps its growth."""
+    """True if the worst case is so small a count that rounding hides its growth."""
 
 
 def _exponent(name: str, observations: Sequence[Observation]) -> Exponent | None:
@@ -77,7 +78,7 @@ def _exponent(name: str, observations: Sequence[Observation]) -> Exponent | None
 
 
 def _sweeps(name: str, observations: Sequence[Observation]) -> Iterator[list[_Logs]]:
-    """The points that differ in this parameter alone; or with the others that follow it."""
+    """Groups of points that differ only in this parameter and in functions of it."""
     numeric = [(x, o) for o in observations if (x := _logarithm(o.params[name])) is not None]
     others = [other for other in observations[0].params if other != name]
     tied = [other for other in others if _follows(other, name, observations)]
@@ -107,7 +108,7 @@ def _slope(sweep: Sequence[_Logs], side: str) -> float:
 
 
 def _outgrows(sweep: Sequence[_Logs]) -> bool:
-    """The sweep runs towards the limit of interest."""
+    """True if the worst case outgrows the bound along a sweep that is ordered towards the limit."""
 
     def excess(part: Sequence[_Logs]) -> float:
         direction = math.copysign(1, part[-1].parameter - part[0].parameter)

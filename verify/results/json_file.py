@@ -16,7 +16,7 @@ _MALFORMED = ValueError, LookupError, TypeError, AttributeError, ArithmeticError
 
 @contextmanager
 def as_a_report(path: Path) -> Iterator[None]:
-    """Whatever goes wrong with data of the wrong shape is bad input."""
+    """Turn the errors that malformed report data causes into BadInput."""
     try:
         yield
     except BadInput:
@@ -27,7 +27,7 @@ def as_a_report(path: Path) -> Iterator[None]:
 
 
 def read_report(path: Path) -> tuple[list[Section], dict[str, Any]]:
-    """Its claims with their results, and its settings."""
+    """A saved report's claims with their results, and its settings."""
     try:
         text = read_text(path, limit=None)
     except ValueError as problem:
@@ -49,8 +49,8 @@ def read_report(path: Path) -> tuple[list[Section], dict[str, Any]]:
 def _found(claim: dict[str, Any], report: Path) -> dict[str, Any]:
     """The claim's file and folder on this machine.
 
-    A report names them from its own folder, or from the working one if it was printed. One that
-    has been moved away from them may lie beside the code.
+    Paths in a report are relative to its own folder, or to the working folder if it was printed.
+    The report may also have been moved next to the code. The place with most of the files wins.
     """
     file, here = claim["file"] and Path(claim["file"]), report.resolve().parent
     named = Path(claim.get("folder") or (file.parent if file else Path.cwd()))

@@ -61,7 +61,7 @@ class Result:
 
     @property
     def is_in_doubt(self) -> bool:
-        """A run breaks a theorem's bound, and it cannot be told whether the theorem covers it."""
+        """True if a run breaks a theorem's bound, but a premise of it cannot be checked."""
         return self.verdict is Verdict.SKIPPED and self.worst is not None
 
 
@@ -84,7 +84,7 @@ def labelled(result: Result, claim: str, params: Mapping[str, Any], folder: Path
 
 
 def fixed_params(result: Result) -> dict[str, Any]:
-    """Without those that were searched over, whose values are only their worst members."""
+    """The result's parameters, apart from those that were searched over."""
     return {name: x for name, x in result.params.items() if name not in result.searched}
 
 
@@ -97,13 +97,13 @@ class Section:
     statement: str
     file: str | None
     folder: str
-    """Where its references, and the names in `hashes`, start from."""
+    """The folder that its references, and the paths in `hashes`, are relative to."""
     hashes: Mapping[str, str]
     points: int
     results: Sequence[Result]
 
     def seen_from(self, place: Path) -> Section:
-        """With its paths relative to the folder that a report goes to."""
+        """The section with its paths relative to the folder that the report goes to."""
         file = self.file and without_absolute_paths(self.file, place)
         is_in_a_library = self.file and not is_users_file(self.file)
         folder = "." if is_in_a_library else relative(self.folder, place)
@@ -114,19 +114,19 @@ class Section:
 
     @cached_property
     def growth(self) -> Growth | None:
-        """For a claim with O(...)."""
+        """How the worst case grows beside the bound, for a claim with O(...); else None."""
         fitted = [r for r in self.results if r.asymptotic]
         seen = [Observation(r.params, r.worst or 0, r.bound or 0) for r in fitted]
         return growth(seen) if seen else None
 
     @property
     def missing(self) -> int:
-        """The points that an interrupted run did not reach."""
+        """How many points an interrupted run did not reach."""
         return self.points - len(self.results)
 
     @property
     def is_joint(self) -> bool:
-        """Its expectation is of its points together, and not of each."""
+        """True if the claim's expectation concerns all its points together, and not each one."""
         return self.declaration.get("expect") == "refuted" or self.growth is not None
 
     @property
@@ -134,13 +134,13 @@ class Section:
         return self.count(Verdict.SKIPPED) == self.points
 
     def fails_alone(self, result: Result) -> bool:
-        """Whether this one of its points fails as a test of its own."""
+        """True if this point fails when each point is a test of its own."""
         is_unmet = not self.is_joint and bool(replace(self, results=[result], points=1).unmet)
         return is_unmet or result.verdict is Verdict.ERROR or result.is_in_doubt
 
     @property
     def fails_jointly(self) -> str:
-        """How its points fail together, beyond how each fails alone; empty if they do not."""
+        """Why the points fail as a whole, apart from their own failures; empty if they do not."""
         if self.is_joint and self.unmet:
             return self.unmet
         return self.trouble if self.is_all_skipped else ""
@@ -173,7 +173,7 @@ class Section:
 
 
 def files_of(sections: Iterable[Section]) -> set[Path]:
-    """Their claim files, and the code and data that those read."""
+    """The sections' claim files, and the files of code and data that their points read."""
     return {
         Path(section.folder, name).resolve()
         for section in sections

@@ -25,7 +25,7 @@ PATIENCE = 20
 
 
 def run_on_cluster(jobs: Jobs, address: str, files: Iterable[Path]) -> Outcomes:
-    """The files are sent along. Dask gives a dead worker's jobs to another."""
+    """Run the jobs on Dask, sending the files along. A dead worker's jobs go to another."""
     if not jobs:
         return
     try:
@@ -69,7 +69,7 @@ _thread = threading.local()
 
 
 def _run_on_a_worker(pickled: bytes, bundle: bytes) -> Outcome:
-    """Each of Dask's threads has a host, and a scratch folder that mirrors the client's files."""
+    """Run one job in this Dask thread's own host, on scratch copies of the client's files."""
     if getattr(_thread, "bundle", None) != bundle:
         _thread.host = getattr(_thread, "host", Host())
         _thread.scratch = tempfile.TemporaryDirectory(prefix="tightbound-")
@@ -103,9 +103,9 @@ def _connected(distributed: Any, address: str) -> Any:
 
 
 def _require_this_version(client: Any, address: str) -> None:
-    """The scheduler unpickles each task, so it needs the package as the workers do."""
+    """Raise BadInput unless the workers and the scheduler, which unpickles jobs, have our code."""
 
-    # Made within a function, this is sent as code, and so runs where the package is missing.
+    # A local function is pickled by value, so it runs even where tightbound is not installed.
     def source_there() -> str:
         try:
             return str(

@@ -24,7 +24,7 @@ _START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve;
 
 
 class Host:
-    """It starts with the first jobs, and lasts until it is closed."""
+    """The caller's handle on the interpreter, which starts with the first jobs."""
 
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
@@ -62,7 +62,7 @@ class Host:
 
 
 def serve() -> None:
-    """The host's side: answer until the caller closes it or dies."""
+    """The host's main loop: run the jobs that it is sent, until the caller closes it or dies."""
     requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the workers are stopped

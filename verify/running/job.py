@@ -15,11 +15,11 @@ from verify.usercode.reads import recording
 
 class Outcome(NamedTuple):
     value: Any
-    """What the work returned, the BadInput that it raised, or the Result that says how it died."""
+    """The work's return value, the BadInput that it raised, or an error Result if it crashed."""
     hashes: Mapping[str, str] = {}
-    """Of the files that it read, named from the claim's folder."""
+    """The hash of each file that the work read, by its path from the claim's folder."""
     cwd: str | None = None
-    """The working folder, named likewise, if which files it read depends on that."""
+    """The working folder, from the claim's folder, if the work opened a relative path."""
 
 
 @dataclass(frozen=True)
@@ -27,20 +27,20 @@ class Job:
     work: Callable[[Claim], Any]
     claim: Claim
     references: Sequence[str] = ()
-    """They are loaded before the work starts."""
+    """The users' code to import before the work starts."""
     is_isolated: bool = False
-    """It runs users' code, which may leave state behind, and so needs a process of its own."""
+    """True if the job runs users' code, which may leave state, and so needs its own process."""
     holds_objects: bool = False
-    """The claim holds the caller's objects, so that process must be a fork of the caller."""
+    """True if the claim holds the caller's objects, so the worker must be a fork of the caller."""
     timeout: float | None = None
     import_seconds: float = IMPORT_SECONDS
     libraries: Sequence[str] = ()
-    """Modules that it will import, and that may be imported once for all jobs before forking."""
+    """The library modules that the job will import, which may be imported once before forking."""
     params: Mapping[str, Any] = field(default_factory=dict)
 
     @property
     def needs_fresh_modules(self) -> bool:
-        """Whether it must not see the modules that the caller has imported."""
+        """True if the job must not see the modules that the caller has imported."""
         return self.is_isolated and not self.holds_objects
 
     def run(self, prepare: Callable[[], object] = lambda: None) -> Outcome:

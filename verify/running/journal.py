@@ -18,7 +18,7 @@ from verify.running.job import Outcome
 FORMAT = 1
 _APPLICATION = int.from_bytes(b"tbnd")
 DAYS_KEPT = 30
-"""In the default journal. One that the user names keeps everything."""
+"""How long the default journal keeps a result. One that the user names keeps everything."""
 
 
 class Journal:
@@ -50,7 +50,7 @@ class Journal:
         return None
 
     def put(self, key: str, outcome: Outcome) -> None:
-        """An error is not saved: its cause may lie outside the key, as a missing library does."""
+        """Save an outcome, unless it is an error, whose cause may lie outside the key."""
         if self._is_usable and outcome.value.verdict is not Verdict.ERROR:
             data = {**to_data(outcome.value), "hashes": outcome.hashes, "cwd": outcome.cwd}
             row = key, time.time(), zlib.compress(json.dumps(data).encode(), 1)

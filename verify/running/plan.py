@@ -26,7 +26,7 @@ _OLD_OBJECT = "{0.name} has changed since Python started, so your object may be 
 class PlannedPoint:
     job: Job
     hashes: Mapping[str, str]
-    """Of the files that its vetting read."""
+    """The hash of each file that was read to list and vet the point."""
     outcome: Outcome | None = None
 
 
@@ -39,14 +39,14 @@ class Plan:
 
     @property
     def hashes(self) -> dict[str, str]:
-        """Of the users' files that have been read so far."""
+        """The hash of each of the user's files that has been read so far."""
         found = {name: x for point in self.points for name, x in point.hashes.items()}
         found |= {n: x for p in self.points if p.outcome for n, x in p.outcome.hashes.items()}
         files = {name: (folder_of(self.claim) / name).resolve() for name in sorted(found)}
         return {n: found[n] for n, file in files.items() if is_users_file(file) and file.is_file()}
 
     def section(self) -> Section:
-        """The claim with the results that are in."""
+        """The claim's part of the report, with the results so far."""
         claim, declared = self.claim, declaration(self.claim)
         results = [point.outcome.value for point in self.points if point.outcome]
         return Section(
@@ -113,14 +113,16 @@ def _vetting_job(job: Job, points: Sequence[ListedPoint]) -> Job:
 
 
 def _checking_job(job: Job, point: ListedPoint, settings: Settings, is_foreign: bool) -> Job:
+    """The job that checks one point, from the job that vetted it."""
     work = partial(checked, choices=point.choices, settings=settings, is_foreign=is_foreign)
     return replace(job, work=work, is_isolated=job.is_isolated or is_foreign)
 
 
 def _require_one_version(job: Job, run: Runner) -> None:
-    """Beside objects, references share the caller's modules, which must then be up to date.
+    """Raise BadInput if a claim's objects and references may use two versions of one file.
 
-    Loading them in a fresh process shows which files they depend on.
+    With objects, references run on the modules that the caller has already imported. Loading the
+    references in a fresh process shows which files they depend on.
     """
     references = [r for r in references_in(job.claim) if "__main__:" not in r]
     if not (job.holds_objects and references):

@@ -7,13 +7,13 @@ from verify.claims.claim import positive
 from verify.errors import BadInput
 
 GRACE_SECONDS = 10
-"""After --timeout, for the referee to replay the best run so far."""
+"""The time allowed after --timeout, for the referee to replay the best run so far."""
 IMPORT_SECONDS = 60
 
 
 @dataclass(frozen=True)
 class Settings:
-    """Raises BadInput."""
+    """The options of a check. An invalid one raises BadInput."""
 
     seed: int = 0
     effort: float = 1
@@ -38,6 +38,6 @@ class Settings:
 
     @property
     def reported(self) -> dict[str, object]:
-        """Those that results depend on, as a report holds them."""
+        """The settings that results depend on, as a report holds them."""
         own = {name: getattr(self, name) for name in ("seed", "effort", "timeout")}
         return {"version": version("tightbound"), **own}

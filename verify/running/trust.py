@@ -1,4 +1,4 @@
-"""Remembering which claims this user has checked, so that their reports may run the same code."""
+"""A record of the claims that this user has checked, whose code `replay` may run unasked."""
 
 import json
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""The work that finds bad input before any point runs. It may load users' code."""
+"""Listing a claim's points and building each, to find bad input before any point runs."""
 
 import sys
 import threading
@@ -35,7 +35,7 @@ class Vetted(NamedTuple):
     foreign: set[tuple[Pick, ...]]
     """The `choices` of each point whose learner or game is users' code."""
     libraries: list[str] | None
-    """The libraries' modules that are now loaded; None if they must not be imported in advance."""
+    """The library modules that vetting left loaded; None if importing them early is unsafe."""
 
 
 def vetted(claim: Claim, *, points: Sequence[ListedPoint]) -> Vetted:
@@ -49,7 +49,10 @@ def vetted(claim: Claim, *, points: Sequence[ListedPoint]) -> Vetted:
 
 
 def _libraries() -> list[str] | None:
-    """A library reads its settings as it is imported, and its threads do not survive a fork."""
+    """The loaded library modules, or None if a thread runs or users' code set a variable.
+
+    Threads do not survive a fork, and a library reads the environment as it is imported.
+    """
     if threading.active_count() > 1 or SETTINGS_CHANGED:
         return None
     files = {name: file_of(module) for name, module in list(sys.modules.items())}

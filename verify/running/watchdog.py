@@ -1,4 +1,4 @@
-"""Inside a worker: keeping other people's code from harming anything but its own point."""
+"""Inside a worker: limits on time and memory, so that users' code harms only its own point."""
 
 import faulthandler
 import gc
@@ -23,7 +23,7 @@ TICK = 0.2
 
 
 class CrashRecord:
-    """Files that outlive a worker: its process number, the call it was in, and its last words."""
+    """Files that outlive a worker: its process id, its count of calls, and its crash log."""
 
     def __init__(self, stem: Path) -> None:
         self.counters, self.log = stem.with_suffix(".calls"), stem.with_suffix(".log")
@@ -36,7 +36,7 @@ class CrashRecord:
         return counters
 
     def read(self) -> tuple[int, int]:
-        """The count of calls, and the process number; zeros if the worker never began."""
+        """The count of calls, odd during one, and the process id; zeros if it never began."""
         with suppress(OSError, ValueError):
             calls, pid = memoryview(self.counters.read_bytes()).cast("q")
             return calls, pid
@@ -55,7 +55,7 @@ class CrashRecord:
 
 
 def detach(scratch: str) -> None:
-    """Leave the terminal to the parent, which alone answers Ctrl-C and prints."""
+    """Cut a new worker off from the terminal, so that only the parent gets Ctrl-C and prints."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "setpgid"):
         os.setpgid(0, 0)  # so that processes a learner starts can be stopped with the worker
@@ -66,7 +66,7 @@ def detach(scratch: str) -> None:
     os.environ["HYPOTHESIS_STORAGE_DIRECTORY"] = scratch
     Finalize(None, os._exit, [0], exitpriority=0)  # or a thread left running would keep it alive
     gc.freeze()  # what the parent made stays shared, and is not scanned again
-    gc.set_threshold(700)  # Python's own, since copies of a learner may be large cycles
+    gc.set_threshold(700)  # back to the default, since copies of a learner may be large cycles
 
 
 @contextmanager

@@ -17,13 +17,13 @@ SCRIPTS: dict[type, Callable[..., Iterator[str]]] = {
     StatisticalLearner: scripts.with_an_oracle,
     Asker: scripts.with_a_teacher,
 }
-"""A game gets the script of the first of these roles that it accepts."""
+"""The script for each role. A game gets that of the first role that it accepts."""
 
 
 def standalone_test(
     problem: Problem, result: Result, fault: LearnerFault | None = None
 ) -> str | None:
-    """The indented body; or a comment that says why there is none; None for a built-in learner."""
+    """The test's indented body, a comment that says why there is none, or None for a built-in."""
     run = result.witness if fault else result.smallest
     roles = problem.game.roles if problem.game else ()
     script = next((script for role, script in SCRIPTS.items() if role in roles), None)

@@ -28,7 +28,7 @@ Witness = Mapping[str, Any]
 
 
 def in_rounds(writer: Writer, game: Any, run: Witness, link: Link | None) -> Iterator[str]:
-    """Without a link the run crashed, and getting through it is the test."""
+    """A test that replays the rounds. Without a link, it only checks that nothing crashes."""
     yield f"rounds = {_listed([(literal(r['x']), r['y'] or 0) for r in run['rounds']])}"
     if (loop := run.get("repeat_from")) is not None:
         if float(run["bound"]) > 10**7:

@@ -29,7 +29,7 @@ from verify.usercode.paths import relative
 
 
 class Unwritable(Exception):
-    """Its message says why a failure cannot be exported."""
+    """A failure cannot be exported. The message says why."""
 
 
 class Writer:

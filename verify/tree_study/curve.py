@@ -19,7 +19,7 @@ BOUNDS = {"occam_functions": "all functions", "occam_trees": "trees of that size
 def learning_curve(
     learner: TreeLearner, data: Dataset, tests: Tests | None, seed: int
 ) -> dict[str, Any]:
-    """Random subsets are fitted, and tested on the test file or else on the other examples."""
+    """The error by size of a random training set, on the test file or on the other examples."""
     rng, numbers = np.random.default_rng(seed), data.numbers()
     largest = len(data) if tests else len(data) - max(1, len(data) // 5)
     repeats = 40 if len(data) <= 20_000 else 5
@@ -49,7 +49,7 @@ def learning_curve(
 
 
 def _occam(ln_hypotheses: float, size: int, tree: Tree) -> float | None:
-    """None unless the tree is consistent, and comes from a finite class."""
+    """Occam's bound on the error; None unless the tree is consistent and its class is finite."""
     is_consistent = np.all(np.count_nonzero(tree.counts[tree.tested == LEAF], axis=1) == 1)
     if not is_consistent or _is_infinite(tree):
         return None
@@ -66,9 +66,10 @@ def _ln_functions(data: Dataset) -> float:
 
 
 def _description_length(tree: Tree) -> float:
-    """In nats: a symbol for every node, with a child for each value of a test, missing too.
+    """The length in nats of a prefix code for the tree, with a symbol for each node.
 
-    No description begins another, so the chances of failure for all trees add up to delta.
+    A test has a child for each value and for "missing". As the code is prefix-free, the chances of
+    failure of all trees add up to at most delta.
     """
     widths = np.array([len(attribute.values) + 1 for attribute in tree.attributes], int)
     nodes = 1 + widths[tree.tested[tree.tested != LEAF]].sum()

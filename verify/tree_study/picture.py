@@ -11,11 +11,11 @@ from verify.tree_study.text import depth_that_fits
 
 MAX_NODES_DRAWN = 100
 ROW, LETTER = 0.27, 0.075
-"""In inches."""
+"""The height of a row and the width of a letter, in inches."""
 
 
 def drawing(tree: Tree, curve: Mapping[str, Any] | None, depth: int | None, ending: str) -> bytes:
-    """The tree grows to the right, a leaf to a row, so that names of any length stay readable."""
+    """A picture of the tree and any curve. Each leaf has a row, so that long names fit."""
     fitting = depth_that_fits(tree, MAX_NODES_DRAWN * (1 if depth is None else 10))
     deepest = min(fitting, 40, fitting if depth is None else depth)
     depths = dict(tree.walk(deepest))

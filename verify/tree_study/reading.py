@@ -43,11 +43,11 @@ class Reading:
 class Tests:
     numbers: Array
     labels: Array
-    """-1 for a class that no training example has."""
+    """Each example's class, or -1 for a class that no training example has."""
 
 
 class Source:
-    """A training file. Raises ValueError."""
+    """The examples of a training file. Raises ValueError if it cannot be read."""
 
     def __init__(self, path: Path, reading: Reading) -> None:
         self.reading = reading
@@ -86,7 +86,7 @@ class Source:
         """The name of the column given by name, by number from 1, or as `first` or `last`."""
         ends = {"first": self.names[0], "last": self.names[-1]}
         numbered = {str(i): name for i, name in enumerate(self.names, start=1)}
-        if name := ends.get(word) or _namesake(word, self.names) or numbered.get(word):
+        if name := ends.get(word) or _matching_name(word, self.names) or numbered.get(word):
             return name
         raise ValueError(f"there is no column `{word}`. {suggestion(word, self.names)}")
 
@@ -109,7 +109,7 @@ class Source:
                 raise sheet.error(self.target, cell, f"{cause}; {LINES}" if is_outermost else cause)
 
     def tests(self, path: Path) -> tuple[Tests, dict[str, Any]]:
-        """A file with the same columns: by name if both have a header, and otherwise by place."""
+        """Read a test file. Columns are matched by name if both have a header, else by place."""
         expected = Expected(self.names if self.has_header else [], self._is_example)
         sheet = _sheet(path, replace(self.reading, header=None, lines=None), expected)
         sheet.columns = self._matched(sheet)
@@ -128,7 +128,7 @@ class Source:
         return Tests(np.array(numbers).reshape(len(numbers), len(labels)), labels), _account(sheet)
 
     def _is_example(self, cells: Sequence[str]) -> bool:
-        """Whether a line has a category of the training file, or as many numbers as its rows."""
+        """True if a line looks like data: it has a known category, or enough numbers."""
         categories = (x for x in (*self.data.attributes, self.data.target) if not x.is_numeric)
         if any(not set(cells).isdisjoint(map(spelt, x.values)) for x in categories):
             return True
@@ -139,7 +139,7 @@ class Source:
         """A test file's columns under the names of the training file."""
         path, columns = sheet.grid.path, sheet.columns
         if self.has_header and sheet.has_header:
-            own = {name: _namesake(name, columns) for name in self.used}
+            own = {name: _matching_name(name, columns) for name in self.used}
             if lacking := [name for name in self.used if not own[name]]:
                 raise ValueError(f"{path} has no column `{lacking[0]}`")
             return {name: columns[own[name]] for name in self.used}
@@ -148,8 +148,8 @@ class Source:
         return dict(zip(self.names, columns.values(), strict=True))
 
 
-def _namesake(name: str, names: Collection[str]) -> str:
-    """This name, or the only one that differs just in capitals and gaps; or else empty."""
+def _matching_name(name: str, names: Collection[str]) -> str:
+    """The name if listed, or the only one that differs just in case and spacing, or else ""."""
     alike = [name] if name in names else [x for x in names if folded(x) == folded(name)]
     return alike[0] if len(alike) == 1 else ""
 

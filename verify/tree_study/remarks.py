@@ -42,7 +42,7 @@ def _is_whole(attribute: Attribute) -> bool:
 
 
 def _is_identifier(attribute: Attribute, codes: Array) -> bool:
-    """Whether a column tells the rows apart and does no more.
+    """True if the column seems to be a row identifier.
 
     Measurements differ too, so numbers must be whole, and either in order or with few skipped.
     """

@@ -13,7 +13,7 @@ from learners.trees.tree import LEAF, Tree
 
 
 def root_gains(data: Dataset) -> dict[str, Any]:
-    """A constant attribute has the gain 0, and no ratio."""
+    """The entropy, and each attribute's gain and gain ratio. A constant one has no ratio."""
     counts = np.bincount(data.labels, minlength=len(data.target.values))
     at = Examples(np.zeros(len(data), int), data.labels, None, counts[None])
     pairs = zip(data.attributes, data.codes, strict=True)
@@ -32,7 +32,7 @@ def score(tree: Tree, numbers: Array, labels: Array) -> dict[str, int]:
 
 
 def cross_validated(learner: TreeLearner, data: Dataset, folds: int, seed: int) -> dict[str, Any]:
-    """The examples are shuffled, and dealt to the folds class by class."""
+    """The counts of correct and of all predictions in stratified cross-validation."""
     order = np.random.default_rng(seed).permutation(len(data))
     fold = np.empty(len(data), int)
     fold[order[np.argsort(data.labels[order], kind="stable")]] = np.arange(len(data)) % folds
@@ -58,7 +58,7 @@ def described(data: Dataset) -> dict[str, Any]:
 
 
 def nodes(tree: Tree) -> list[dict[str, Any]]:
-    """A flat list, since a deep tree would exceed the nesting that JSON readers allow."""
+    """The tree as a flat list, since JSON readers limit the depth of nesting."""
     return [
         {
             "parent": parent if node else None,

@@ -29,9 +29,9 @@ class Source(NamedTuple):
 
     name: str
     root: Path
-    """The folder from which that name is imported."""
+    """The folder that must be on `sys.path` to import that name."""
     file: Path | None
-    """None if the reference gives only the name."""
+    """The module's file, or None if the reference is `module:Name`."""
 
     @classmethod
     def of(cls, reference: str, folder: Path) -> Source:
@@ -44,7 +44,7 @@ class Source(NamedTuple):
 
     @property
     def folders(self) -> list[str]:
-        """Where its own imports are looked for; nowhere special if it is a library's."""
+        """The folders in which to look for the module's own imports; none for a library."""
         if self.file:
             return [str(f) for f in (self.root, self.file.parent) if is_users_file(f)]
         is_local = PathFinder.find_spec(_top(self.name), [str(self.root)])
@@ -91,15 +91,15 @@ def load(references: Iterable[str], folder: Path) -> None:
         known = _search_paths.get(source.root, [])
         _search_paths[source.root] = list(dict.fromkeys([*known, *source.folders]))
     for root in dict.fromkeys(source.root for source in sources):
-        with _importing_from(root) as contested:
+        with _importing_from(root) as clashing:
             for source in sources:
                 if source.root == root and source not in _loaded:
                     doing = f"the import of {source.name}"
-                    _loaded[source] = guarded(doing, None, _attempted, source, contested)
+                    _loaded[source] = guarded(doing, None, _attempted, source, clashing)
 
 
 def ignore_users_bytecode() -> None:
-    """Python would use a `.pyc` after an edit that keeps the size and the second of a file."""
+    """Always compile users' source: a `.pyc` can miss a same-size edit within one second."""
     path_stats = SourceFileLoader.path_stats
 
     def only_of_libraries(loader: SourceFileLoader, path: str) -> Any:
@@ -110,10 +110,10 @@ def ignore_users_bytecode() -> None:
     SourceFileLoader.path_stats = only_of_libraries  # type: ignore[method-assign,assignment]
 
 
-def _attempted(source: Source, contested: set[str]) -> ModuleType | BaseException:
+def _attempted(source: Source, clashing: set[str]) -> ModuleType | BaseException:
     try:
         if source.file:
-            return _from_file(source, contested)
+            return _from_file(source, clashing)
         return importlib.import_module(source.name)
     except (Interruption, KeyboardInterrupt):
         raise
@@ -121,11 +121,11 @@ def _attempted(source: Source, contested: set[str]) -> ModuleType | BaseExceptio
         return problem
 
 
-def _from_file(source: Source, contested: set[str]) -> ModuleType:
-    """The very module that an `import` of the file gives, if one can."""
+def _from_file(source: Source, clashing: set[str]) -> ModuleType:
+    """The file's module: the one that `import` gives if possible, else a privately named one."""
     assert source.file
     is_in_a_package = source.file.parent != source.root
-    is_free = not _is_a_library(_top(source.name)) and source.name not in contested
+    is_free = not _is_a_library(_top(source.name)) and source.name not in clashing
     if is_in_a_package or is_free:
         try:
             if not _modules_from(source.file) and source.name.replace(".", "_").isidentifier():
@@ -154,35 +154,35 @@ def _modules_from(file: Path) -> list[ModuleType]:
 
 @contextmanager
 def _importing_from(root: Path) -> Iterator[set[str]]:
-    """Give the root's own modules the first claim to their names, in the block.
+    """Within the block, imports find the root's own modules before any others of those names.
 
-    Yields the names that also mean something else: one of our packages, or another folder's module.
+    Yields the names that clash with one of our packages, or with a module of another folder.
     """
     folders = _search_paths[root]
-    rivals = [f for other, paths in _search_paths.items() if other != root for f in paths]
-    contested = {
+    elsewhere = [f for other, paths in _search_paths.items() if other != root for f in paths]
+    clashing = {
         name
         for name in _modules_in(folders)
         if (name in PACKAGES and root != HOME)
-        or (name in _modules_in(rivals) and not _is_a_library(name))
+        or (name in _modules_in(elsewhere) and not _is_a_library(name))
         or _is_users_from_elsewhere(name, folders)
     }
-    hidden = _taken(contested)
-    sys.meta_path[:] = [finder for finder in sys.meta_path if finder is not _Neighbours]
+    hidden = _remove_modules(clashing)
+    sys.meta_path[:] = [finder for finder in sys.meta_path if finder is not _SiblingFinder]
     sys.path[:0] = folders
     try:
-        yield contested
+        yield clashing
     finally:
         for folder in filter(sys.path.__contains__, folders):
             sys.path.remove(folder)
         sys.path.extend(folders)
-        sys.meta_path.insert(0, _Neighbours)
-        _taken(contested)
+        sys.meta_path.insert(0, _SiblingFinder)
+        _remove_modules(clashing)
         sys.modules.update(hidden)
 
 
-class _Neighbours:
-    """For an import inside a function, finds the module that lies beside the loaded files."""
+class _SiblingFinder:
+    """Finds a module beside the loaded files, for an import that a function makes later."""
 
     @staticmethod
     def find_spec(name: str, path: Sequence[str] | None, target: Any = None) -> ModuleSpec | None:
@@ -221,7 +221,8 @@ def _is_users_from_elsewhere(name: str, folders: list[str]) -> bool:
     return bool(is_theirs and here and Path(file or "").resolve() != Path(here.origin or ""))
 
 
-def _taken(packages: set[str]) -> dict[str, ModuleType]:
+def _remove_modules(packages: set[str]) -> dict[str, ModuleType]:
+    """Take these packages and their submodules out of `sys.modules`, and return them."""
     return {name: sys.modules.pop(name) for name in list(sys.modules) if _top(name) in packages}
 
 

@@ -1,4 +1,4 @@
-"""The objects that a caller passes in Python. They keep the code that they were made with."""
+"""Finding the modules behind a caller's objects, and whether their files have been edited."""
 
 import io
 import sys
@@ -18,7 +18,7 @@ _MERE_VALUES = {*PACKAGES, *sys.stdlib_module_names, "sympy", "mpmath", "numpy",
 
 
 def modules_behind(thing: object) -> set[str]:
-    """The modules that define the objects within it, numbers, formulas and built-ins aside.
+    """The modules that define the objects within the thing, apart from numbers and built-ins.
 
     Raises ValueError if it cannot be sent to another process.
     """
@@ -47,7 +47,7 @@ def loaded_files() -> set[Path]:
 
 
 def edited(files: Iterable[Path]) -> list[Path]:
-    """Those that were written to after this process began."""
+    """The files that were written to after this process began."""
     return sorted(file for file in files if file.is_file() and _written_at(file) > _STARTED)
 
 

@@ -1,4 +1,4 @@
-"""This project's own four packages, whose common names a user's files may have too."""
+"""Importing and hashing our four packages, whose common names a user's files may have too."""
 
 import hashlib
 import importlib.util
@@ -11,7 +11,7 @@ HOME = Path(__file__).resolve().parents[2]
 
 
 def import_own_packages() -> None:
-    """Import them from beside this one, whatever else is on `sys.path`."""
+    """Import our packages from beside this one, whatever else is on `sys.path`."""
     for name in PACKAGES[:-1]:
         ours = HOME / name / "__init__.py"
         if name in sys.modules:
@@ -30,7 +30,7 @@ def import_own_packages() -> None:
 
 @cache
 def own_source() -> str:
-    """A hash of their source. It holds the built-ins and the searches, so results depend on it."""
+    """A hash of our packages' source, on which every result depends."""
     digest = hashlib.sha256()
     for package in PACKAGES:
         for file in sorted((HOME / package).rglob("*.py")):

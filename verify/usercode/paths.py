@@ -1,4 +1,4 @@
-"""Relative paths, since a report is sent to other machines and must not describe this one."""
+"""Making paths relative, so that a report reveals nothing of this machine's folders."""
 
 import os
 import re
@@ -9,7 +9,7 @@ from learners.safety.ownership import LIBRARIES, OURS
 
 
 def relative(path: Path | str, folder: Path) -> str:
-    """The way from the folder to the path, which may go up."""
+    """The path relative to the folder, with ".." if need be."""
     try:
         return Path(os.path.relpath(path, folder)).as_posix()
     except ValueError:  # on Windows, no way leads to another drive

@@ -35,7 +35,7 @@ def digest(path: Path) -> str:
 
 
 class Recording:
-    """The files that have been read since it began."""
+    """The hashes of the files that a job has read."""
 
     def __init__(self) -> None:
         self.hashes: dict[Path, str] = {}
@@ -47,7 +47,7 @@ class Recording:
     def read(self, path: Path) -> None:
         is_a_device = path.exists() and not (path.is_file() or path.is_dir())
         if not (self._is_hashing or is_a_device or path in self.hashes or path in self._replaced):
-            self._is_hashing = True  # which opens the file once more
+            self._is_hashing = True  # hashing opens the file, which would be recorded again
             self.hashes[path] = digest(path)
             self._is_hashing = False
 
@@ -88,7 +88,7 @@ def note_read(path: Path) -> None:
 
 
 def record_users_reads() -> None:
-    """From now on, record what users' code imports and opens too. This cannot be undone."""
+    """Start recording the files that users' code imports and opens. This cannot be undone."""
     sys.addaudithook(_on_event)
     # These functions raise no audit event.
     for owner, names in {os.path: ("exists", "isfile"), Path: ("exists", "is_file")}.items():

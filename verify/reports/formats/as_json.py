@@ -8,7 +8,7 @@ from verify.results.result import FORMAT, Section, to_data
 
 
 def render(sections: Sequence[Section], settings: Mapping[str, Any]) -> str:
-    """One line for each claim and each result, so that reports can be compared by line."""
+    """The JSON text, with a line for each claim and each result, so that it can be diffed."""
     claims = [
         {
             "name": section.name,

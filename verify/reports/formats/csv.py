@@ -28,7 +28,7 @@ def is_a_report(text: str) -> bool:
 
 
 def render(sections: Sequence[Section], settings: Mapping[str, Any]) -> str:
-    """A fraction is written as a decimal, since a spreadsheet takes 1/2 for a date."""
+    """The CSV text. Fractions become decimals, since a spreadsheet takes 1/2 for a date."""
     results = [result for section in sections for result in section.results]
     names = list(dict.fromkeys(name for result in results for name in result.params))
     taken = {"claim", *_FIELDS}
@@ -43,7 +43,7 @@ def render(sections: Sequence[Section], settings: Mapping[str, Any]) -> str:
 
 
 def _cell(value: Any) -> Any:
-    """Text that a spreadsheet would run as a formula gets an apostrophe before it."""
+    """The value, with an apostrophe before text that a spreadsheet would run as a formula."""
     if isinstance(value, float) and math.isinf(value):
         value = str(value)
     if not isinstance(value, str):

@@ -44,7 +44,7 @@ def fragment(sections: Sequence[Section], settings: Mapping[str, Any]) -> str:
 
 
 def _styled(parts: Iterable[str]) -> str:
-    """The styles reach no further than this element, so that it can stand in a notebook."""
+    """The parts in one element whose styles apply only within it, as a notebook needs."""
     style = Path(__file__).with_name("page.css").read_text(encoding="utf-8")
     opening = f'<div class="tightbound">\n<style>\n{style}</style>\n<h1>tightbound report</h1>'
     return "\n".join([opening, *parts, "</div>\n"])
@@ -69,7 +69,9 @@ def _section(section: Section) -> Iterator[str]:
     yield f'<div class="wide">{_formula(formulas.statement(section), "block")}</div>'
     if needs := formulas.conditions(section):
         yield f'<p class="wide">Needs {"; ".join(_formula(f, "inline") for f in needs)}.</p>'
-    yield from _blocks([*claim_section.preamble(section), *claim_section.standing(section)])
+    yield from _blocks(
+        [*claim_section.preamble(section), *claim_section.budget_and_tightness(section)]
+    )
     if plots := [_figure(name, svg) for name, svg in sweeps.plots(section, ".svg")]:
         yield f'<div class="plots">{"".join(plots)}</div>'
     yield from _blocks(claim_section.body(section, most_rows=MAX_ROUNDS))
@@ -86,7 +88,7 @@ def _formula(formula: formulas.Formula, display: str) -> str:
 
 
 def _figure(name: str, svg: bytes) -> str:
-    """Inline SVG needs no prologue and no namespaces, and its style sheet would reach the page."""
+    """The SVG as an inline figure, without its prologue, namespaces and page-wide styles."""
     drawing = svg.decode()
     opening, _, rest = drawing[drawing.index("<svg") :].partition(">")
     opening = re.sub(r' (xmlns(:\w+)?|version)="[^"]*"', "", opening)
@@ -144,6 +146,6 @@ def _table(table: TableBlock, links: Sequence[str] = ()) -> str:
 
 
 def _colour(outcome: str) -> str:
-    """The class of the style sheet for it."""
+    """The CSS class of a cell in the verdict column."""
     word = "" if outcome.endswith("as expected") else outcome.partition(" ")[0]
     return "bad" if word == "FAILED" else word if word in tuple(Verdict) else ""

@@ -40,7 +40,7 @@ _CHARACTERS = {
 }  # fmt: skip
 _NOT_IN_T1 = "ĦħĸĿŀŉŦŧſ"
 PAGE_WIDTH = 112
-"""In letters of a table."""
+"""The width of the page, in characters of a table."""
 MAX_TEXT = 3000
 
 
@@ -64,7 +64,9 @@ def _section(section: Section) -> Iterator[str]:
     yield _formula(formulas.statement(section))
     if needs := formulas.conditions(section):
         yield f"Needs {'; '.join(map(_formula, needs))}."
-    yield from _blocks([*claim_section.preamble(section), *claim_section.standing(section)])
+    yield from _blocks(
+        [*claim_section.preamble(section), *claim_section.budget_and_tightness(section)]
+    )
     yield from _blocks(claim_section.body(section))
 
 
@@ -75,7 +77,7 @@ def _formula(formula: formulas.Formula) -> str:
 
 
 def _text(text: str) -> str:
-    """A letter that pdflatex has no glyph for is given by its number. A long word may break."""
+    """The text escaped for LaTeX. A letter that pdflatex lacks becomes [U+XXXX]."""
 
     def letter(c: str) -> str:
         is_known = c < "\u0180" and c not in _NOT_IN_T1
@@ -99,7 +101,7 @@ def _blocks(blocks: Iterable[Block]) -> Iterator[str]:
 
 
 def _table(table: TableBlock) -> str:
-    """The widest columns wrap, until the table fits the page."""
+    """The table in LaTeX, with its widest columns wrapped to fit the page."""
     widths = [max(1, *map(len, column)) for column in zip(table.header, *table.rows, strict=True)]
     room = PAGE_WIDTH - 3 * len(widths)
     most = next((m for m in range(room, 8, -1) if sum(min(w, m) for w in widths) <= room), 8)

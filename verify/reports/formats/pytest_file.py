@@ -43,12 +43,12 @@ _NOT_YOURS = "# only your own learner can be exported, and not from within a bui
 
 
 def is_an_export(text: str) -> bool:
-    """Whether more tests can be added to it: it has the imports and the helper that they need."""
+    """True if the text is an earlier export, with the imports and helper that new tests need."""
     return set(_HEAD.splitlines()) <= set(text.splitlines())
 
 
 def added_to(earlier: bytes, export: bytes) -> bytes:
-    """The earlier file, whole, and after it those of the export's tests that it lacks."""
+    """The earlier file, followed by those tests of the new export that it lacks."""
     if not earlier.strip():
         return export
     known, numbers = earlier.replace(b"\r\n", b"\n"), re.findall(rb"(?m)^def test_(\d+)", earlier)
@@ -79,7 +79,7 @@ def render(sections: Sequence[Section], settings: Mapping[str, Any]) -> str:
 
 
 def _seen_from_the_export(test: str, section: Section) -> str:
-    """A saved test names its folders from the claim's."""
+    """The test with its folders relative to the exported file, not to the claim's folder."""
 
     def moved(call: re.Match[str]) -> str:
         folder = posixpath.join(section.folder, ast.literal_eval(call[1]))

@@ -67,7 +67,7 @@ def _wrap(text: str, indent: str, **options: Any) -> str:
 
 
 def table(block: TableBlock, width: int) -> str:
-    """The widest columns are wrapped until the table fits."""
+    """The table as text, with its widest columns wrapped to fit the width."""
     rows = [[printable(cell) for cell in row] for row in block.rows]
     least = [max(len(name), 1) for name in block.header]
     widths = [max(least[i], *(len(row[i]) for row in rows)) for i in range(len(least))]
