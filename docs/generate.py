@@ -1,6 +1,7 @@
 """Writes the pages of the manual that list what the code holds: python docs/generate.py"""
 
 import inspect
+import textwrap
 from itertools import groupby
 from pathlib import Path
 
@@ -8,6 +9,8 @@ import adversaries
 import bounds
 import learners
 import verify
+from learners.concepts.base import ConceptClass
+from learners.protocols import Learner
 from verify import strategies
 from verify.catalog import catalog_claims
 from verify.claims.registry import EXPORTS, usage
@@ -18,6 +21,10 @@ NOTICE = "<!-- Written by docs/generate.py. -->"
 
 def code(text):
     return "`" + " ".join(str(text).split()).replace("|", "\\|") + "`" if text else ""
+
+
+def prose(text):
+    return textwrap.fill(text, 100, break_on_hyphens=False)
 
 
 def table(header, rows):
@@ -32,14 +39,19 @@ def catalog():
 
     yield "# The catalog"
     yield NOTICE
-    yield (
-        "`python -m verify catalog NAME` checks the claims whose names start so. Those named "
-        "`false-` are common misstatements: each must be refuted, and its note gives the repair. "
-        "Those named `control-` only look false. The sweeps run only with `--full`."
+    yield prose(
+        "`python -m verify catalog NAME` checks the claims whose names start with NAME. Those "
+        "named `false-` are common misstatements: each must be refuted, and its note gives the "
+        "repair. Those named `control-` only look false. The sweeps run only with `--full`."
     )
     for file, claims in groupby(catalog_claims(full=True), lambda claim: claim.file):
         yield f"## {file.stem.partition('-')[2].replace('-', ' ').capitalize()}"
         yield table(["Claim", "Statement", "Players", "Note"], map(row, claims))
+
+
+def derived_from(base):
+    exports = ((name, getattr(learners, name)) for name in learners.__all__)
+    return [name for name, thing in exports if inspect.isclass(thing) and issubclass(thing, base)]
 
 
 def interface():
@@ -51,7 +63,7 @@ def interface():
 
     yield "# The public interface"
     yield NOTICE
-    yield (
+    yield prose(
         "A program that uses what is listed here, as the manual shows it, keeps working in every "
         "later release. **Everything else is private**, including the modules that these names are "
         "defined in and the methods that the manual does not mention. The layout of reports for "
@@ -66,13 +78,21 @@ def interface():
             ["Journals, format 1", "[Long sweeps](sweeps.md#resuming)"],
             [
                 "The methods asked of your learners, classes and games",
-                "[Your own code](own-code.md)",
+                "[Learners](own-code.md), [classes and games](own-games.md)",
             ],
         ],
     )
-    for package in (verify, strategies, bounds, adversaries, learners):
-        yield f"## {package.__name__}"
-        yield table(["Name", "What"], (row(package, name) for name in package.__all__))
+    learning, classes = derived_from(Learner), derived_from(ConceptClass)
+    others = [name for name in learners.__all__ if name not in learning + classes]
+    for heading, package, names in [
+        ("Learners", learners, learning),
+        ("Concept classes", learners, classes),
+        ("Games", adversaries, adversaries.__all__),
+        ("Other names", learners, others),
+        *((package.__name__, package, package.__all__) for package in (verify, strategies, bounds)),
+    ]:
+        yield f"## {heading}"
+        yield table([f"In `{package.__name__}`", "What"], (row(package, name) for name in names))
 
 
 PAGES = {"catalog.md": catalog, "interface.md": interface}
