@@ -47,7 +47,7 @@ def test_generated_pages_are_current(page):
     assert (ROOT / "docs" / page).read_text(encoding="utf-8") == text(page)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for file, anchor in re.findall(r"\]\((?!http)([\w./-]*)#?([\w-]*)\)", page.read_text("utf-8")):
         target = page.parent / (file or page.name)
@@ -56,6 +56,11 @@ def test_links_lead_somewhere(page):
             re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE) if anchor else [""]
         )
         assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+def test_the_readme_lists_every_page():
+    listed = re.findall(r"^\|.*\]\(docs/([\w-]+\.md)\)", PAGES[0].read_text("utf-8"), re.MULTILINE)
+    assert sorted(listed) == sorted(page.name for page in PAGES[1:])
 
 
 def test_the_tutorial_shows_its_file():
