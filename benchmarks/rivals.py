@@ -9,6 +9,7 @@ from contextlib import suppress
 import hypothesis
 import numpy as np
 
+from adversaries.rounds.rules import HasOpening
 from verify.strategies import runs
 
 
@@ -66,12 +67,12 @@ def plain_bisection(make, game, report):
     """Each round, bisect once between a wrong and a right instance; the labels at random."""
     rng, rules = random.Random(0), game.rules()
     while True:
-        learner, promise, count = make(), rules.start(), 0
-        if rules.openings:
-            promise = rules.after(promise, rules.moves(promise).draw(rng))
-        while move := _on_the_boundary(learner, rules.moves(promise), rng):
+        learner, state, count = make(), rules.start(), 0
+        if isinstance(rules, HasOpening):
+            state = rules.after(state, rules.moves(state).draw(rng))
+        while move := _on_the_boundary(learner, rules.moves(state), rng):
             count += _mistakes(learner, [move])
-            promise = rules.after(promise, move)
+            state = rules.after(state, move)
             report(count)
         report(count)
 

@@ -48,7 +48,6 @@ Value: TypeAlias = int | Fraction | float | Enclosure
 class Quantity:
     """A number that a claim may mention."""
 
-    about: str
     read: Callable[[Any], Value] = field(compare=False)
     """Its value in a position."""
     _: KW_ONLY

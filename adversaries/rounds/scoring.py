@@ -45,13 +45,8 @@ class Position(NamedTuple):
 
 
 COUNTERS = {
-    name: Quantity(about, attrgetter(name), counts=True)
-    for name, about in {
-        "mistakes": "wrong predictions",
-        "false_positives": "wrong predictions of 1",
-        "false_negatives": "wrong predictions of 0",
-        "rounds": "rounds played so far",
-    }.items()
+    name: Quantity(attrgetter(name), counts=True)
+    for name in ("mistakes", "false_positives", "false_negatives", "rounds")
 }
 
 
@@ -73,7 +68,7 @@ def _learners_own(learner: Any, name: str) -> Quantity:
     def read(position: Position) -> Any:
         return learner.measure(position.state, name)
 
-    return Quantity("read from the learner", read, least=-math.inf, is_the_learners=True)
+    return Quantity(read, least=-math.inf, is_the_learners=True)
 
 
 def _of_the_rules(quantity: Quantity, rules: Rules) -> Quantity:
@@ -93,8 +88,7 @@ def _summed(name: str) -> Quantity:
         loss = getattr(position, name)
         return _enclosed(loss, position) if isinstance(loss, float) else Enclosure.of(loss)
 
-    about = "summed over the rounds, and expected over the learner's own draws"
-    return Quantity(about, read, estimate=lambda position: float(getattr(position, name)))
+    return Quantity(read, estimate=lambda position: float(getattr(position, name)))
 
 
 def _regret(loss: Quantity, best_loss: Quantity) -> Quantity:
@@ -111,7 +105,7 @@ def _regret(loss: Quantity, best_loss: Quantity) -> Quantity:
         is_narrow, is_computed = best.rounded or best.low == best.high, limits[0] != limits[2]
         return Enclosure(*limits, rounded=is_narrow and is_computed, computed=is_computed)
 
-    return Quantity("loss minus best_loss", read, estimate=estimate, least=-math.inf)
+    return Quantity(read, estimate=estimate, least=-math.inf)
 
 
 def _enclosed(total: Any, position: Position) -> Enclosure:

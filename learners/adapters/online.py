@@ -236,6 +236,8 @@ class Tabled(Foreign):
             known = self._steps[step] = super().update(state, x, y)
             assert known.past
             if known.past.prediction != prediction:
+                if not self.subject.may_merge:
+                    raise fault(UNREPEATABLE, known.past)
                 raise Misled("two states that were merged predicted differently")
             # Equal states share their memory.
             first = self._states.setdefault(known, known)

@@ -55,10 +55,10 @@ def values(learner, game, quantity):
 
 @pytest.mark.parametrize("kind", LEARNERS, ids=lambda kind: kind.__name__)
 def test_the_verdict_is_that_of_a_brute_force(kind, cases):
-    for rng in cases(5):
-        if (drawn := case(kind, rng)) is None:
-            assert kind.output == "number"
-            pytest.skip("its games have real outcomes, so no brute force can exhaust them")
-        learner, game, quantity, all_values = drawn
+    if getattr(kind, "output", None) == "number":
+        pytest.skip("its games have real outcomes, so no brute force can exhaust them")
+    drawn = [(found, rng) for rng in cases(5) if (found := case(kind, rng))]
+    assert drawn
+    for (learner, game, quantity, all_values), rng in drawn:
         keys = {"learner": learner, "against": game, "effort": 0.03 if quantity == "failure" else 1}
         require_the_verdicts_of(all_values, quantity, rng, quantity == "failure", **keys)

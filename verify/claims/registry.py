@@ -37,7 +37,7 @@ def bind_call(
 
 def _spelt(signature: inspect.Signature) -> str:
     bare = [p.replace(annotation=p.empty) for p in signature.parameters.values()]
-    text = str(inspect.Signature(bare)).replace("*, ", "").replace("'", '"')
+    text = str(inspect.Signature(bare)).replace("'", '"')
     return re.sub(r"Fraction\((\d+), (\d+)\)", r"\1/\2", text)
 
 

@@ -214,7 +214,7 @@ class Judge:
         if run.witness.get("rounds") != [] or link.strain(name) == 1:
             return result
         hint = f"`{name}` speaks of every run, the empty one too. For the worst case, write"
-        return replace(result, notes=[f"{hint} worst({name})"])
+        return replace(result, notes=[*result.notes, f"{hint} worst({name})"])
 
 
 def _if_covered(refutation: Result, theorem: Theorem, premises: list[Premise]) -> Result:

@@ -55,7 +55,7 @@ class ShiftingExperts(Experts):
 class ExpertRules(FiniteRules, Symmetric, RanksStates):
     """Rules whose state is each expert's errors, counted up to one more than is allowed."""
 
-    quantities = {"best_loss": Quantity("errors of the best expert so far", min, counts=True)}  # noqa: RUF012
+    quantities = {"best_loss": Quantity(min, counts=True)}  # noqa: RUF012
     advises = rounds_only_restrict = True
     domain: Bits
 
@@ -115,8 +115,8 @@ class ShiftingRules(RanksStates):
 
     def __init__(self, n: int, segments: int, allowance: int) -> None:
         self.last_row, self.segments = ExpertRules(n, allowance), segments
-        self.domain, about = Bits(n), "errors of the best segmentation so far"
-        self.quantities = {"best_loss": Quantity(about, lambda t: int(min(t[-1])), counts=True)}
+        self.domain = Bits(n)
+        self.quantities = {"best_loss": Quantity(lambda t: int(min(t[-1])), counts=True)}
 
     def start(self) -> LossTable:
         return empty_table(self.segments, self.domain.n)

@@ -72,7 +72,7 @@ class OwnRules(ForeignRules):
         self.theirs, self.how = theirs, how
         self.branches_by_replay = how in (Branching.REPLAYED, Branching.PLAIN)
         self.quantities = {
-            name: Quantity("measured by the game", partial(self._measure, name), least=-math.inf)
+            name: Quantity(partial(self._measure, name), least=-math.inf)
             for name in getattr(theirs, "quantities", ())
         }
         self._moves_of_copies = lru_cache(maxsize=1024)(self._moves)

@@ -61,8 +61,7 @@ class AdviceRules(Rules):
     def __init__(self, game: Advice) -> None:
         self.domain, self.power, self.segments = Vectors(game.n, True), game.power, game.segments
         self.allowance = math.inf if game.best is None else float(game.best)
-        about = "the loss of the best expert or segmentation"
-        self.quantities = {"best_loss": Quantity(about, lambda table: float(min(table[-1])))}
+        self.quantities = {"best_loss": Quantity(lambda table: float(min(table[-1])))}
 
     def start(self) -> LossTable:
         return empty_table(self.segments, self.domain.n)

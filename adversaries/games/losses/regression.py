@@ -114,8 +114,8 @@ class RegressionRules(HasOpening):
             math.inf if limits[name] is None else float(limits[name])
             for name in ("U", "X", "Y", "best")
         )
-        self.domain, about = Vectors(self.n), "the loss of the best weights within the norm"
-        self.quantities = {"best_loss": Quantity(about, self._best_loss, estimate=self._named_loss)}
+        self.domain = Vectors(self.n)
+        self.quantities = {"best_loss": Quantity(self._best_loss, estimate=self._named_loss)}
 
     def cost(self, stream: Stream | None) -> float:
         return 2 + self.domain.n / 25

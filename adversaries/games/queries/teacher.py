@@ -29,12 +29,8 @@ def _count(name: str, dialogue: Dialogue) -> Value:
 
 
 QUANTITIES = {
-    name: Quantity(about, partial(_count, name))
-    for name, about in {
-        "equivalence_queries": "equivalence queries, with the last one that is answered yes",
-        "membership_queries": "distinct instances asked about",
-        "queries": "both kinds together",
-    }.items()
+    name: Quantity(partial(_count, name))
+    for name in ("equivalence_queries", "membership_queries", "queries")
 }
 
 

@@ -40,8 +40,8 @@ class StatisticalOracle(DistributionGame):
     def quantities(self, learner: Learner) -> Mapping[str, Quantity]:
         learner.require_domain(self.C.domain, self.C)
         return {
-            "error": Quantity("the chance that the final hypothesis is wrong", lambda e: e.error),
-            "queries": Quantity("statistical queries asked", lambda e: len(e.answers)),
+            "error": Quantity(lambda e: e.error),
+            "queries": Quantity(lambda e: len(e.answers)),
         }
 
     def seat(self, learner: StatisticalLearner) -> OracleMatch:

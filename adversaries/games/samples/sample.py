@@ -78,10 +78,8 @@ class Sample(DistributionGame):
         if isinstance(self.distribution, IndependentBits) and not self.has_rivals(learner):
             too_wide(self.C.domain)
         whole("size", self.size or 0, 0, learner.largest_sample)
-        failure = Quantity("the chance of an error above eps", self._failure)
-        samples = Quantity(
-            "the size from which failure is at most delta", lambda o: o.samples, is_a_size=True
-        )
+        failure = Quantity(self._failure)
+        samples = Quantity(lambda o: o.samples, is_a_size=True)
         return {
             **({} if self.size is None else {"failure": failure}),
             **({} if self.delta is None else {"samples": samples}),
