@@ -49,14 +49,14 @@ class Quantity:
     """A number that a claim may mention."""
 
     read: Callable[[Any], Value] = field(compare=False)
-    """Its value in a position."""
+    """Its value in a position; in `Rules.quantities`, its value in the rules' state."""
     _: KW_ONLY
     estimate: Callable[[Any], float] | None = field(default=None, compare=False)
     """A quicker stand-in for `read`, to steer a search. It may be wrong."""
     is_the_learners: bool = False
     """True if it is an attribute of the learner, and not something that the game measures."""
     counts: bool = False
-    """True for a count: it starts at 0, and a move adds 0 or 1 whatever its value is."""
+    """True if it starts at 0, a move adds 0 or 1, and the position's key decides which."""
     is_a_size: bool = False
     """True for a whole number of examples, a bound on which is rounded up."""
     least: float = 0

@@ -9,7 +9,14 @@ from adversaries.core.match import Cost
 from adversaries.core.moves import IllegalMove, ListedMoves, Move, Moves, Round, Run
 from adversaries.core.quantities import Enclosure
 from adversaries.rounds.rules import ForeignRules, HasOpening, RanksStates, Rules
-from adversaries.rounds.scoring import COUNTERS, MAX_LOSS, Position, expected_loss, quantities_of
+from adversaries.rounds.scoring import (
+    COUNTERS,
+    MAX_LOSS,
+    Position,
+    expected_loss,
+    is_unwieldy,
+    quantities_of,
+)
 from learners.concepts.domains import Bits, Vectors
 from learners.protocols import Branching, Predictor, ShortCuts
 from learners.safety.faults import described
@@ -54,6 +61,7 @@ class RoundMatch(
             charge, is_newly_coarse = prediction != y, False
         else:
             charge, is_newly_coarse = expected_loss(self.rules, prediction, move)
+            charge = float(charge) if is_unwieldy(loss) or is_unwieldy(charge) else charge
         return Position(
             learner.update(state, x, y) if learns else state,
             rules_state,

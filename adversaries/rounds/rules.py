@@ -68,7 +68,10 @@ class FewOpenings(HasOpening):
 
     @abstractmethod
     def listing(self) -> tuple[int, list[tuple[int, Move]], list[int]] | None:
-        """The last three fields of `Factors`; None if they are too long to list."""
+        """The number of openings, every round, and the openings that allow each.
+
+        They are in the form that `core.capabilities.Factors` takes. None if they are too many.
+        """
 
 
 class OpeningLast(Rules):

@@ -19,6 +19,7 @@ MAX_LOSS = 1e100
 
 One round's error is capped at this too, and the report then gives the loss as a lower limit.
 """
+MAX_EXACT_BITS = 10_000
 CHARGES = ("loss", "mistakes", "false_positives", "false_negatives")
 _COARSE = (np.float32, np.float16)
 
@@ -114,6 +115,11 @@ def _enclosed(total: Any, position: Position) -> Enclosure:
     slack = high - value + Fraction(position.rounds, 10**14)
     slack *= 10**4 if position.is_coarse else 1
     return Enclosure(max(value - slack, Fraction(0)), value, value + slack, True, computed=True)
+
+
+def is_unwieldy(loss: Any) -> bool:
+    """Whether an exact loss has grown so long that the sum should go on in floats."""
+    return isinstance(loss, Fraction) and loss.denominator.bit_length() > MAX_EXACT_BITS
 
 
 def expected_loss(rules: Rules, prediction: Any, move: Round) -> tuple[Any, bool]:

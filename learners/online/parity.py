@@ -11,7 +11,8 @@ System = tuple[int, ...]
 class GaussianElimination(Declared, Predictor[System]):
     """Learns a parity: predicts the label that earlier examples imply over GF(2), or else 0.
 
-    It ignores an example that contradicts earlier ones. On a sample it outputs a consistent parity.
+    It ignores an example that contradicts earlier ones. On a sample it outputs the consistent
+    parity in which every free variable is 0.
     """
 
     quantities = ("rank",)

@@ -8,6 +8,9 @@ from pathlib import Path
 
 import pytest
 
+from adversaries import Experts
+from adversaries.core.moves import Round
+from learners import RandomisedWeightedMajority
 from tests.helpers import result_of
 from verify import BadInput
 
@@ -234,3 +237,13 @@ def test_tuned_hedge_is_nearly_tight():
     keys = {"learner": "Hedge(2, exp(-sqrt(8 ln(2)/200)))", "against": "Advice(2, rounds=200)"}
     result = quick(theorem="hedge-tuned", effort=0.1, **keys)
     assert 0.94 * result.bound < result.worst < result.bound
+
+
+def test_an_exact_loss_goes_on_in_floats_before_it_grows_too_long():
+    match = Experts(2, rounds=2000).seat(RandomisedWeightedMajority(2, 0.5))
+    position, exact = match.start(), 0
+    for played in range(2000):
+        position = match.play(position, Round((0, 1), 1))
+        exact += 1 / (1 + 2**played) if played < 1000 else 0
+    low, _, high = match.measure(position, "loss")[:3]
+    assert isinstance(position.loss, float) and low < exact < high < low + 1e-8

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from functools import partial
+from itertools import groupby
 from pprint import pformat
 from typing import Any
 
@@ -29,7 +30,9 @@ Witness = Mapping[str, Any]
 
 def in_rounds(writer: Writer, game: Any, run: Witness, link: Link | None) -> Iterator[str]:
     """A test that replays the rounds. Without a link, it only checks that nothing crashes."""
-    yield f"rounds = {_listed([(literal(r['x']), r['y'] or 0) for r in run['rounds']])}"
+    stretches = groupby((literal(r["x"]), r["y"] or 0) for r in run["rounds"])
+    yield f"stretches = {_listed([(*played, len(list(same))) for played, same in stretches])}"
+    yield "rounds = [(x, y) for x, y, times in stretches for _ in range(times)]"
     if (loop := run.get("repeat_from")) is not None:
         if float(run["bound"]) > 10**7:
             raise Unwritable("its loop would have to be played over ten million times")

@@ -17,6 +17,7 @@ from learners import (
     Winnow,
     Winnow2,
 )
+from learners.concepts.domains import Points
 from learners.protocols import Exchangeable, Predictor
 
 ARGUMENTS = {"m": 2, "gamma": 0.25, "U": 2, "X": 2, "learners": [Winnow(3, 2, 1), FindS(3)]}
@@ -42,6 +43,8 @@ def trained(learner, examples):
 @pytest.mark.parametrize("learner", EXPORTED, ids=repr)
 @given(examples)
 def test_learners_are_pure_steps_over_hashable_state(learner, examples):
+    if isinstance(learner.domain, Points):
+        examples = [(sum(x) % learner.domain.size, y) for x, y in examples]
     (state, predictions), again = trained(learner, examples), trained(learner, examples)
     assert {state} == {again[0]}
     assert predictions == again[1]

@@ -21,6 +21,7 @@ import pkgutil
 import random
 import sys
 from fractions import Fraction
+from typing import Any
 
 FOLDERS = set()
 
@@ -39,7 +40,7 @@ def look_in(folder):
 '''
 
 
-_NOT_YOURS = "# only your own learner can be exported, and not from within a built-in one"
+_NO_TEST = "# it is no single failing run of your own learner, or that is within a built-in one"
 
 
 def is_an_export(text: str) -> bool:
@@ -68,7 +69,7 @@ def render(sections: Sequence[Section], settings: Mapping[str, Any]) -> str:
     for number, (section, result) in enumerate(failures, start=1):
         where = printable(f"{section.name} {point_text(result.params)}".strip())
         if result.test is None or result.test.startswith("#"):
-            reason = result.test or _NOT_YOURS
+            reason = result.test or _NO_TEST
             parts.append(f"# {where} is not exported:\n{printable(reason)}\n")
             continue
         name = re.sub(r"\W+", "_", where, flags=re.ASCII).strip("_")[:60]
