@@ -17,7 +17,7 @@ from learners.concepts.domains import Vector
 from learners.protocols import Examples, Learner, Predictor, State
 
 
-class Terms(NamedTuple):
+class ActorSetup(NamedTuple):
     """What a game tells an actor's adapter."""
 
     arms: int | None
@@ -64,11 +64,11 @@ class Actor(Learner, ABC):
     """The length of its action, if it says."""
 
     @abstractmethod
-    def stepwise(self, terms: Terms) -> Predictor[Any] | None:
+    def stepwise(self, terms: ActorSetup) -> Predictor[Any] | None:
         """The learner as steps that a search can take back; None if it draws for itself."""
 
     @abstractmethod
-    def for_one_play(self, terms: Terms, seed: int) -> Predictor[Any]:
+    def for_one_play(self, terms: ActorSetup, seed: int) -> Predictor[Any]:
         """The learner for one run, untried. A bandit learner takes its own draws from the seed."""
 
 
@@ -87,10 +87,10 @@ class PureActor(Actor, Generic[State]):
     @abstractmethod
     def update(self, state: State, feedback: Any) -> State: ...
 
-    def stepwise(self, terms: Terms) -> Predictor[State]:
+    def stepwise(self, terms: ActorSetup) -> Predictor[State]:
         return Steps(self, terms)
 
-    def for_one_play(self, terms: Terms, seed: int) -> Predictor[State]:
+    def for_one_play(self, terms: ActorSetup, seed: int) -> Predictor[State]:
         return Steps(self, terms)
 
 
@@ -116,7 +116,7 @@ class Steps(Predictor[State]):
 
     output = "action"
 
-    def __init__(self, actor: PureActor[State], terms: Terms) -> None:
+    def __init__(self, actor: PureActor[State], terms: ActorSetup) -> None:
         self.actor, self.cost, self.quantities = actor, actor.cost, actor.quantities
         self.checked = terms.checked
 

@@ -25,7 +25,7 @@ Oracle: TypeAlias = Callable[[Query, Ratio, Ratio], float | None]
 It returns the chance that query(x, label) is true, to within a factor 1 ± mu; or None, which is
 allowed only if that chance is below theta.
 """
-Output: TypeAlias = Literal["label", "number", "mixture", "action"]
+PredictionKind: TypeAlias = Literal["label", "number", "mixture", "action"]
 Member: TypeAlias = Callable[[Any], int]
 Equivalent: TypeAlias = Callable[[Any], Any]
 """An equivalence oracle: given a hypothesis, it returns a counterexample or None."""
@@ -128,7 +128,7 @@ class Predictor(Learner, ABC, Generic[State]):
 
     largest_sample: int | None = MAX_ORDERED_SIZE
 
-    output: Output = "label"
+    output: PredictionKind = "label"
     """What `predict` returns. Only with "label" must y be 0 or 1."""
 
     branches_by_replay = False

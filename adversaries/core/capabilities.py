@@ -134,7 +134,7 @@ class SharedSteps(SequentialMatch[P]):
         """The match's factors; None if the openings are too many, or if a view is better."""
 
 
-Cell = Any
+CoordinateState = Any
 """The state of one coordinate: its weight, and its part of the rules' state."""
 
 
@@ -146,13 +146,13 @@ class Ballot(NamedTuple):
     cells: Sequence[Hashable]
     threshold: Fraction
     tie: int
-    vote: Callable[[Cell, int], Fraction]
+    vote: Callable[[CoordinateState, int], Fraction]
     """A cell's contribution to the weighted sum, given its bit."""
-    after: Callable[[Cell, int, int, bool], Hashable]
+    after: Callable[[CoordinateState, int, int, bool], Hashable]
     """The next cell, given the bit, the label and whether the learner erred."""
-    can_skip: Callable[[Cell, int, int], bool]
+    can_skip: Callable[[CoordinateState, int, int], bool]
     """Given bit and label, whether a correct round keeps the weight and only removes moves."""
-    counts_towards_label: Callable[[Cell, int, int], int]
+    counts_towards_label: Callable[[CoordinateState, int, int], int]
     """Given bit and label, 1 if the coordinate is counted for `is_legal`, and otherwise 0."""
     is_legal: Callable[[int, int], bool]
     """Whether a round is legal, given its label and how many coordinates count towards it."""

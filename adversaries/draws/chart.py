@@ -13,7 +13,7 @@ WHOLE_RUNS = 300
 """How many random runs are compared, beside those that cover the steps."""
 
 
-class Chart(Predictor[int]):
+class RecordedSteps(Predictor[int]):
     """A learner whose states are numbered, and which plays each step only once."""
 
     output = "action"

@@ -16,11 +16,11 @@ from adversaries.core.moves import Move, Run
 from adversaries.core.quantities import Enclosure, Quantity, Value
 from adversaries.core.referee import positions_of
 from adversaries.draws.arms import ArmRules
-from adversaries.draws.chart import Chart
+from adversaries.draws.chart import RecordedSteps
 from adversaries.draws.plays import OnePlay, limits_of_the_mean
 from adversaries.draws.tree import DrawTree, TooManyDraws
 from adversaries.rounds.actions import ActionMatch, Turn
-from learners.actors import Actor, Terms
+from learners.actors import Actor, ActorSetup
 from learners.arguments import whole, within
 from learners.concepts.domains import Vector
 from learners.protocols import Array, Branching, Predictor
@@ -33,7 +33,7 @@ CONFIRMING_STEPS = 3_000_000
 MAX_PLAYS = 10_000_000
 
 
-class Test(NamedTuple):
+class SamplingPlan(NamedTuple):
     """How the expected loss is sampled, if it cannot be calculated. It is fixed before any play."""
 
     plays: int = 100
@@ -41,11 +41,11 @@ class Test(NamedTuple):
     false_alarm: float = 1e-9
 
 
-class Table(NamedTuple):
+class FixedMoves(NamedTuple):
     """The adversary's one move: what it does in each round."""
 
     moves: tuple[Move, ...] = ()
-    test: Test = Test()
+    test: SamplingPlan = SamplingPlan()
 
 
 class Plays(NamedTuple):
@@ -64,8 +64,8 @@ class Plays(NamedTuple):
         return min(0, low - mean), max(0, high - mean)
 
 
-class Outcome(NamedTuple):
-    table: Table
+class PlayedTable(NamedTuple):
+    table: FixedMoves
     view: ActionMatch
     """The match with the learner's mean chances in its place."""
     turns: Sequence[Turn]
@@ -95,7 +95,7 @@ class ObliviousMatch(OneMoveMatch):
     repeats_exactly, allows_draws = False, True
     learner: Actor
 
-    def __init__(self, rules: ArmRules, learner: Actor, rounds: int, terms: Terms) -> None:
+    def __init__(self, rules: ArmRules, learner: Actor, rounds: int, terms: ActorSetup) -> None:
         self.rules, self.learner, self.rounds, self.terms = rules, learner, rounds, terms
         self.steps = learner.stepwise(terms)
         """None if the learner draws for itself."""
@@ -130,10 +130,10 @@ class ObliviousMatch(OneMoveMatch):
     def one_play(self, seed: int) -> OnePlay:
         return OnePlay(self.learner.for_one_play(self.terms, seed), self.rules, seed)
 
-    def start(self) -> Outcome:
-        return self._outcome(Table(), [])
+    def start(self) -> PlayedTable:
+        return self._outcome(FixedMoves(), [])
 
-    def play(self, position: Outcome, table: Table) -> Outcome:
+    def play(self, position: PlayedTable, table: FixedMoves) -> PlayedTable:
         positions_of(self.without_a_learner(), Run(table.moves))  # which refuses illegal moves
         if not table.moves:
             return self.start()
@@ -143,9 +143,9 @@ class ObliviousMatch(OneMoveMatch):
         chances, plays = self.sampled(ys, range(seed, seed + count))
         return self._outcome(table, chances.tolist())._replace(plays=plays)
 
-    def _outcome(self, table: Table, actions: Sequence[Vector]) -> Outcome:
+    def _outcome(self, table: FixedMoves, actions: Sequence[Vector]) -> PlayedTable:
         view = self.of_actions(actions)
-        return Outcome(table, view, positions_of(view, Run(table.moves)))
+        return PlayedTable(table, view, positions_of(view, Run(table.moves)))
 
     def calculated(self, work: Callable[[DrawTree], T], rounds: int) -> T | None:
         """The result of work on the tree of draws; None if that is too large or not trusted."""
@@ -156,14 +156,16 @@ class ObliviousMatch(OneMoveMatch):
                 return work(DrawTree(self.steps, self.rules, rounds))
             for steps in (self.steps, self.steps.branched(Branching.PLAIN)):
                 try:
-                    return self._confirmed(work, Chart(steps), rounds)
+                    return self._confirmed(work, RecordedSteps(steps), rounds)
                 except Crash:
                     raise
                 except LearnerFault:  # a merge was wrong, or the learner draws after all
                     continue
         return None
 
-    def _confirmed(self, work: Callable[[DrawTree], T], chart: Chart, rounds: int) -> T | None:
+    def _confirmed(
+        self, work: Callable[[DrawTree], T], chart: RecordedSteps, rounds: int
+    ) -> T | None:
         # Without copies, each node takes a replay.
         tree = DrawTree(chart, self.rules, rounds)
         tree.most /= rounds if chart.learner.branches_by_replay else 1
@@ -188,13 +190,13 @@ class ObliviousMatch(OneMoveMatch):
         least, most = float(table.min(axis=1).sum()), float(table.max(axis=1).sum())
         return chances, Plays(np.array(losses), least, most, (chances * table).sum(axis=1))
 
-    def repeats(self, table: Table) -> bool:
+    def repeats(self, table: FixedMoves) -> bool:
         """Whether the table's plays come out the same each time, as they do if seeds decide all."""
         ys, (count, seed, _) = [move.y for move in table.moves], table.test
         first, second = (self.sampled(ys, range(seed, seed + count))[1].losses for _ in range(2))
         return np.array_equal(first, second)
 
-    def record(self, run: Run, outcomes: Sequence[Outcome], reads: Collection[str]) -> Any:
+    def record(self, run: Run, outcomes: Sequence[PlayedTable], reads: Collection[str]) -> Any:
         table, view, turns, plays = outcome = outcomes[-1]
         witness = view.record(Run(table.moves), turns, reads)
         if plays is None:
@@ -210,10 +212,10 @@ class ObliviousMatch(OneMoveMatch):
         }
 
     def restore(self, witness: Mapping[str, Any]) -> Run:
-        plays, seed, false_alarm = Test(**witness.get("test", {}))
+        plays, seed, false_alarm = SamplingPlan(**witness.get("test", {}))
         within("false_alarm", false_alarm, "(0, 1e-9]")
-        test = Test(whole("plays", plays, 1, MAX_PLAYS), whole("seed", seed), false_alarm)
-        return Run((Table(tuple(self.rules.restore(witness["rounds"])), test),))
+        test = SamplingPlan(whole("plays", plays, 1, MAX_PLAYS), whole("seed", seed), false_alarm)
+        return Run((FixedMoves(tuple(self.rules.restore(witness["rounds"])), test),))
 
 
 def _mean_chances(ys: Sequence[Any], tree: DrawTree) -> list[Vector]:
@@ -225,7 +227,7 @@ def _mean_chances(ys: Sequence[Any], tree: DrawTree) -> list[Vector]:
     return actions
 
 
-def _measured(name: str, outcome: Outcome) -> Value:
+def _measured(name: str, outcome: PlayedTable) -> Value:
     value = outcome.view.measure(outcome.turns[-1], name)
     if outcome.plays is None or name not in ("loss", "regret"):
         return value

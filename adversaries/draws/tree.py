@@ -30,7 +30,7 @@ class TooManyDraws(Exception):
 
 
 @dataclass(eq=False, slots=True)
-class Layer:
+class Spread:
     """The states that the learner may be in after some rounds."""
 
     chances: dict[Any, Any]
@@ -38,11 +38,11 @@ class Layer:
     nodes: int = 1
     """The number of states in this layer and all before it."""
     actions: list[Vector] | None = None
-    latest: tuple[Any, Layer] | None = None
+    latest: tuple[Any, Spread] | None = None
     """The last move played from here and where it led, since searches replay their runs."""
 
 
-class DrawTree(Predictor[Layer]):
+class DrawTree(Predictor[Spread]):
     output, cost = "action", 0.3
 
     def __init__(
@@ -54,36 +54,36 @@ class DrawTree(Predictor[Layer]):
         """About how many states a layer has, for the searches' budgets."""
         self.met_an_arm = False
         """True once the learner has named an arm, so that it may be drawing for itself."""
-        self._root = Layer({learner.start(): 1})
+        self._root = Spread({learner.start(): 1})
 
-    def start(self) -> Layer:
+    def start(self) -> Spread:
         return self._root
 
-    def _actions(self, layer: Layer) -> list[Vector]:
+    def _actions(self, layer: Spread) -> list[Vector]:
         if layer.actions is None:
             layer.actions = [self.learner.predict(state, None) for state in layer.chances]
             self.met_an_arm |= OneArm in map(type, layer.actions)
         return layer.actions
 
-    def predict(self, layer: Layer, x: None) -> Vector:
+    def predict(self, layer: Spread, x: None) -> Vector:
         if len(actions := self._actions(layer)) == 1:
             return actions[0]
         weights = list(layer.chances.values())
         return tuple([sum(map(mul, weights, arm)) for arm in zip(*actions, strict=True)])
 
-    def update(self, layer: Layer, x: None, y: Any) -> Layer:
+    def update(self, layer: Spread, x: None, y: Any) -> Spread:
         if not (layer.latest and layer.latest[0] == y):
             layer.latest = y, self._after(layer, y, self.learner.update)
         return layer.latest[1]
 
-    def update_in_passing(self, layer: Layer, x: None, y: Any) -> Layer:
+    def update_in_passing(self, layer: Spread, x: None, y: Any) -> Spread:
         if self.usual_width > 1:  # then equal states must be recognised
             return self.update(layer, x, y)
         return self._after(layer, y, self.learner.update_in_passing)
 
-    def _after(self, layer: Layer, y: Any, update: Callable[..., Any]) -> Layer:
+    def _after(self, layer: Spread, y: Any, update: Callable[..., Any]) -> Spread:
         if (rounds := layer.rounds + 1) == self.rounds and len(layer.chances) > 1000:
-            return Layer({}, rounds, layer.nodes)  # the widest layer adds nothing to the loss
+            return Spread({}, rounds, layer.nodes)  # the widest layer adds nothing to the loss
         after: dict[Any, Any] = defaultdict(int)
         for (state, weight), action in zip(
             layer.chances.items(), self._actions(layer), strict=True
@@ -96,7 +96,7 @@ class DrawTree(Predictor[Layer]):
             nodes = layer.nodes + len(after)
             if nodes > self.most or len(after) * (self.rounds - rounds) > HOPELESS * self.most:
                 raise TooManyDraws
-        return Layer(after, rounds, layer.nodes + len(after))
+        return Spread(after, rounds, layer.nodes + len(after))
 
 
 class TreeMatch(ActionMatch):

@@ -20,7 +20,7 @@ Split = Mapping[int, RulesState]
 """An instance, as the position after each of its legal labels."""
 
 
-class TooLarge(ValueError):
+class GameTooLarge(ValueError):
     def __init__(self, game: object, limit: str = WORK_LIMIT) -> None:
         super().__init__(f"{game!r} is too large to solve exactly; the limit is {limit}")
 
@@ -40,7 +40,7 @@ class Board:
         if isinstance(game, Online):
             game.C.require_listable(with_labels=True)
             if game.C.domain.size > MAX_INSTANCES:
-                raise TooLarge(game, f"{MAX_INSTANCES:,} instances")
+                raise GameTooLarge(game, f"{MAX_INSTANCES:,} instances")
             self._instances = list({game.C.column(x): x for x in game.C.domain}.values())
 
     def instances(self, position: RulesState) -> Iterable[Any]:
@@ -60,7 +60,7 @@ class Board:
     def charge(self, work: float) -> None:
         self.work += work
         if self.work > MAX_WORK:
-            raise TooLarge(self.game)
+            raise GameTooLarge(self.game)
 
     def allow_a_little_more(self) -> None:
         self.work = 0.9 * MAX_WORK

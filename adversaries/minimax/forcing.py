@@ -15,7 +15,7 @@ from itertools import count
 from operator import mul
 from typing import Any
 
-from adversaries.minimax.boards import Board, TooLarge
+from adversaries.minimax.boards import Board, GameTooLarge
 from adversaries.rounds.rules import RulesState
 
 
@@ -52,7 +52,7 @@ class Forcing:
         state, least = self._state(position), 0
         most = next(q for q in self._possible(position, rounds) if self.known.get((state, q), True))
         self.board.allow_a_little_more()
-        with suppress(TooLarge):
+        with suppress(GameTooLarge):
             while least < most and self._forces(state, least + 1):
                 least += 1
             most = least

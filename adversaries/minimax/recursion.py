@@ -7,16 +7,16 @@ from typing import NamedTuple
 from adversaries.minimax.boards import Board
 from adversaries.rounds.rules import RulesState
 
-Value = int | Fraction
+GameValue = int | Fraction
 
 
-class Node(NamedTuple):
+class Subgame(NamedTuple):
     position: RulesState
     rounds: float
     """The rounds that are left, which may be infinite."""
 
 
-def chance_of_1(after: Mapping[int, Value], *, randomised: bool) -> Value:
+def chance_of_1(after: Mapping[int, GameValue], *, randomised: bool) -> GameValue:
     """The best prediction, given the value after each legal label. A tie predicts 1."""
     if len(after) == 1:
         return next(iter(after))
@@ -28,13 +28,13 @@ def chance_of_1(after: Mapping[int, Value], *, randomised: bool) -> Value:
 class Recursion:
     def __init__(self, board: Board, *, randomised: bool) -> None:
         self.board, self.randomised = board, randomised
-        self.known: dict[Node, Value] = {}
+        self.known: dict[Subgame, GameValue] = {}
 
-    def value(self, position: RulesState, rounds: float) -> Value:
+    def value(self, position: RulesState, rounds: float) -> GameValue:
         """The mistakes still to come; or the loss still to come, less the final best loss."""
         root, best_loss = self._node(position, rounds)
         # Games of a thousand rounds are too deep for Python's own stack.
-        stack, splits = [root], dict[Node, list[dict[int, tuple[Node, int]]]]()
+        stack, splits = [root], dict[Subgame, list[dict[int, tuple[Subgame, int]]]]()
         while stack:
             if (node := stack[-1]) in self.known:
                 stack.pop()
@@ -50,10 +50,10 @@ class Recursion:
                 stack += [after for after in dict.fromkeys(following) if after != node]
         return self.known[root] - best_loss
 
-    def _node(self, position: RulesState, rounds: float) -> tuple[Node, int]:
-        return Node(self.board.reduced(position, rounds), rounds), self.board.best_loss(position)
+    def _node(self, position: RulesState, rounds: float) -> tuple[Subgame, int]:
+        return Subgame(self.board.reduced(position, rounds), rounds), self.board.best_loss(position)
 
-    def _worth(self, node: Node, split: Mapping[int, tuple[Node, int]]) -> Value:
+    def _worth(self, node: Subgame, split: Mapping[int, tuple[Subgame, int]]) -> GameValue:
         after = {y: self.known[to] - best for y, (to, best) in split.items() if to != node}
         if len(after) < len(split):
             # One label leads back here. The learner must predict it, or it would err for ever.

@@ -8,9 +8,9 @@ from typing import Any
 from adversaries.core.moves import IllegalMove, Round
 from adversaries.games.labels.experts import Experts
 from adversaries.games.labels.online import Online
-from adversaries.minimax.boards import MAX_WORK, WORK_LIMIT, ExpertsBoard, TooLarge, board_of
+from adversaries.minimax.boards import MAX_WORK, WORK_LIMIT, ExpertsBoard, GameTooLarge, board_of
 from adversaries.minimax.forcing import Forcing, ForcingOnExperts
-from adversaries.minimax.recursion import Node, Recursion, Value, chance_of_1
+from adversaries.minimax.recursion import GameValue, Recursion, Subgame, chance_of_1
 from learners.arguments import Declared, flag, is_slow
 from learners.concepts.base import ConceptClass
 from learners.concepts.symmetries import Symmetry, invariant_under
@@ -27,12 +27,12 @@ def solver_of(game: Any, *, randomised: bool) -> Forcing | Recursion:
     board = board_of(game)
     if not (randomised or board.measures_regret):
         if board.usable > MAX_BEST:
-            raise TooLarge(game, f"best={MAX_BEST}, or as many `rounds`")
+            raise GameTooLarge(game, f"best={MAX_BEST}, or as many `rounds`")
         return ForcingOnExperts(board) if isinstance(board, ExpertsBoard) else Forcing(board)
     if (game.rounds or board.allowance) > MAX_DEPTH:
-        raise TooLarge(game, f"{MAX_DEPTH:,} for `rounds`, or without them for `best`")
+        raise GameTooLarge(game, f"{MAX_DEPTH:,} for `rounds`, or without them for `best`")
     if isinstance(board, ExpertsBoard) and _splits_at_least(game) * (30 + game.n) > MAX_WORK:
-        raise TooLarge(game)
+        raise GameTooLarge(game)
     return Recursion(board, randomised=randomised)
 
 
@@ -43,21 +43,21 @@ def _splits_at_least(game: Experts) -> float:
     return min(math.comb(game.n + 2 * levels - 1, game.n), 10**300) / 4
 
 
-def _value(game: Any, *, randomised: bool) -> Value:
+def _value(game: Any, *, randomised: bool) -> GameValue:
     solver = solver_of(game, randomised=randomised)
     try:
         return solver.value(*_start(game, solver))
-    except TooLarge:
+    except GameTooLarge:
         if not isinstance(solver, Forcing):
             raise
     least, most = solver.enclosure(*_start(game, solver))
     if least < most:
-        raise TooLarge(game, f"{WORK_LIMIT}. Its value is at least {least} and at most {most}")
+        raise GameTooLarge(game, f"{WORK_LIMIT}. Its value is at least {least} and at most {most}")
     return least
 
 
-def _start(game: Any, solver: Forcing | Recursion) -> Node:
-    return Node(solver.board.start, math.inf if game.rounds is None else game.rounds)
+def _start(game: Any, solver: Forcing | Recursion) -> Subgame:
+    return Subgame(solver.board.start, math.inf if game.rounds is None else game.rounds)
 
 
 @is_slow(vet=lambda G: solver_of(G, randomised=False))
@@ -92,7 +92,7 @@ def rldim(C: ConceptClass) -> Fraction:
     return ropt(Online(C))
 
 
-class Minimax(Declared, Predictor[Node | None]):
+class Minimax(Declared, Predictor[Subgame | None]):
     """The learner that attains opt(G), or with `randomised` ropt(G). A tie predicts 1.
 
     After a round that G does not allow, it always predicts 1.
@@ -109,27 +109,27 @@ class Minimax(Declared, Predictor[Node | None]):
             self.cost += (size - FEW_INSTANCES) * math.log2(size) / 4
         self._values_after = lru_cache(16)(self._solved)
 
-    def start(self) -> Node:
+    def start(self) -> Subgame:
         return _start(self.arguments["G"], self.solver)
 
-    def predict(self, node: Node | None, x: Any) -> Any:
+    def predict(self, node: Subgame | None, x: Any) -> Any:
         after = self._values_after(node, x) if node else {1: 0}
         chance = chance_of_1(after, randomised=self.randomised)
         return Mixture((1 - chance, chance), (0, 1)) if self.randomised else chance
 
-    def grounds(self, node: Node | None, x: Any) -> dict[str, Value]:
+    def grounds(self, node: Subgame | None, x: Any) -> dict[str, GameValue]:
         return {f"value if {y}": v for y, v in self._values_after(node, x).items()} if node else {}
 
-    def _solved(self, node: Node, x: Any) -> dict[int, Value]:
+    def _solved(self, node: Subgame, x: Any) -> dict[int, GameValue]:
         self.board.work = 0  # the limit is on each question
         split, rounds = self.board.split(node.position, x), max(0, node.rounds - 1)
         return {y: self.solver.value(after, rounds) for y, after in split.items()}
 
-    def update(self, node: Node | None, x: Any, y: int) -> Node | None:
+    def update(self, node: Subgame | None, x: Any, y: int) -> Subgame | None:
         if node is None:
             return None
         try:
             after = self.board.rules.after(node.position, Round(x, y))
         except IllegalMove:
             return None
-        return Node(self.board.rules.relative(after), max(0, node.rounds - 1))
+        return Subgame(self.board.rules.relative(after), max(0, node.rounds - 1))

@@ -59,7 +59,7 @@ class RoundGame(Declared, Game):
         return list(islice(moves(), skip, skip + most))
 
 
-class Theirs(RoundGame):
+class UserGame(RoundGame):
     """A game that a user's object describes. Its public attributes are the arguments."""
 
     is_foreign = True

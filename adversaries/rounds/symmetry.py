@@ -26,7 +26,7 @@ def groups_of(kinds: Iterable[Hashable]) -> list[list[int]]:
     return list(groups.values())
 
 
-class Openings(Moves):
+class DistinctOpenings(Moves):
     """One opening from each set that permutations within the groups turn into each other."""
 
     count = 1
@@ -108,7 +108,7 @@ class SymmetricMatch(PredictionMatch):
 
     def moves(self, position: Position) -> Moves:
         if (seen := self.kinds(position)) is None:
-            return Openings(self.rules, self._groups_at_start)
+            return DistinctOpenings(self.rules, self._groups_at_start)
         return Orbits(self.rules, position.rules_state, seen[0])
 
 

@@ -16,22 +16,22 @@ GAINS = {"mistakes": (1, 1), "false_positives": (1, 0), "false_negatives": (0, 1
 """What a mistake adds to each count, by label."""
 
 
-Weights = tuple[Hashable, ...]
+VoteWeights = tuple[Hashable, ...]
 
 
-class Voter(Predictor[Weights]):
+class Voter(Predictor[VoteWeights]):
     """A declared vote as a learner, to be compared with the learner that declares it."""
 
     def __init__(self, vote: WeightedVote) -> None:
         self.vote, self.cost = vote, 1 + len(vote.weights) / 10
 
-    def start(self) -> Weights:
+    def start(self) -> VoteWeights:
         return tuple(self.vote.weights)
 
-    def predict(self, weights: Weights, x: tuple[int, ...]) -> int:
+    def predict(self, weights: VoteWeights, x: tuple[int, ...]) -> int:
         return probed("the declared vote", None, self.vote.prediction, weights, x)
 
-    def update(self, weights: Weights, x: tuple[int, ...], y: int) -> Weights:
+    def update(self, weights: VoteWeights, x: tuple[int, ...], y: int) -> VoteWeights:
         return probed("the declared vote", None, self.vote.reweighed, weights, x, y)
 
 

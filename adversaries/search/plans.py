@@ -12,18 +12,18 @@ class Phase(NamedTuple):
     rounds: int
 
 
-Plan = list[Phase]
+Phases = list[Phase]
 
 
-def rounds_of(plan: Plan) -> list[Move]:
+def rounds_of(plan: Phases) -> list[Move]:
     return [move for block, rounds in plan for move in islice(cycle(block), rounds)]
 
 
-def length_of(plan: Plan) -> int:
+def length_of(plan: Phases) -> int:
     return sum(phase.rounds for phase in plan)
 
 
-def stretched(plan: Plan, length: int, rng: Random) -> Plan:
+def stretched(plan: Phases, length: int, rng: Random) -> Phases:
     """The plan at a greater length. Its short phases stay, or grow with the length or its root."""
     growth = (length / length_of(plan)) ** rng.choice((0, 0.5, 0.5, 1))
     longest = max(range(len(plan)), key=lambda at: plan[at].rounds)
@@ -31,7 +31,7 @@ def stretched(plan: Plan, length: int, rng: Random) -> Plan:
     return _filled(plan, longest, length)
 
 
-def resized(plan: Plan, at: int, rng: Random) -> Plan:
+def resized(plan: Phases, at: int, rng: Random) -> Phases:
     """The plan with some rounds, or all, moved between this phase and another."""
     (block, rounds), other = plan[at], rng.choice([i for i in range(len(plan)) if i != at])
     change = rng.choice((-1, 1)) * (min(rounds, plan[other].rounds) + 1) ** rng.random()
@@ -40,7 +40,7 @@ def resized(plan: Plan, at: int, rng: Random) -> Plan:
     return _filled([*plan[:at], changed, *plan[at + 1 :]], other, length_of(plan))
 
 
-def with_a_stretch(plan: Plan, at: int, kept: int, new: Phase) -> Plan:
+def with_a_stretch(plan: Phases, at: int, kept: int, new: Phase) -> Phases:
     """The plan with a new phase in place of as many rounds of this one, after `kept` of them."""
     block, rounds = plan[at]
     parts = Phase(block, kept), new, Phase(block, rounds - kept - new.rounds)
@@ -51,7 +51,7 @@ def _whole_blocks(rounds: float, block: tuple[Move, ...]) -> int:
     return round(rounds / len(block)) * len(block) or round(rounds)
 
 
-def _filled(plan: Plan, at: int, length: int) -> Plan:
+def _filled(plan: Phases, at: int, length: int) -> Phases:
     """The plan at exactly this length, with the difference made up in one phase if it can be."""
     plan[at] = Phase(plan[at].block, max(0, plan[at].rounds + length - length_of(plan)))
     ends = [min(end, length) for end in accumulate((phase.rounds for phase in plan), initial=0)]
@@ -59,5 +59,5 @@ def _filled(plan: Plan, at: int, length: int) -> Plan:
     return tidied([Phase(phase.block, end - start) for phase, (start, end) in spans])
 
 
-def tidied(plan: Plan) -> Plan:
+def tidied(plan: Phases) -> Phases:
     return [phase for phase in plan if phase.rounds]

@@ -21,7 +21,7 @@ MAX_SIMPLIFIED = 30
 STOPS = 64
 """At how many places along a run its position is kept, so that a change is played from there."""
 
-Moves = tuple[Move, ...]
+MoveList = tuple[Move, ...]
 
 
 def shortest_run(
@@ -61,10 +61,10 @@ class _Shrinker:
     ) -> None:
         self.match, self.objective, self.goal = match, objective, goal
         self.budget, self.cost = budget, match.cost()
-        self.moves: Moves = ()
+        self.moves: MoveList = ()
         self.stops = {0: match.start()}
 
-    def tries(self, kept: int, ending: Moves) -> bool:
+    def tries(self, kept: int, ending: MoveList) -> bool:
         """Put this ending after so many moves if that reaches the goal, and end the run there."""
         if not self.budget.left:
             return False

@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 from mpmath.ctx_iv import MPIntervalContext
 from mpmath.libmp import ComplexResult
 
-Interval: TypeAlias = Any  # mpmath makes an interval type for each context
+FloatInterval: TypeAlias = Any  # mpmath makes an interval type for each context
 FIRST_PRECISION = 96
 """The bits of the first attempt: enough for a float, even after the roundings of a long sum."""
 
@@ -26,7 +26,7 @@ class Real:
 
     operation: str
     operands: tuple[Finite, ...] = ()
-    _enclosures: dict[int, Interval] = field(default_factory=dict, repr=False)
+    _enclosures: dict[int, FloatInterval] = field(default_factory=dict, repr=False)
 
     @cached_property
     def size(self) -> int:
@@ -63,7 +63,7 @@ def _context(precision: int) -> Any:
     return context
 
 
-def enclose(x: Finite, precision: int = FIRST_PRECISION) -> Interval:
+def enclose(x: Finite, precision: int = FIRST_PRECISION) -> FloatInterval:
     """An interval that certainly holds x; the whole line if `precision` bits are too few."""
     iv = _context(precision)
     if isinstance(x, Fraction):
@@ -77,12 +77,12 @@ def enclose(x: Finite, precision: int = FIRST_PRECISION) -> Interval:
 
 
 @cache
-def _margin(iv: Any) -> Interval:
+def _margin(iv: Any) -> FloatInterval:
     """A factor that widens an interval, as mpmath's functions may be off by an ulp or two."""
     return 1 + iv.mpf([-16, 16]) / iv.mpf(2) ** iv.prec
 
 
-def _apply(iv: Any, x: Real, operands: list[Interval]) -> Interval:
+def _apply(iv: Any, x: Real, operands: list[FloatInterval]) -> FloatInterval:
     margin = _margin(iv)
     match x.operation, x.operands:
         case "add", _:
@@ -103,7 +103,7 @@ def _apply(iv: Any, x: Real, operands: list[Interval]) -> Interval:
             return iv.pi * margin
 
 
-def _exp(iv: Any, x: Interval) -> Interval:
+def _exp(iv: Any, x: FloatInterval) -> FloatInterval:
     if abs(x).b > 2**64:  # mpmath would work to as many bits as x is large
         return iv.mpf([0, iv.exp(-(2**63)).b if x.b < -(2**63) else "inf"])
     return iv.exp(x)

@@ -12,7 +12,7 @@ from bounds.formulas.functions import OPERATIONS
 from bounds.formulas.relations import SATISFYING
 from bounds.formulas.syntax import Node
 
-Row = Mapping[str, Number]
+Coordinate = Mapping[str, Number]
 """One coordinate's w, x or u."""
 
 
@@ -25,11 +25,11 @@ class Concrete:
     """Numbers at which to read formulas. The methods raise ArithmeticError if there is no value."""
 
     values: Mapping[str, Number]
-    rows: Sequence[tuple[Row, int]] = ()
+    rows: Sequence[tuple[Coordinate, int]] = ()
     """Each kind of coordinate, and how many there are of it."""
     compare: Callable[[Number, Number], int] = compare
 
-    def number(self, node: Node, row: Row | None = None) -> Number:
+    def number(self, node: Node, row: Coordinate | None = None) -> Number:
         match node.kind, node.value:
             case "constant", _:
                 number: Number = node.value
@@ -48,7 +48,7 @@ class Concrete:
                 return OPERATIONS[operation].exactly(*(self.number(x, row) for x in node.children))
         raise Unreadable(f"`{node.text}` is not a number")
 
-    def _product(self, factors: Sequence[Node], row: Row) -> Number:
+    def _product(self, factors: Sequence[Node], row: Coordinate) -> Number:
         """The product, which for a coordinate is 0 if one factor is, whatever the others are."""
         numbers, failure = [], None
         for factor in factors:
@@ -62,7 +62,7 @@ class Concrete:
             raise failure
         return multiply(*numbers)
 
-    def holds(self, condition: Node, row: Row | None = None) -> bool:
+    def holds(self, condition: Node, row: Coordinate | None = None) -> bool:
         if condition.kind != "chain":
             truths = (self.holds(part, row) for part in condition.children)
             return any(truths) if condition.kind == "or" else all(truths)

@@ -35,7 +35,7 @@ _SMALL = [Fraction(x) for x in ("0", "0", "1", "1", "1", "1/2", "1/4", "3/4", "2
 _WEIGHTS = [*_SMALL, *map(Fraction, ("3", "4", "8", "16", "1024", "1/1000", "-1", "-4"))]
 
 
-class Setting(NamedTuple):
+class Parameters(NamedTuple):
     """Values of the parameters that meet the conditions."""
 
     values: Mapping[str, Number]
@@ -44,18 +44,18 @@ class Setting(NamedTuple):
 
 
 @dataclass(frozen=True)
-class State:
+class Snapshot:
     """The parameters, counts, and y and the prediction of a round; and w, u and that round's x."""
 
     numbers: Mapping[str, Number]
     vectors: Mapping[str, Sequence[Number]]
 
-    def updated(self, numbers: Mapping[str, Number], **vectors: Sequence[Number]) -> "State":
+    def updated(self, numbers: Mapping[str, Number], **vectors: Sequence[Number]) -> "Snapshot":
         numbers = {**self.numbers, **numbers}
         loss, u_loss = numbers["loss"], numbers["u_loss"]
         numbers |= {"mistakes": loss, "false_negatives": _minus(loss, numbers["false_positives"])}
         numbers |= {"best_loss": u_loss, "regret": _minus(loss, u_loss)}
-        return State(numbers, {**self.vectors, **vectors})
+        return Snapshot(numbers, {**self.vectors, **vectors})
 
     @property
     def concrete(self) -> Concrete:
@@ -79,24 +79,24 @@ class State:
             return False
 
 
-class Example(NamedTuple):
+class FailingValues(NamedTuple):
     is_reached: bool
     """True if a run of the rule reaches it, and false if the invariants merely allow it."""
-    setting: Setting
-    before: State | None
+    setting: Parameters
+    before: Snapshot | None
     """The state before the failing round, with that round; None if the step has no round."""
-    after: State
+    after: Snapshot
 
 
 def failing_example(
-    argument: Argument, step: Step, settings: Sequence[Setting], rng: Random
-) -> Example | None:
+    argument: Argument, step: Step, settings: Sequence[Parameters], rng: Random
+) -> FailingValues | None:
     """Values at which the step fails, from a real run if one is found."""
     if step.name == "arguments" or not argument.play:
         wanted = argument.needs if step.name == "arguments" else _conditions(argument.claim)
-        states = ((setting, State(setting.values, {})) for setting in settings)
+        states = ((setting, Snapshot(setting.values, {})) for setting in settings)
         return next(
-            (Example(True, s, None, x) for s, x in states if x.meets(wanted) is False), None
+            (FailingValues(True, s, None, x) for s, x in states if x.meets(wanted) is False), None
         )
     if step.name != "bound" and step.invariant is None:
         return None
@@ -104,7 +104,7 @@ def failing_example(
     invariants = _conditions(link for links in argument.play.invariants for link in links)
     players = [p for setting in settings if (p := _Player(argument, setting, rng)).is_small]
 
-    def shows_the_failure(example: Example) -> bool:
+    def shows_the_failure(example: FailingValues) -> bool:
         if (example.before is not None) != (step.name == "round") and step.name != "bound":
             return False
         assumed = example.before if step.name == "round" else example.after
@@ -122,9 +122,9 @@ def failing_example(
     return None
 
 
-def fails_at_once(argument: Argument, setting: Setting) -> bool:
+def fails_at_once(argument: Argument, setting: Parameters) -> bool:
     """Whether the claim fails before any round is played."""
-    empty = State(setting.values, {})
+    empty = Snapshot(setting.values, {})
     empty = empty.updated(dict.fromkeys(COUNTS, ZERO)) if argument.play else empty
     with suppress(ArithmeticError, LookupError):
         return not all(map(empty.concrete.holds, _conditions(argument.claim)))
@@ -134,27 +134,27 @@ def fails_at_once(argument: Argument, setting: Setting) -> bool:
 class _Player:
     """Runs the rule on random rounds that keep the game's promises."""
 
-    def __init__(self, argument: Argument, setting: Setting, rng: Random) -> None:
+    def __init__(self, argument: Argument, setting: Parameters, rng: Random) -> None:
         assert argument.play
         self.rule, self.promises = argument.play.rule, argument.play.promises
         self.setting, self.rng, self.n = setting, rng, 0
-        if State(setting.values, {}).meets(argument.needs):
+        if Snapshot(setting.values, {}).meets(argument.needs):
             with suppress(ArithmeticError):
                 n = Concrete(setting.values).number(self.promises.coordinates)
                 self.n = int(n) if isinstance(n, Fraction) and n.denominator == 1 else 0
         self.is_small = 0 < self.n <= MAX_COORDINATES
 
-    def run(self) -> Iterator[Example]:
+    def run(self) -> Iterator[FailingValues]:
         if (state := self._start()) is None:
             return
-        yield Example(True, self.setting, None, state)
+        yield FailingValues(True, self.setting, None, state)
         for _ in range(ROUNDS):
             if (played := self._round(state)) is None:
                 return
-            yield Example(True, self.setting, *played)
+            yield FailingValues(True, self.setting, *played)
             state = played[1]
 
-    def from_any_state(self, step: Step, invariants: Sequence[Node]) -> Iterator[Example]:
+    def from_any_state(self, step: Step, invariants: Sequence[Node]) -> Iterator[FailingValues]:
         if (state := self._start()) is None:
             return
         up, down, behind = (Fraction(self.rng.choice((0, 0, 1, 1, 2, 3, 5))) for _ in range(3))
@@ -165,17 +165,17 @@ class _Player:
         if not state.meets([*self.promises.always, *invariants]):
             return
         if step.name == "bound":
-            yield Example(False, self.setting, None, state)
+            yield FailingValues(False, self.setting, None, state)
             return
         for played in filter(None, map(self._round, [state] * 4)):
-            yield Example(False, self.setting, *played)
+            yield FailingValues(False, self.setting, *played)
 
-    def _start(self) -> State | None:
+    def _start(self) -> Snapshot | None:
         counts = dict.fromkeys(COUNTS, ZERO)
         with suppress(ArithmeticError):
             w = [Concrete(self.setting.values).number(self.rule.start)] * self.n
             for _ in range(TRIES):
-                state = State(self.setting.values, {}).updated(counts, w=w, u=self._comparator())
+                state = Snapshot(self.setting.values, {}).updated(counts, w=w, u=self._comparator())
                 if state.meets(self.promises.always):
                     return state
         return None
@@ -195,7 +195,7 @@ class _Player:
     def _draw(self, *, is_a_bit: bool) -> Number:
         return Fraction(self.rng.getrandbits(1)) if is_a_bit else self._real()
 
-    def _round(self, state: State) -> tuple[State, State] | None:
+    def _round(self, state: Snapshot) -> tuple[Snapshot, Snapshot] | None:
         """The state with a random round, and the state after it; None if no round was found."""
         for _ in range(TRIES):
             x = [self._draw(is_a_bit=self.promises.x_is_bits) for _ in range(self.n)]
@@ -209,7 +209,7 @@ class _Player:
                         return before, after
         return None
 
-    def _played(self, state: State) -> tuple[State, State]:
+    def _played(self, state: Snapshot) -> tuple[Snapshot, Snapshot]:
         rule, at, y = self.rule, replace(state.concrete, compare=compare), state.numbers["y"]
 
         def loss_of(prediction: Number) -> Number:

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from learners.actors import Actor, OneArm, Terms, unsealed
+from learners.actors import Actor, ActorSetup, OneArm, unsealed
 from learners.adapters.dialects import Dialect, call
 from learners.adapters.online import Foreign, Subject
 from learners.adapters.recipe import Recipe, Recreated
@@ -18,7 +18,7 @@ from learners.adapters.surroundings import Surroundings, mentions_chance
 from learners.adapters.trial import tried_out
 from learners.arguments import require_unaltered
 from learners.concepts.instances import converted, is_coarse
-from learners.protocols import Output, Predictor
+from learners.protocols import PredictionKind, Predictor
 from learners.safety.faults import Crash, LearnerFault
 from learners.safety.guard import read_vector
 from learners.safety.randomness import holds_a_generator, seed_global_generators, watching_draws
@@ -28,7 +28,7 @@ TRIALS = 4
 
 @dataclass(frozen=True, kw_only=True)
 class Acts(Dialect):
-    terms: Terms
+    terms: ActorSetup
 
     asking = "act"
     unrepeatable = (
@@ -38,7 +38,7 @@ class Acts(Dialect):
     )
 
     @property
-    def output(self) -> Output:
+    def output(self) -> PredictionKind:
         return "action"
 
     def ask(self, learner: Any, x: None) -> Any:
@@ -94,7 +94,7 @@ class ForeignActor(Recreated, Actor):
     def _mentions_chance(self) -> bool:
         return mentions_chance(self._made, self.recipe.maker)
 
-    def dialect(self, terms: Terms) -> Acts:
+    def dialect(self, terms: ActorSetup) -> Acts:
         arms, is_rivers = terms.arms, hasattr(self._made, "pull") and not hasattr(self._made, "act")
         dialect = Acts("act", cost=1 + (arms or 0) / 20, terms=terms)
         if is_rivers and arms is not None and "predict" not in self.chosen:
@@ -104,7 +104,7 @@ class ForeignActor(Recreated, Actor):
             raise LearnerFault(f"{self!r} has no method `{missing[0]}`, which this game needs")
         return dialect
 
-    def stepwise(self, terms: Terms) -> Predictor[Any] | None:
+    def stepwise(self, terms: ActorSetup) -> Predictor[Any] | None:
         if isinstance(self._made, Actor):
             return self._made.stepwise(terms)
         subject = Subject(self.recipe, self.dialect(terms), self.key, self.quantities)
@@ -115,7 +115,7 @@ class ForeignActor(Recreated, Actor):
         steps.may_draw = self.recipe.takes_a_seed or self._mentions_chance
         return steps
 
-    def _draws(self, terms: Terms) -> bool:
+    def _draws(self, terms: ActorSetup) -> bool:
         """Whether a bandit learner draws for itself. Raises if its plays are not independent."""
         if self.recipe.is_a_copy and holds_a_generator(self._made):
             raise LearnerFault(
@@ -135,7 +135,7 @@ class ForeignActor(Recreated, Actor):
             raise LearnerFault(f"its plays differ, and may not be independent, since {leak}")
         return is_unsteady or self.recipe.takes_a_seed or bool(surroundings.left_changed())
 
-    def for_one_play(self, terms: Terms, seed: int) -> Predictor[Any]:
+    def for_one_play(self, terms: ActorSetup, seed: int) -> Predictor[Any]:
         if isinstance(self._made, Actor):
             return self._made.for_one_play(terms, seed)
         if terms.arms is None:
@@ -145,7 +145,7 @@ class ForeignActor(Recreated, Actor):
         return Foreign(Subject(self.recipe.seeded(int(rng.integers(2**31))), self.dialect(terms)))
 
 
-def _actions(terms: Terms, subject: Subject, seed: int) -> list[Any]:
+def _actions(terms: ActorSetup, subject: Subject, seed: int) -> list[Any]:
     """What a fresh learner does in a trial."""
     learner = Foreign(subject)
     terms.trial(learner, seed)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from learners.concepts.instances import as_given
-from learners.protocols import Mixture, Output
+from learners.protocols import Mixture, PredictionKind
 from learners.safety.faults import Crash, LearnerFault
 from learners.safety.guard import read_number
 
@@ -114,7 +114,7 @@ class Dialect:
     )
 
     @property
-    def output(self) -> Output:
+    def output(self) -> PredictionKind:
         return "mixture" if self.randomised else "number" if self.real else "label"
 
     def source(self, x: Any) -> Any:

@@ -44,7 +44,7 @@ class Subject:
 
 
 @dataclass(slots=True, unsafe_hash=True)
-class State:
+class ObjectState:
     identity: Hashable
     """The fingerprint; or, where nothing is merged, an object that equals no other."""
     past: Past | None = field(compare=False)
@@ -53,7 +53,7 @@ class State:
     """Empty if none was made. Then only a replay comes back to this state."""
 
 
-class Foreign(Predictor[State]):
+class Foreign(Predictor[ObjectState]):
     """A user's online learner as a `Predictor`. Each round calls `predict` and then `update`.
 
     One live object follows a run. Going back to an earlier state takes a copy, or a fresh learner
@@ -68,9 +68,9 @@ class Foreign(Predictor[State]):
         self.output, self.remarks = subject.dialect.output, subject.remarks
         self.copies_after = copies_after if subject.may_copy else math.inf
         self.branches_by_replay = self.copies_after == math.inf
-        self._live: tuple[State, Any] | None = None
-        self._asked: tuple[State, Past, Any] | None = None
-        self._scratch: tuple[State, Any] | None = None
+        self._live: tuple[ObjectState, Any] | None = None
+        self._asked: tuple[ObjectState, Past, Any] | None = None
+        self._scratch: tuple[ObjectState, Any] | None = None
         self._needs_updates = False
 
     def branched(self, how: Branching) -> Foreign:
@@ -83,7 +83,7 @@ class Foreign(Predictor[State]):
     def weighted_vote(self) -> WeightedVote | None:
         return self.subject.vote
 
-    def fingerprint(self, state: State) -> Content | None:
+    def fingerprint(self, state: ObjectState) -> Content | None:
         return Content(state.identity) if isinstance(state.identity, bytes) else None
 
     def latest_predictions(self) -> list[Any]:
@@ -96,10 +96,10 @@ class Foreign(Predictor[State]):
 
     # Rounds.
 
-    def start(self) -> State:
+    def start(self) -> ObjectState:
         return self._state_of(self._replayed(None), None, 0)
 
-    def predict(self, state: State, x: Any) -> Any:
+    def predict(self, state: ObjectState, x: Any) -> Any:
         if self._asked and self._asked[0] is state and self._asked[1].x is x:
             return self._asked[1].prediction
         learner, asked = self._object_in(state), Past(state.past, x)
@@ -107,22 +107,22 @@ class Foreign(Predictor[State]):
         self._asked = state, Past(state.past, x, prediction), learner
         return prediction
 
-    def update(self, state: State, x: Any, y: Any) -> State:
+    def update(self, state: ObjectState, x: Any, y: Any) -> ObjectState:
         return self._state_of(*self._taught(state, x, y), state.rounds + 1)
 
-    def update_in_passing(self, state: State, x: Any, y: Any) -> State:
+    def update_in_passing(self, state: ObjectState, x: Any, y: Any) -> ObjectState:
         learner, past = self._taught(state, x, y)
-        self._live = State(object(), past, state.rounds + 1, b""), learner
+        self._live = ObjectState(object(), past, state.rounds + 1, b""), learner
         return self._live[0]
 
-    def _taught(self, state: State, x: Any, y: Any) -> tuple[Any, Past]:
+    def _taught(self, state: ObjectState, x: Any, y: Any) -> tuple[Any, Past]:
         Foreign.predict(self, state, x)
         assert self._asked
         (_, asked, learner), self._asked = self._asked, None
         past = Past(state.past, x, asked.prediction, y)
         return self._call("update", past, self.dialect.tell, learner, x, y), past
 
-    def peek(self, state: State, x: Any) -> Any:
+    def peek(self, state: ObjectState, x: Any) -> Any:
         """Predict on one reused object, unless the learner fails without an update in between."""
         if not self._needs_updates:
             if not self._scratch or self._scratch[0] is not state:
@@ -136,23 +136,23 @@ class Foreign(Predictor[State]):
                 self._needs_updates = True
         return self.predict(state, x)
 
-    def conclusions(self, state: State, xs: Sequence[Any]) -> list[int]:
+    def conclusions(self, state: ObjectState, xs: Sequence[Any]) -> list[int]:
         """The labels of xs, all from one object, as it would label a test set."""
         self._scratch = state, self._object_in(state)
         return [self.peek(state, x) for x in xs]
 
-    def inspect(self, state: State, doing: str, look: Callable[[Any], T]) -> T:
+    def inspect(self, state: ObjectState, doing: str, look: Callable[[Any], T]) -> T:
         self._live = state, self._object_in(state)
         return probed(doing, state.past, look, self._live[1])
 
-    def measure(self, state: State, quantity: str) -> int | Fraction | float:
+    def measure(self, state: ObjectState, quantity: str) -> int | Fraction | float:
         def read(learner: Any) -> Fraction | float:
             value = getattr(learner, quantity)
             return read_number(quantity, value() if callable(value) else value)
 
         return self.inspect(state, quantity, read)
 
-    def knowledge(self, state: State) -> dict[str, Any]:
+    def knowledge(self, state: ObjectState) -> dict[str, Any]:
         known = self.inspect(state, "a look at its attributes", numeric_attributes)
         declared = {}
         for name in self.quantities:
@@ -174,7 +174,7 @@ class Foreign(Predictor[State]):
 
     # From states to objects, and back.
 
-    def _object_in(self, state: State) -> Any:
+    def _object_in(self, state: ObjectState) -> Any:
         """An object in this state, which the caller may change."""
         live, self._live = self._live, None
         if live and live[0] is state:
@@ -183,7 +183,7 @@ class Foreign(Predictor[State]):
             return self._trained(live[1], [state.past])
         return self._new_object_in(state)
 
-    def _new_object_in(self, state: State) -> Any:
+    def _new_object_in(self, state: ObjectState) -> Any:
         if state.rounds <= self.copies_after or not state.snapshot:
             return self._replayed(state.past)
         return _copying(state.past, thaw, state.snapshot)
@@ -203,14 +203,14 @@ class Foreign(Predictor[State]):
             learner = guarded("update", played, tell, learner, played.x, played.y)
         return learner
 
-    def _state_of(self, learner: Any, past: Past | None, rounds: int) -> State:
+    def _state_of(self, learner: Any, past: Past | None, rounds: int) -> ObjectState:
         subject, snapshot = self.subject, b""
         if not self.branches_by_replay or (subject.may_merge and not subject.key):
             snapshot = _copying(past, freeze, learner)
         identity: Hashable = snapshot if subject.may_merge else object()
         if subject.may_merge and (key := subject.key):
             identity = probed("the key", past, lambda: freeze(key(learner)))
-        self._live = State(identity, past, rounds, snapshot), learner
+        self._live = ObjectState(identity, past, rounds, snapshot), learner
         return self._live[0]
 
 
@@ -226,18 +226,18 @@ class Tabled(Foreign):
 
     def __init__(self, subject: Subject, copies_after: float) -> None:
         super().__init__(subject, copies_after)
-        self._start: State | None = None
+        self._start: ObjectState | None = None
         self._predictions: dict[tuple[Hashable, Any], Any] = {}
-        self._steps: dict[tuple[Hashable, Any, Any], State] = {}
+        self._steps: dict[tuple[Hashable, Any, Any], ObjectState] = {}
         self._measures: dict[tuple[Hashable, str], Any] = {}
-        self._states: dict[State, State] = {}
+        self._states: dict[ObjectState, ObjectState] = {}
         self._unchecked: Sequence[dict[Hashable, Past]] = ()
 
-    def start(self) -> State:
+    def start(self) -> ObjectState:
         self._start = self._start or super().start()
         return self._start
 
-    def predict(self, state: State, x: Any) -> Any:
+    def predict(self, state: ObjectState, x: Any) -> Any:
         question = state.identity, strict_key(x)
         if (prediction := self._predictions.get(question)) is None:
             prediction = self._predictions[question] = super().predict(state, x)
@@ -245,7 +245,7 @@ class Tabled(Foreign):
 
     peek = predict
 
-    def update(self, state: State, x: Any, y: Any) -> State:
+    def update(self, state: ObjectState, x: Any, y: Any) -> ObjectState:
         """The next state. It keeps the caller's own history, so only legal runs are replayed."""
         prediction = self.predict(state, x)
         if (known := self._steps.get(step := (state.identity, strict_key(x), y))) is None:
@@ -264,9 +264,9 @@ class Tabled(Foreign):
         for steps in self._unchecked:
             steps.pop(step, None)
         past = Past(state.past, x, prediction, y)
-        return State(known.identity, past, state.rounds + 1, known.snapshot)
+        return ObjectState(known.identity, past, state.rounds + 1, known.snapshot)
 
-    def measure(self, state: State, quantity: str) -> int | Fraction | float:
+    def measure(self, state: ObjectState, quantity: str) -> int | Fraction | float:
         if (question := (state.identity, quantity)) not in self._measures:
             self._measures[question] = super().measure(state, quantity)
         value: int | Fraction | float = self._measures[question]
@@ -280,7 +280,7 @@ class Tabled(Foreign):
         if subject.may_merge and subject.surroundings and (name := subject.surroundings.changed()):
             raise Misled(f"the learner changes {name}")
         taken = ShortCuts({}, {}, {}, self._ends, by_key=subject.may_merge and bool(subject.key))
-        reached, second_ways = {self.start()}, dict[State, Hashable]()
+        reached, second_ways = {self.start()}, dict[ObjectState, Hashable]()
         for step, after in self._steps.items():
             assert after.past
             if after.rounds > self.copies_after + 1:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from learners.actors import Terms
+from learners.actors import ActorSetup
 from learners.adapters.actors import Acts, ForeignActor
 from learners.adapters.online import Foreign, Subject
 from learners.adapters.recipe import Recipe
@@ -85,16 +85,16 @@ class Optimiser(ForeignActor):
     def arguments(self) -> dict[str, Any]:
         return self._given
 
-    def dialect(self, terms: Terms) -> Acts:
+    def dialect(self, terms: ActorSetup) -> Acts:
         return Acts("act", cost=self.cost, terms=terms)
 
-    def stepwise(self, terms: Terms) -> Predictor[Any]:
+    def stepwise(self, terms: ActorSetup) -> Predictor[Any]:
         """An optimiser is never copied, as that would take longer than many of its steps."""
         learner = self.for_one_play(terms, 0)
         terms.trial(learner, 0)
         return learner
 
-    def for_one_play(self, terms: Terms, seed: int) -> Predictor[Any]:
+    def for_one_play(self, terms: ActorSetup, seed: int) -> Predictor[Any]:
         is_optax = self.recipe.maker is OnOptax
         recipe = Recipe(lambda: self._compiled()) if is_optax else self.recipe
         return Foreign(Subject(recipe, self.dialect(terms)))

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from learners.adapters.dialects import call, updated
-from learners.adapters.online import Foreign, State, Subject
+from learners.adapters.online import Foreign, ObjectState, Subject
 from learners.adapters.surroundings import Surroundings
 from learners.protocols import Branching, Examples, Past
 from learners.safety.faults import Hang, LearnerFault, fault, oldest_first
@@ -81,7 +81,9 @@ def _snapshot(thing: Any) -> bytes | None:
     return None
 
 
-def play(learner: Foreign, run: Examples, between: Callable[[State], object] = id) -> State:
+def play(
+    learner: Foreign, run: Examples, between: Callable[[ObjectState], object] = id
+) -> ObjectState:
     state = learner.start()
     for x, y in run:
         between(state)
@@ -93,7 +95,7 @@ def _predictions(subject: Subject, run: Examples) -> list[Any]:
     return [played.prediction for played in oldest_first(play(Foreign(subject), run).past)]
 
 
-def _copies_agree(subject: Subject, run: Examples, original: State) -> bool:
+def _copies_agree(subject: Subject, run: Examples, original: ObjectState) -> bool:
     learner = Foreign(subject).branched(Branching.COPIED)
     try:
         # An extra update uses up the live object, so that the run has to go on from a copy.
@@ -105,7 +107,7 @@ def _copies_agree(subject: Subject, run: Examples, original: State) -> bool:
     return _first_difference(original, copied) is None
 
 
-def _first_difference(a: State, b: State) -> Past | None:
+def _first_difference(a: ObjectState, b: ObjectState) -> Past | None:
     pairs = zip(oldest_first(a.past), oldest_first(b.past), strict=True)
     return next((second for first, second in pairs if first.prediction != second.prediction), None)
 

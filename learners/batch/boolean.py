@@ -10,7 +10,7 @@ from learners.batch.distinct import DistinctFitter
 from learners.concepts.base import Concept
 from learners.concepts.domains import MAX_BITS, Bits
 from learners.concepts.expressions import Instance
-from learners.online.rules import MAX_TERMS, Terms
+from learners.online.rules import MAX_TERMS, ShortTerms
 
 
 class GreedyDecisionList(DistinctFitter):
@@ -21,7 +21,7 @@ class GreedyDecisionList(DistinctFitter):
     """
 
     def __init__(self, n: int, k: int) -> None:
-        self.terms = Terms(n, k)
+        self.terms = ShortTerms(n, k)
         super().__init__(n=self.terms.n, k=self.terms.k)
         self.domain, self.cost = Bits(self.terms.n), self.terms.cost
 

@@ -10,7 +10,7 @@ from operator import mul
 from learners.arguments import whole
 from learners.batch.distinct import DistinctFitter
 from learners.concepts.domains import Vector, Vectors
-from learners.concepts.geometry import Intersection, Union, homogeneous
+from learners.concepts.geometry import BoxUnion, Intersection, homogeneous
 
 Box = tuple[tuple[float, float], ...]
 Ray = tuple[int, ...]
@@ -36,8 +36,8 @@ class TightestBox(_GeometricFitter):
 
     cost = 0.3
 
-    def hypothesis(self, positives: list[Vector], negatives: list[Vector]) -> Union:
-        return Union((_around(positives),) if positives else ())
+    def hypothesis(self, positives: list[Vector], negatives: list[Vector]) -> BoxUnion:
+        return BoxUnion((_around(positives),) if positives else ())
 
 
 class GreedyBoxes(_GeometricFitter):
@@ -46,12 +46,12 @@ class GreedyBoxes(_GeometricFitter):
     most_dimensions = 4
     cost = 1.5
 
-    def hypothesis(self, positives: list[Vector], negatives: list[Vector]) -> Union:
+    def hypothesis(self, positives: list[Vector], negatives: list[Vector]) -> BoxUnion:
         boxes = []
         while covered := self._most_in_one_box(positives, negatives):
             boxes.append(_around(covered))
             positives = [x for x in positives if x not in covered]
-        return Union(tuple(boxes))
+        return BoxUnion(tuple(boxes))
 
     def _most_in_one_box(
         self, positives: list[Vector], negatives: list[Vector]
@@ -59,7 +59,7 @@ class GreedyBoxes(_GeometricFitter):
         """The most positives that fit in one box without a negative, by best-first search."""
         waiting, seen = [(-len(positives), tuple(positives))], set()
         while points := heapq.heappop(waiting)[1]:
-            if (intruder := next(filter(Union((_around(points),)), negatives), None)) is None:
+            if (intruder := next(filter(BoxUnion((_around(points),)), negatives), None)) is None:
                 break
             for axis, limit in enumerate(intruder):
                 for sign in (1, -1):

@@ -180,7 +180,7 @@ class Words(Domain):
 
 
 @dataclass(frozen=True)
-class Cube(Vectors, Domain):
+class UnitCube(Vectors, Domain):
     """The points of [0, 1]^n that floats can hold, indexed by the floats' bit patterns."""
 
     unit: bool = True

@@ -14,13 +14,13 @@ from typing import Any
 
 from learners.arguments import whole
 from learners.concepts.base import Concept, Scatter
-from learners.concepts.domains import NUDGE, Cube, Vector
+from learners.concepts.domains import NUDGE, UnitCube, Vector
 from learners.concepts.generated import Generated
 from learners.concepts.scatters import around_boxes, around_halfspaces
 
 
 @dataclass(frozen=True)
-class Union:
+class BoxUnion:
     """A union of closed boxes, each given by its interval on every axis."""
 
     parts: tuple[tuple[tuple[float, float], ...], ...]
@@ -91,12 +91,12 @@ def homogeneous(x: Vector) -> tuple[int, ...]:
 
 
 class _Regions(Generated):
-    kind: type[Union | Intersection]
+    kind: type[BoxUnion | Intersection]
 
     def __init__(self, d: int, k: int = 1) -> None:
         self.d, self.k = whole("d", d, 1, 16), whole("k", k, 1, 100)
         super().__init__(d=self.d, k=self.k)
-        self.domain = Cube(self.d)
+        self.domain = UnitCube(self.d)
 
     def require_listable(self, *, with_labels: bool = False) -> None:
         raise ValueError(f"{self!r} is infinite, and this needs its concepts listed")
@@ -112,7 +112,7 @@ class _Regions(Generated):
         is_kind = type(c) is self.kind
         return is_kind and 1 <= len(c.parts) <= self.k and all(map(self.is_part, c.parts))
 
-    def near_an_edge(self, target: Union | Intersection, x: Vector, rng: Random) -> Vector:
+    def near_an_edge(self, target: BoxUnion | Intersection, x: Vector, rng: Random) -> Vector:
         if rng.random() >= 0.8:
             return x
         return tuple(min(max(x_i, 0.0), 1.0) for x_i in target.on_an_edge(rng))
@@ -142,24 +142,24 @@ def _are_numbers(part: Any, count: int) -> bool:
 class Boxes(_Regions):
     """Unions of at most k axis-parallel boxes in [0, 1]^d, such as "[[[0, 0.5], [0.2, 1]]]"."""
 
-    kind = Union
+    kind = BoxUnion
 
     def is_part(self, box: Any) -> bool:
         has_every_axis = isinstance(box, tuple) and len(box) == self.d
         return has_every_axis and all(_are_numbers(side, 2) for side in box)
 
-    def draw(self, rng: Random) -> Union:
+    def draw(self, rng: Random) -> BoxUnion:
         def side() -> tuple[float, float]:
             low, high = sorted(rng.sample(range(1, 64), 2))
             return low / 64, high / 64
 
-        return Union(tuple(tuple(side() for _ in range(self.d)) for _ in range(self.k)))
+        return BoxUnion(tuple(tuple(side() for _ in range(self.d)) for _ in range(self.k)))
 
-    def regular(self) -> Union:
+    def regular(self) -> BoxUnion:
         sides = (((i + 1 / 8) / self.k, (i + 7 / 8) / self.k) for i in range(self.k))
-        return Union(tuple((side,) * self.d for side in sides))
+        return BoxUnion(tuple((side,) * self.d for side in sides))
 
-    def scatters(self, target: Union) -> Sequence[Scatter]:
+    def scatters(self, target: BoxUnion) -> Sequence[Scatter]:
         return around_boxes(target.parts)
 
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from learners.concepts.base import Scatter
 
-Array: TypeAlias = np.typing.NDArray[np.float64]
-Depths: TypeAlias = Callable[[Array], Array]
+Floats: TypeAlias = np.typing.NDArray[np.float64]
+Depths: TypeAlias = Callable[[Floats], Floats]
 """How far inside the region each point lies; negative outside."""
 
 BAND = 1 / 8
@@ -23,19 +23,19 @@ def around_boxes(boxes: Sequence[Any]) -> list[Scatter]:
     centres, radii = ends.mean(axis=2), np.maximum((ends[..., 1] - ends[..., 0]) / 2, _TINY)
     k, d = centres.shape
 
-    def depths(points: Array) -> Array:
+    def depths(points: Floats) -> Floats:
         pairs = zip(centres, radii, strict=True)
         return np.asarray(np.max([1 - (abs(points - c) / r).max(axis=1) for c, r in pairs], axis=0))
 
-    def placed(offsets: Array, rng: np.random.Generator) -> Array:
+    def placed(offsets: Floats, rng: np.random.Generator) -> Floats:
         box = rng.integers(k, size=len(offsets))
         return np.asarray(centres[box] + radii[box] * offsets)
 
-    def nearby(count: int, rng: np.random.Generator) -> Array:
+    def nearby(count: int, rng: np.random.Generator) -> Floats:
         """Uniform in a box of twice the volume."""
         return placed(rng.uniform(-1, 1, (count, d)) * 2 ** (1 / d), rng)
 
-    def on_the_axes(count: int, rng: np.random.Generator) -> Array:
+    def on_the_axes(count: int, rng: np.random.Generator) -> Floats:
         """Through the centres of the faces, so that no point tells of more than one face."""
         return placed(np.eye(d)[rng.integers(d, size=count)] * rng.uniform(-2, 2, (count, 1)), rng)
 
@@ -47,7 +47,7 @@ def around_halfspaces(halfspaces: Sequence[Any]) -> list[Scatter]:
     planes = np.array(halfspaces, float)
     planes /= np.maximum(np.linalg.norm(planes[:, :-1], axis=1, keepdims=True), _TINY)
 
-    def depths(points: Array) -> Array:
+    def depths(points: Floats) -> Floats:
         return np.asarray(np.min([points @ w[:-1] + w[-1] for w in planes], axis=0))
 
     d = planes.shape[1] - 1
@@ -64,7 +64,7 @@ def _usual(nearby: Scatter, depths: Depths, d: int) -> list[Scatter]:
     ]
 
 
-def _anywhere(d: int, count: int, rng: np.random.Generator) -> Array:
+def _anywhere(d: int, count: int, rng: np.random.Generator) -> Floats:
     return rng.random((count, d))
 
 
@@ -76,10 +76,10 @@ def _scatter(
     *,
     inside: bool = False,
     nearest: float = 1,
-) -> Array:
+) -> Floats:
     """Points from `draw`: only those `inside` if so asked, and of them the `nearest` share."""
 
-    def accepted(drawn: float) -> Array:
+    def accepted(drawn: float) -> Floats:
         points = draw(int(min(drawn, MAX_DRAWN)), rng)
         points = points[((points >= 0) & (points <= 1)).all(axis=1)]
         return points[depths(points) >= 0] if inside else points

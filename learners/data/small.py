@@ -12,7 +12,7 @@ from learners.arguments import Declared, one_of, spell, whole
 from learners.concepts.families import Family
 from learners.data.dataset import Dataset
 
-Row = tuple[tuple[int, ...], int]
+DataRow = tuple[tuple[int, ...], int]
 _ROW = re.compile(r"[0-9]{0,200}(,[0-9]{1,9})*,?:[0-9]{1,9}")
 
 
@@ -22,7 +22,7 @@ class Data(Declared):
     Numbers above 9 need commas between the attributes, as in "0,12:1".
     """
 
-    def __init__(self, rows: Iterable[str | Row]) -> None:
+    def __init__(self, rows: Iterable[str | DataRow]) -> None:
         if isinstance(rows, str) or not isinstance(rows, Iterable):
             raise ValueError(f'rows={rows!r} must be a list such as ["01:0", "11:1"]')
         self.rows = tuple(map(_read, rows))
@@ -44,7 +44,7 @@ class Data(Declared):
         return Dataset.of(xs, np.array([y for _, y in self.rows]), "all")
 
 
-def _read(row: Any) -> Row:
+def _read(row: Any) -> DataRow:
     if isinstance(row, tuple) and len(row) == 2 and isinstance(row[0], tuple):
         return row[0], row[1]
     if not isinstance(row, str) or not _ROW.fullmatch(row):
@@ -81,7 +81,7 @@ class EveryData(Family):
         self.size = math.comb(examples + self.rows, self.rows) - 1
 
     def __iter__(self) -> Iterator[Data]:
-        def examples() -> Iterator[Row]:
+        def examples() -> Iterator[DataRow]:
             xs = product(range(self.values), repeat=self.attributes)
             return ((x, y) for x in xs for y in range(self.classes))
 

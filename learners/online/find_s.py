@@ -8,7 +8,7 @@ from learners.concepts.domains import MAX_BITS, Bits
 from learners.protocols import Exchangeable
 
 
-class Literals(NamedTuple):
+class KeptLiterals(NamedTuple):
     """A monomial, as two sets of coordinates in the form that `_as_a_set` gives."""
 
     must_be_on: int
@@ -20,7 +20,7 @@ def _as_a_set(x: Sequence[int]) -> int:
     return int.from_bytes(bytes(x))
 
 
-class FindS(Declared, Exchangeable[Literals]):
+class FindS(Declared, Exchangeable[KeptLiterals]):
     """Learns a monomial: starts with all 2n literals, and drops those that a positive falsifies."""
 
     quantities = ("literals",)
@@ -30,19 +30,19 @@ class FindS(Declared, Exchangeable[Literals]):
         super().__init__(n=self.n)
         self.domain, self.cost = Bits(self.n), 1 + self.n / 1000
 
-    def start(self) -> Literals:
-        return Literals(*[_as_a_set(b"\1" * self.n)] * 2)
+    def start(self) -> KeptLiterals:
+        return KeptLiterals(*[_as_a_set(b"\1" * self.n)] * 2)
 
-    def predict(self, literals: Literals, x: tuple[int, ...]) -> int:
+    def predict(self, literals: KeptLiterals, x: tuple[int, ...]) -> int:
         on = _as_a_set(x)
         return int(not (literals.must_be_on & ~on or literals.must_be_off & on))
 
-    def update(self, literals: Literals, x: tuple[int, ...], y: int) -> Literals:
+    def update(self, literals: KeptLiterals, x: tuple[int, ...], y: int) -> KeptLiterals:
         on = _as_a_set(x)
-        return Literals(literals.must_be_on & on, literals.must_be_off & ~on) if y else literals
+        return KeptLiterals(literals.must_be_on & on, literals.must_be_off & ~on) if y else literals
 
-    def literals(self, literals: Literals) -> int:
+    def literals(self, literals: KeptLiterals) -> int:
         return sum(part.bit_count() for part in literals)
 
-    def coordinates(self, literals: Literals) -> tuple[Sequence[Hashable], Hashable]:
+    def coordinates(self, literals: KeptLiterals) -> tuple[Sequence[Hashable], Hashable]:
         return list(zip(*(part.to_bytes(self.n) for part in literals), strict=True)), None

@@ -12,7 +12,7 @@ from learners.protocols import Predictor
 MAX_TERMS = 200_000
 
 
-class Terms:
+class ShortTerms:
     """The terms of at most k literals, from the empty one up. Sets of them are bit sets."""
 
     def __init__(self, n: int, k: int) -> None:
@@ -42,7 +42,7 @@ def _containing(n: int, k: int) -> list[list[int]]:
 
 class _TermLearner(Declared, Predictor[Any]):
     def __init__(self, n: int, k: int) -> None:
-        self.terms = Terms(n, k)
+        self.terms = ShortTerms(n, k)
         super().__init__(n=self.terms.n, k=self.terms.k)
         self.domain, self.cost = Bits(self.terms.n), self.terms.cost
 

@@ -7,7 +7,7 @@ from learners.concepts.automata import Automaton, Word
 from learners.concepts.domains import Words
 from learners.protocols import Asker, Equivalent, Member
 
-Row = tuple[int, ...]
+Observations = tuple[int, ...]
 
 
 class ObservationTable:
@@ -17,9 +17,9 @@ class ObservationTable:
         self.letters, self.member = [(a,) for a in range(letters)], member
         self.prefixes: list[Word] = [()]
         self.suffixes: list[Word] = [()]
-        self._rows: dict[Word, Row] = {}
+        self._rows: dict[Word, Observations] = {}
 
-    def row(self, s: Word) -> Row:
+    def row(self, s: Word) -> Observations:
         if len(row := self._rows.get(s, ())) < len(self.suffixes):
             row = self._rows[s] = (*row, *[self.member(s + e) for e in self.suffixes[len(row) :]])
         return row
@@ -35,7 +35,7 @@ class ObservationTable:
 
     def inconsistency(self) -> Word | None:
         """A suffix that separates two prefixes with equal rows; None for a consistent table."""
-        first: dict[Row, Word] = {}
+        first: dict[Observations, Word] = {}
         for s in self.prefixes:
             twin = first.setdefault(self.row(s), s)
             for a in self.letters:

@@ -27,7 +27,7 @@ class Expected(NamedTuple):
         return bool(self.is_example and not self.is_example(cells) and not self.named_in(cells))
 
 
-class Votes(NamedTuple):
+class HeaderEvidence(NamedTuple):
     """How the cells of a first row compare with the columns below them."""
 
     recurring: int
@@ -55,7 +55,7 @@ def is_word(cell: str) -> bool:
     return not (is_letter or is_number(cell) or is_placeholder(cell) or cell.lower() in _ANSWERS)
 
 
-def votes(rows: Rows) -> Votes:
+def votes(rows: Rows) -> HeaderEvidence:
     first, *below = rows
     if 10 * below.count(first) <= len(below):  # joined files repeat their header
         below = [row for row in below if row != first]
@@ -73,7 +73,7 @@ def votes(rows: Rows) -> Votes:
             unlike, heads_numbers = unlike + 2, True
         elif top and not is_numeric and len(set(rest)) < len(rest):
             unlike += 2 if 4 * len(set(rest)) <= len(rest) else 1
-    return Votes(recurring, numbers, unlike, heads_numbers)
+    return HeaderEvidence(recurring, numbers, unlike, heads_numbers)
 
 
 def has_header(rows: Rows, expected: Expected) -> bool | None:

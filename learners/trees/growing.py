@@ -7,7 +7,7 @@ import numpy as np
 
 from learners.data.dataset import Dataset
 from learners.protocols import Array
-from learners.trees.splits import Examples
+from learners.trees.splits import AtNodes
 from learners.trees.tree import LEAF, NO_PARENT, UNKNOWN, WIDTH, Tree
 
 
@@ -19,8 +19,8 @@ class Choice(NamedTuple):
     above: Array
 
 
-Chooser = Callable[[Array, Examples], Choice]
-"""Chooses the tests, given the rows at the nodes that have mixed classes, and their `Examples`."""
+Chooser = Callable[[Array, AtNodes], Choice]
+"""Chooses the tests, given the rows at the nodes that have mixed classes, and their `AtNodes`."""
 
 
 def grow(
@@ -43,7 +43,7 @@ def grow(
         tested, below, above = np.full((3, len(parent)), LEAF)
         if (here := is_mixed[nodes]).any():
             numbers, weight = np.cumsum(is_mixed) - 1, None if weight is None else weight[here]
-            at = Examples(numbers[nodes[here]], labels[here], weight, counts[is_mixed])
+            at = AtNodes(numbers[nodes[here]], labels[here], weight, counts[is_mixed])
             tested[is_mixed], below[is_mixed], above[is_mixed] = choose(rows[here], at)
         levels.append((parent, branch, tested, _thresholds(data, tested, below, above), counts))
 

@@ -10,7 +10,7 @@ from learners.data.dataset import Dataset
 from learners.protocols import Array
 from learners.trees.growing import Choice, grow
 from learners.trees.learner import TreeLearner
-from learners.trees.splits import TIE, Examples, best_tests
+from learners.trees.splits import TIE, AtNodes, best_tests
 from learners.trees.tree import LEAF, Tree
 
 
@@ -53,7 +53,7 @@ class ID3(TreeLearner):
         tree = grow(data, partial(self._choose, data), weights, roots)
         return tree.pruned(float(self.level)) if self.prune == "chi2" else tree
 
-    def _choose(self, data: Dataset, rows: Array, at: Examples) -> Choice:
+    def _choose(self, data: Dataset, rows: Array, at: AtNodes) -> Choice:
         """The best test at each node. An attribute that is constant at a node is never chosen."""
         best, gain = np.full((2, len(at.counts)), -np.inf)
         choice = Choice(*np.full((3, len(at.counts)), LEAF))

@@ -10,12 +10,12 @@ from learners.data.dataset import Dataset
 from learners.protocols import Array
 from learners.trees.growing import Choice, grow
 from learners.trees.learner import TreeLearner
-from learners.trees.splits import Examples
+from learners.trees.splits import AtNodes
 from learners.trees.tree import LEAF, Tree
 
 MAX_INSTANCES = 1024
 MAX_STEPS = 3_000_000
-Test = tuple[int, int, int]
+Cut = tuple[int, int, int]
 
 
 class SmallestTree(TreeLearner):
@@ -31,7 +31,7 @@ class SmallestTree(TreeLearner):
         weight = np.ones(len(data), int) if weights is None else weights
         solvers = [_Solver(data, rows, weight) for rows in _grouped(np.arange(len(data)), tree_of)]
 
-        def choose(rows: Array, at: Examples) -> Choice:
+        def choose(rows: Array, at: AtNodes) -> Choice:
             groups = _grouped(rows, at.nodes)
             return Choice(*np.array([solvers[tree_of[group[0]]].test(group) for group in groups]).T)
 
@@ -61,12 +61,12 @@ class _Solver:
             self.best_for.update({y: bit for y, n in votes[x].items() if n == most})
             for having, code in zip(self.having, x, strict=True):
                 having[code] += bit
-        self.solved: dict[int, tuple[int, Test]] = {}
+        self.solved: dict[int, tuple[int, Cut]] = {}
 
     def _instance(self, row: int) -> tuple[int, ...]:
         return tuple(self.data.codes[:, row].tolist())
 
-    def test(self, rows: Array) -> Test:
+    def test(self, rows: Array) -> Cut:
         wanted = sum({self.bits[self._instance(row)] for row in rows})
         waiting = [wanted]
         while waiting:
@@ -90,7 +90,7 @@ class _Solver:
         self.solved[subset] = min(sizes)
         return []
 
-    def _splits(self, subset: int) -> Iterator[tuple[Test, list[int]]]:
+    def _splits(self, subset: int) -> Iterator[tuple[Cut, list[int]]]:
         for i, attribute in enumerate(self.data.attributes):
             having = self.having[i]
             parts = {code: part for code in sorted(having) if (part := having[code] & subset)}

@@ -15,7 +15,7 @@ TIE = 1e-12
 """Scores that differ by less are equal but for rounding."""
 
 
-class Examples(NamedTuple):
+class AtNodes(NamedTuple):
     """The examples at the nodes that are being split. Those nodes are numbered from 0."""
 
     nodes: Array
@@ -25,7 +25,7 @@ class Examples(NamedTuple):
     """The number of examples, by node and class."""
 
 
-class Tests(NamedTuple):
+class BestTests(NamedTuple):
     """The best test of one attribute at each node."""
 
     gain: Array
@@ -59,7 +59,7 @@ def run_starts(keys: Array) -> Array:
     return np.flatnonzero(np.concatenate([[True], keys[1:] != keys[:-1]]))
 
 
-def best_tests(attribute: Attribute, codes: Array, at: Examples) -> Tests:
+def best_tests(attribute: Attribute, codes: Array, at: AtNodes) -> BestTests:
     """The best test at each node. A cell is a (node, value, class); a group is a (node, value)."""
     (nodes, classes), values = at.counts.shape, len(attribute.values) + 1
     keys = (at.nodes * values + codes) * classes + at.labels
@@ -77,7 +77,7 @@ def best_tests(attribute: Attribute, codes: Array, at: Examples) -> Tests:
         mixed, cut = parts - np.add.reduceat(xlgx(counts), starts[firsts]), firsts
     gain = (xlgx(sizes) - xlgx(at.counts).sum(axis=1) - mixed) / sizes
     is_constant = np.diff(firsts, append=len(node)) == 1
-    return Tests(
+    return BestTests(
         np.where(is_constant, -np.inf, np.where(gain < TIE, 0, gain)),
         np.where(is_constant, 1, (xlgx(sizes) - parts) / sizes),
         code[cut],

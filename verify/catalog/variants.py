@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from itertools import compress
 
-Bits = tuple[int, ...]
+BitVector = tuple[int, ...]
 
 
 class Headcount:
@@ -12,10 +12,10 @@ class Headcount:
     def __init__(self, n: int, beta: float) -> None:
         self.weights, self.beta = [1.0] * n, beta
 
-    def predict(self, advice: Bits) -> bool:
+    def predict(self, advice: BitVector) -> bool:
         return 2 * sum(advice) >= len(advice)
 
-    def update(self, advice: Bits, y: int) -> None:
+    def update(self, advice: BitVector, y: int) -> None:
         pairs = zip(self.weights, advice, strict=True)
         self.weights = [w if vote == y else w * self.beta for w, vote in pairs]
 
@@ -29,21 +29,21 @@ class BesideHalving:
         self.mine = self.halvings = (True,) * n
         self.disagreements = 0
 
-    def predict(self, advice: Bits) -> bool:
+    def predict(self, advice: BitVector) -> bool:
         return _majority(self.mine, advice)
 
-    def update(self, advice: Bits, y: int) -> None:
+    def update(self, advice: BitVector, y: int) -> None:
         self.disagreements += self.predict(advice) != _majority(self.halvings, advice)
         if self.predict(advice) != y:
             self.mine = _survivors(self.mine, advice, y)
         self.halvings = _survivors(self.halvings, advice, y)
 
 
-def _majority(alive: tuple[bool, ...], advice: Bits) -> bool:
+def _majority(alive: tuple[bool, ...], advice: BitVector) -> bool:
     return 2 * sum(compress(advice, alive)) >= sum(alive)
 
 
-def _survivors(alive: tuple[bool, ...], advice: Bits, y: int) -> tuple[bool, ...]:
+def _survivors(alive: tuple[bool, ...], advice: BitVector, y: int) -> tuple[bool, ...]:
     return tuple(kept and vote == y for kept, vote in zip(alive, advice, strict=True))
 
 
@@ -66,10 +66,10 @@ class EagerWinnow:
     def __init__(self, n: int, alpha: float, theta: float) -> None:
         self.weights, self.alpha, self.theta = [1.0] * n, alpha, theta
 
-    def predict(self, x: Bits) -> bool:
+    def predict(self, x: BitVector) -> bool:
         return sum(compress(self.weights, x)) >= self.theta
 
-    def update(self, x: Bits, y: int) -> None:
+    def update(self, x: BitVector, y: int) -> None:
         if self.predict(x) != y:
             pairs = zip(self.weights, x, strict=True)
             self.weights = [w * self.alpha * y if on else w for w, on in pairs]
@@ -84,8 +84,8 @@ class OneAtATime:
     def start(self) -> None:
         return None
 
-    def moves(self, position: None) -> list[tuple[Bits, int]]:
+    def moves(self, position: None) -> list[tuple[BitVector, int]]:
         return [(x, 1) for x in self.instances] + [((0,) * len(self.instances), 0)]
 
-    def play(self, position: None, x: Bits, y: int) -> None:
+    def play(self, position: None, x: BitVector, y: int) -> None:
         return None

@@ -25,7 +25,7 @@ from verify.claims.symbolic import SymbolicScope, reading_only
 
 MAX_EXACT_BITS, MAX_EXACT_SIZE = 2000, 24
 """A rule that does not predict labels rounds a weight with more bits, or operations, than this."""
-Weights = tuple[int, ...]
+WeightIndices = tuple[int, ...]
 """Each coordinate's weight, as its place in the list of all the weights that have been met."""
 
 
@@ -59,7 +59,7 @@ def rule_learner(point: Point, game: Game) -> "RuleLearner":
     return RuleLearner(rule, rules.domain)
 
 
-class RuleLearner(Exchangeable[Weights]):
+class RuleLearner(Exchangeable[WeightIndices]):
     """Runs a rule. Each formula is read once for all coordinates that have the same w and x."""
 
     quantities = ("total_weight", "max_weight")
@@ -80,17 +80,17 @@ class RuleLearner(Exchangeable[Weights]):
     def __repr__(self) -> str:
         return "the rule"
 
-    def start(self) -> Weights:
+    def start(self) -> WeightIndices:
         with _reading("start"):
             return (self._place(Concrete({}).number(self.rule.start)),) * self.n
 
-    def predict(self, w: Weights, x: Sequence[float]) -> Any:
+    def predict(self, w: WeightIndices, x: Sequence[float]) -> Any:
         if self.rule.chances:
             return self._chances(w, self.rule.chances)
         prediction = self._predicted(w, x)
         return int(prediction == 1) if self.output == "label" else to_float(prediction)
 
-    def update(self, w: Weights, x: Sequence[float], y: float) -> Weights:
+    def update(self, w: WeightIndices, x: Sequence[float], y: float) -> WeightIndices:
         said = self._predicted(w, x) if self.rule.predict else None
         updated: Callable[..., int] = self._updated_alone
         if self._update_reads_all:
@@ -100,11 +100,11 @@ class RuleLearner(Exchangeable[Weights]):
             new = {pair: updated(*pair, y, said, is_exact) for pair in dict.fromkeys(pairs)}
         return tuple(map(new.__getitem__, pairs))
 
-    def _rows(self, w: Weights, x: Sequence[float]) -> list[tuple[dict[str, Number], int]]:
+    def _rows(self, w: WeightIndices, x: Sequence[float]) -> list[tuple[dict[str, Number], int]]:
         kinds = Counter(zip(w, x, strict=True)).items()
         return [({"w": self._weights[i], "x": Fraction(x_i)}, count) for (i, x_i), count in kinds]
 
-    def _prediction(self, w: Weights, x: Sequence[float]) -> Number:
+    def _prediction(self, w: WeightIndices, x: Sequence[float]) -> Number:
         predict = self.rule.predict
         assert predict
         at = Concrete({}, self._rows(w, x), self._compare)
@@ -112,7 +112,7 @@ class RuleLearner(Exchangeable[Weights]):
             said = Fraction(at.holds(predict)) if self.output == "label" else at.number(predict)
             return _finite(said)
 
-    def _chances(self, w: Weights, formula: Node) -> Mixture:
+    def _chances(self, w: WeightIndices, formula: Node) -> Mixture:
         rows = self._rows(w, (0,) * self.n)
         at = Concrete({}, rows, self._compare)
         with _reading("chances"):
@@ -151,31 +151,31 @@ class RuleLearner(Exchangeable[Weights]):
             return compare(a, b)
         return sign(self._normal(add(a, negate(b))))
 
-    def knowledge(self, w: Weights) -> dict[str, list[float]]:
+    def knowledge(self, w: WeightIndices) -> dict[str, list[float]]:
         floats = {place: to_float(self._weights[place]) for place in set(w)}
         return {"weights": list(map(floats.__getitem__, w))}
 
-    def grounds(self, w: Weights, x: Sequence[float]) -> dict[str, float]:
+    def grounds(self, w: WeightIndices, x: Sequence[float]) -> dict[str, float]:
         predict, at = self.rule.predict, Concrete({}, self._rows(w, x), self._compare)
         if not (predict and predict.kind == "chain" and len(predict.children) == 2):
             return {}
         score, threshold = (to_float(at.number(side)) for side in predict.children)
         return {"score": score, "threshold": threshold}
 
-    def total_weight(self, w: Weights) -> Any:
+    def total_weight(self, w: WeightIndices) -> Any:
         return self._measured(w, add)
 
-    def max_weight(self, w: Weights) -> Any:
+    def max_weight(self, w: WeightIndices) -> Any:
         return self._measured(w, greatest)
 
-    def _measured(self, w: Weights, how: Callable[..., Number]) -> Fraction | Enclosure:
+    def _measured(self, w: WeightIndices, how: Callable[..., Number]) -> Fraction | Enclosure:
         """A fraction, or else limits that leave a near tie with the bound undecided."""
         x = how(*map(self._weights.__getitem__, w))
         if isinstance(x, Fraction) and self._inexact.isdisjoint(w):
             return x
         return Enclosure.of(to_float(x))._replace(computed=True)
 
-    def coordinates(self, w: Weights) -> tuple[Sequence[Hashable], Hashable]:
+    def coordinates(self, w: WeightIndices) -> tuple[Sequence[Hashable], Hashable]:
         return w, None
 
 

@@ -15,7 +15,7 @@ from verify.reports import plots
 from verify.tree_study import scores, text
 from verify.tree_study.curve import learning_curve
 from verify.tree_study.picture import drawing
-from verify.tree_study.reading import Reading, Source
+from verify.tree_study.reading import Reading, TrainingFile
 
 _SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " "}
 _TEXTS = {".json": "json", ".txt": "text"}
@@ -52,7 +52,7 @@ def _study(arguments: Namespace) -> tuple[dict[str, Any], Tree]:
         raise ValueError("--folds must be 0, or 2 or more; --depth and --seed must not be negative")
     if arguments.criterion == "smallest" and arguments.prune != "none":
         raise ValueError("the smallest tree is not pruned")
-    source = Source(arguments.file, _reading(arguments))
+    source = TrainingFile(arguments.file, _reading(arguments))
     tests, read_test = source.tests(arguments.test) if arguments.test else (None, None)
     data, seed = source.data, arguments.seed
     if arguments.curve and len(data) < 2:

@@ -9,7 +9,7 @@ from random import Random
 from typing import Any
 
 from adversaries.core.budget import TIMED_OUT, Limits
-from bounds.proofs.examples import MAX_COORDINATES, Setting, failing_example, fails_at_once
+from bounds.proofs.examples import MAX_COORDINATES, Parameters, failing_example, fails_at_once
 from bounds.proofs.finding.finder import Finder
 from bounds.proofs.finding.solver import OutOfTime
 from bounds.proofs.trusted.steps import Attempt, attempt, contradiction
@@ -79,7 +79,7 @@ class _Quantified:
 
     def _inside(
         self, statement: Stated, points: Iterable[Point], most: int
-    ) -> list[tuple[Point, Setting]]:
+    ) -> list[tuple[Point, Parameters]]:
         """The first points that meet the conditions, with their values."""
         settings = ((point, _setting(statement, point)) for point in points)
         return list(islice(((point, setting) for point, setting in settings if setting), most))
@@ -156,10 +156,10 @@ def _is_playable(point: Point) -> bool:
         return False
 
 
-def _setting(statement: Stated, point: Point) -> Setting | None:
+def _setting(statement: Stated, point: Point) -> Parameters | None:
     """The point's values, if they meet the conditions."""
     if (values := statement.values_at(point)) is None:
         return None
     C: Any = statement.concepts and point.scope().value(statement.concepts)
     is_small = C is not None and C.size <= MAX_COORDINATES
-    return Setting(values, [[c(x) for c in C] for x in islice(C.domain, 64)] if is_small else ())
+    return Parameters(values, [[c(x) for c in C] for x in islice(C.domain, 64)] if is_small else ())

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from bounds.exact.reals import Number, to_float
-from bounds.proofs.examples import Example
+from bounds.proofs.examples import FailingValues
 from bounds.proofs.trusted.cells import Cell
 from bounds.proofs.trusted.polynomials import Quotient
 from bounds.proofs.trusted.steps import Attempt, Case, Step
@@ -52,7 +52,7 @@ def _new_weights(weights: Mapping[Cell, Quotient]) -> dict[str, str]:
 def of_a_failure(
     statement: Stated,
     tried: Attempt,
-    example: Example | None,
+    example: FailingValues | None,
     guess: Mapping[str, Fraction],
     *,
     gave_up: bool,

@@ -9,7 +9,7 @@ from random import Random
 from typing import Any
 
 from adversaries.core.budget import Limits
-from adversaries.minimax.boards import TooLarge
+from adversaries.minimax.boards import GameTooLarge
 from bounds.formulas.syntax import FormulaError
 from learners.safety.faults import LearnerFault
 from verify.claims.claim import Claim, folder_of
@@ -62,7 +62,7 @@ def checked(
 def _result_or_error(point: Point, limits: Limits, rng: Random) -> Result:
     try:
         return _with_its_test(Problem(point), limits, rng)
-    except (BadInput, LearnerFault, TooLarge) as cause:
+    except (BadInput, LearnerFault, GameTooLarge) as cause:
         return error(str(cause))
     except MemoryError:
         return error("the point ran out of memory")

@@ -9,7 +9,7 @@ import numpy as np
 from learners.data.dataset import Dataset
 from learners.trees.learner import TreeLearner
 from learners.trees.tree import LEAF, Tree
-from verify.tree_study.reading import Tests
+from verify.tree_study.reading import TestSet
 
 DELTA = 0.05
 BOUNDS = {"occam_functions": "all functions", "occam_trees": "trees of that size"}
@@ -17,7 +17,7 @@ BOUNDS = {"occam_functions": "all functions", "occam_trees": "trees of that size
 
 
 def learning_curve(
-    learner: TreeLearner, data: Dataset, tests: Tests | None, seed: int
+    learner: TreeLearner, data: Dataset, tests: TestSet | None, seed: int
 ) -> dict[str, Any]:
     """The error by size of a random training set, on the test file or on the other examples."""
     rng, numbers = np.random.default_rng(seed), data.numbers()
@@ -29,7 +29,7 @@ def learning_curve(
         for _ in range(repeats):
             drawn, rest = np.split(rng.permutation(len(data)), [size])
             tree = learner.grow(data.taking(drawn))
-            on = tests or Tests(numbers[:, rest], data.labels[rest])
+            on = tests or TestSet(numbers[:, rest], data.labels[rest])
             errors.append(float(np.mean(tree.labels(on.numbers) != on.labels)))
             sized.append(_occam(_description_length(tree), size, tree))
         low, high = np.quantile(errors, [DELTA, 1 - DELTA]).tolist()

@@ -40,13 +40,13 @@ class Reading:
 
 
 @dataclass(frozen=True)
-class Tests:
+class TestSet:
     numbers: Array
     labels: Array
     """Each example's class, or -1 for a class that no training example has."""
 
 
-class Source:
+class TrainingFile:
     """The examples of a training file. Raises ValueError if it cannot be read."""
 
     def __init__(self, path: Path, reading: Reading) -> None:
@@ -108,7 +108,7 @@ class Source:
                 is_outermost = cells.index(cell) in (0, len(cells) - 1)
                 raise sheet.error(self.target, cell, f"{cause}; {LINES}" if is_outermost else cause)
 
-    def tests(self, path: Path) -> tuple[Tests, dict[str, Any]]:
+    def tests(self, path: Path) -> tuple[TestSet, dict[str, Any]]:
         """Read a test file. Columns are matched by name if both have a header, else by place."""
         expected = Expected(self.names if self.has_header else [], self._is_example)
         sheet = _sheet(path, replace(self.reading, header=None, lines=None), expected)
@@ -125,7 +125,9 @@ class Source:
                     f"`{attribute.name}` has values that the training file lacks, in {len(new):,} "
                     f"of its rows; the first is `{cell}` on line {line}"
                 )
-        return Tests(np.array(numbers).reshape(len(numbers), len(labels)), labels), _account(sheet)
+        return TestSet(np.array(numbers).reshape(len(numbers), len(labels)), labels), _account(
+            sheet
+        )
 
     def _is_example(self, cells: Sequence[str]) -> bool:
         """True if a line looks like data: it has a known category, or enough numbers."""

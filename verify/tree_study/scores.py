@@ -8,14 +8,14 @@ import numpy as np
 from learners.data.dataset import Dataset
 from learners.protocols import Array
 from learners.trees.learner import TreeLearner
-from learners.trees.splits import Examples, best_tests, xlgx
+from learners.trees.splits import AtNodes, best_tests, xlgx
 from learners.trees.tree import LEAF, Tree
 
 
 def root_gains(data: Dataset) -> dict[str, Any]:
     """The entropy, and each attribute's gain and gain ratio. A constant one has no ratio."""
     counts = np.bincount(data.labels, minlength=len(data.target.values))
-    at = Examples(np.zeros(len(data), int), data.labels, None, counts[None])
+    at = AtNodes(np.zeros(len(data), int), data.labels, None, counts[None])
     pairs = zip(data.attributes, data.codes, strict=True)
     tests = {attribute.name: best_tests(attribute, codes, at) for attribute, codes in pairs}
     return {

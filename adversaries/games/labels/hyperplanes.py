@@ -56,7 +56,7 @@ class Separated:
         return tuple([total + sign * x_i for total, x_i in pairs])
 
 
-class Ball:
+class InstanceLimits:
     """The limits on an instance's length and margin, which are checked exactly when it is close."""
 
     def __init__(self, n: int, radius: Length, margin: Length, *, intercept: bool) -> None:

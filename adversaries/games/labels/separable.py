@@ -12,7 +12,7 @@ from adversaries.core.moves import IllegalMove, Move, Moves, Round
 from adversaries.core.promises import Promise
 from adversaries.core.quantities import Enclosure, Quantity
 from adversaries.games.labels.hinge import Hinge
-from adversaries.games.labels.hyperplanes import Ball, Hyperplane, Separated
+from adversaries.games.labels.hyperplanes import Hyperplane, InstanceLimits, Separated
 from adversaries.games.labels.separable_moves import Caps, Hyperplanes
 from adversaries.games.labels.slack_moves import Hinged, SlackCaps
 from adversaries.rounds.game import PredictionGame
@@ -99,7 +99,7 @@ class SeparableRules(HasOpening):
 
     def __init__(self, game: Separable) -> None:
         self.n, self.intercept, self.domain = game.n, game.intercept, Vectors(game.n)
-        self.ball = Ball(game.n, game.radius, game.margin, intercept=game.intercept)
+        self.ball = InstanceLimits(game.n, game.radius, game.margin, intercept=game.intercept)
 
     def moves(self, state: Separated | None) -> Moves:
         return Hyperplanes(self.ball) if state is None else Caps(self.ball, state)

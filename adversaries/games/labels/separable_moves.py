@@ -12,7 +12,7 @@ from random import Random
 from typing import Any
 
 from adversaries.core.moves import Bisectable, EndlessMoves, Neighbours, Path, Round
-from adversaries.games.labels.hyperplanes import Ball, Hyperplane, Separated
+from adversaries.games.labels.hyperplanes import Hyperplane, InstanceLimits, Separated
 from adversaries.rounds.vector_moves import TINY, axis, direction, dot, norm, scaled
 from learners.concepts.domains import Vector
 
@@ -21,7 +21,7 @@ INSET = 1e-13
 
 
 class Caps(EndlessMoves, Neighbours, Bisectable):
-    def __init__(self, ball: Ball, state: Separated) -> None:
+    def __init__(self, ball: InstanceLimits, state: Separated) -> None:
         self.ball, self.plane, self.drift, self.n = ball, state.plane, state.drift, ball.n
         self.reach, self.margin = ball.reach * (1 - INSET), ball.margin
 
@@ -150,7 +150,7 @@ class _Arc(Path):
 
 
 class Hyperplanes(EndlessMoves):
-    def __init__(self, ball: Ball) -> None:
+    def __init__(self, ball: InstanceLimits) -> None:
         self.ball = ball
         # The tilts towards the intercept at which some instance still has the margin.
         self._best_tilt = math.atan2(1, ball.reach)

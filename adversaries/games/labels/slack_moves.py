@@ -9,7 +9,7 @@ from random import Random
 from adversaries.core.moves import Path, Round
 from adversaries.core.prices import Priced
 from adversaries.games.labels.hinge import Hinge
-from adversaries.games.labels.hyperplanes import Ball, Separated
+from adversaries.games.labels.hyperplanes import InstanceLimits, Separated
 from adversaries.games.labels.separable_moves import Caps, unit
 from adversaries.rounds.vector_moves import dot, norm, scaled
 from learners.concepts.domains import Vector
@@ -26,7 +26,7 @@ class Hinged(Separated):
 class SlackCaps(Caps, Priced):
     """Caps whose rims are as low as the slack that is left allows."""
 
-    def __init__(self, ball: Ball, state: Hinged, slack: Fraction) -> None:
+    def __init__(self, ball: InstanceLimits, state: Hinged, slack: Fraction) -> None:
         super().__init__(ball, state)
         self.hinge, self.slack, self.free = state.hinge, slack, Caps(ball, state)
         self.left = float(slack - state.hinge.high)

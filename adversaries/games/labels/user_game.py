@@ -12,7 +12,7 @@ from typing import Any
 
 from adversaries.core.moves import IllegalMove, ListedMoves, Move, Round
 from adversaries.core.quantities import Quantity, Value
-from adversaries.rounds.game import PredictionGame, Theirs
+from adversaries.rounds.game import PredictionGame, UserGame
 from adversaries.rounds.rules import ForeignRules, Rules
 from learners.concepts.instances import as_given, converted, strict_key
 from learners.protocols import Branching, Past
@@ -24,12 +24,12 @@ MAX_MOVES = 1_000_000
 _NUMBERS: Any = int, float, Fraction
 
 
-class OwnGame(Theirs, PredictionGame):
+class OwnGame(UserGame, PredictionGame):
     def rules(self) -> Rules:
         return OwnRules(self.theirs)
 
 
-class OwnMoves(ListedMoves):
+class OwnRounds(ListedMoves):
     """A user's rounds. The longest instances count as extreme, if they are numbers."""
 
     def __init__(self, rounds: Sequence[Round]) -> None:
@@ -98,7 +98,7 @@ class OwnRules(ForeignRules):
     def _moves(self, reached: Reached) -> ListedMoves:
         return probed("the game's moves", None, self._rounds, self._position(reached))
 
-    def _rounds(self, position: Any) -> OwnMoves:
+    def _rounds(self, position: Any) -> OwnRounds:
         rounds = []
         for x, y in () if (moves := self.theirs.moves(position)) is None else moves:
             if y not in (0, 1):
@@ -106,7 +106,7 @@ class OwnRules(ForeignRules):
             rounds.append(Round(converted(x), int(y)))
             if len(rounds) > MAX_MOVES:
                 raise LearnerFault(f"the game has more than {MAX_MOVES:,} moves in one position")
-        return OwnMoves(rounds)
+        return OwnRounds(rounds)
 
     def after(self, reached: Reached, move: Move) -> Reached:
         if self.moves(reached).like(move) is None:

@@ -136,11 +136,11 @@ class RegressionRules(HasOpening):
         return 2 + self.domain.n / 25
 
     def moves(self, stream: Stream | None) -> RealMoves:
-        return Openings(self) if stream is None else RegressionRounds(self, stream)
+        return WeightOpenings(self) if stream is None else RegressionRounds(self, stream)
 
     def after(self, stream: Stream | None, move: Move) -> Stream:
         if stream is None:
-            if not Openings(self).allows(move):
+            if not WeightOpenings(self).allows(move):
                 raise IllegalMove(f"the weights must be {self.domain}, of norm at most {self.U:g}")
             return Stream(self, move.u)
         if (loss := self.loss_after(stream, move)) is None:
@@ -175,7 +175,7 @@ class RegressionRules(HasOpening):
         return NamedWeights(tuple(witness["named_weights"]))
 
 
-class Openings(RealMoves):
+class WeightOpenings(RealMoves):
     def __init__(self, rules: RegressionRules) -> None:
         self.rules = rules
 

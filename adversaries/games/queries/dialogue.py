@@ -22,7 +22,7 @@ MAX_SHOWN = 1000
 """The most membership queries in a report. A replay needs only the counterexamples."""
 
 
-class Terms(Protocol):
+class AllowedQueries(Protocol):
     """Which queries a teacher answers."""
 
     C: ConceptClass
@@ -68,7 +68,7 @@ def _oracle(answer: Callable[[Dialogue, Any], Any]) -> Callable[[Dialogue, Any],
 class Dialogue:
     def __init__(
         self,
-        terms: Terms,
+        terms: AllowedQueries,
         target: Concept,
         choose: Callable[[int, Counterexamples], Any],
         cut_off: tuple[str, int] | None,

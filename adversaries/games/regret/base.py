@@ -12,7 +12,7 @@ from adversaries.draws.match import ObliviousMatch
 from adversaries.draws.plays import OnePlay
 from adversaries.rounds.actions import ActionMatch, ActionRules, OnlyFeedback, regret_quantities
 from adversaries.rounds.game import RoundGame
-from learners.actors import Actor, Terms
+from learners.actors import Actor, ActorSetup
 from learners.protocols import Examples, Learner, Predictor
 from learners.safety.faults import oldest_first
 
@@ -69,7 +69,7 @@ class RegretGame(RoundGame):
     def rules_for(self, learner: Actor) -> ActionRules:
         return self.rules()
 
-    def terms(self, rules: ActionRules) -> Terms:
+    def terms(self, rules: ActionRules) -> ActorSetup:
         def trial(learner: Predictor[Any], seed: int) -> Examples:
             moves = self.draw_rounds(Random(seed), TRIAL_ROUNDS[seed % len(TRIAL_ROUNDS)])
             if isinstance(rules, ArmRules):
@@ -81,4 +81,4 @@ class RegretGame(RoundGame):
                 pulls += [(None, turn.state[1])] if isinstance(learner, OnePlay) else []
             return pulls or [(None, past.y) for past in oldest_first(turn.past)]
 
-        return Terms(rules.arms if isinstance(rules, ArmRules) else None, rules.checked, trial)
+        return ActorSetup(rules.arms if isinstance(rules, ArmRules) else None, rules.checked, trial)

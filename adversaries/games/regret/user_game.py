@@ -16,7 +16,7 @@ from adversaries.core.quantities import Quantity
 from adversaries.draws.arms import ArmRules
 from adversaries.games.regret.base import RegretGame
 from adversaries.rounds.actions import ActionRules
-from adversaries.rounds.game import Theirs
+from adversaries.rounds.game import UserGame
 from adversaries.rounds.rules import ForeignRules
 from adversaries.rounds.scoring import COARSENESS, MAX_LOSS
 from learners.actors import Actor, Sealed, unsealed
@@ -31,7 +31,7 @@ from learners.safety.snapshots import by_value
 MAX_MOVES = 100_000
 
 
-class OwnRegretGame(Theirs, RegretGame):
+class OwnRegretGame(UserGame, RegretGame):
     def __init__(self, theirs: Any) -> None:
         super().__init__(theirs)
         if (arms := getattr(theirs, "actions", None)) is not None:

@@ -48,7 +48,7 @@ class StatisticalOracle(DistributionGame):
         return OracleMatch(self, learner)
 
 
-class Question(NamedTuple):
+class AskedQuery(NamedTuple):
     holds: Array
     """Whether the query is true, by instance and label."""
     chance: Fraction
@@ -61,7 +61,7 @@ class Question(NamedTuple):
         return abs(Fraction(answer) - self.chance) <= self.mu * self.chance
 
 
-def scripted(answers: Sequence[Answer]) -> Callable[[int, Question], Answer]:
+def scripted(answers: Sequence[Answer]) -> Callable[[int, AskedQuery], Answer]:
     """An answering function that gives these answers where legal, and otherwise the truth."""
     return lambda i, q: answers[i] if i < len(answers) and q.allows(answers[i]) else float(q.chance)
 
@@ -76,7 +76,7 @@ class Answered:
 class Exchange:
     """What a learner asked and was told, and where its hypothesis is wrong."""
 
-    questions: list[Question]
+    questions: list[AskedQuery]
     answers: list[Answer]
     wrong: Array
     error: Fraction
@@ -87,14 +87,17 @@ class OracleMatch(OneMoveMatch):
     learner: StatisticalLearner
 
     def run_learner(
-        self, setting: Setting, answer: Callable[[int, Question], Answer], extra: Sequence[Any] = ()
+        self,
+        setting: Setting,
+        answer: Callable[[int, AskedQuery], Answer],
+        extra: Sequence[Any] = (),
     ) -> Exchange:
         """Run the learner. Queries and hypothesis are tabulated on the support, then on `extra`."""
         masses = setting.distribution
         assert isinstance(masses, Masses)
         xs, support = [*masses.xs, *extra], len(masses.xs)
         truth = np.array(list(map(setting.target, xs)))
-        questions: list[Question] = []
+        questions: list[AskedQuery] = []
         answers: list[Answer] = []
 
         def mass(flags: Array) -> Fraction:
@@ -103,7 +106,7 @@ class OracleMatch(OneMoveMatch):
         def oracle(query: Query, mu: Ratio, theta: Ratio) -> Answer:
             holds = np.array([(is_true(query(x, 0)), is_true(query(x, 1))) for x in xs])
             chance = mass(holds[np.arange(len(xs)), truth])
-            questions.append(Question(holds, chance, *checked_tolerance(mu, theta, len(answers))))
+            questions.append(AskedQuery(holds, chance, *checked_tolerance(mu, theta, len(answers))))
             answers.append(answer(len(answers), questions[-1]))
             return answers[-1]
 

@@ -154,7 +154,7 @@ def _noise_rates(noise: Any) -> tuple[Fraction, Fraction]:
 
 
 @dataclass(frozen=True)
-class Choice:
+class SampleMove:
     setting: Setting
     test: Test
 
@@ -168,7 +168,7 @@ class SampleMatch(OneMoveMatch):
         super().__init__(game, learner)
         self._outcome = lru_cache(maxsize=8)(self._measured)
 
-    def _measured(self, choice: Choice) -> Measurement:
+    def _measured(self, choice: SampleMove) -> Measurement:
         game, setting = self.game, choice.setting
         return Measurement(lambda: self.experiment(setting, Budget(0)), choice.test, game.delta)
 
@@ -186,7 +186,7 @@ class SampleMatch(OneMoveMatch):
             return Rivals(bad_rivals, distribution.p, setting.noise, meter)
         return Minimising(learner, setting, eps, meter)
 
-    def play(self, position: None, choice: Choice) -> Measurement:
+    def play(self, position: None, choice: SampleMove) -> Measurement:
         setting, (low, high) = choice.setting, self.game.noise
         self.game.require_legal(setting)
         if not low <= setting.noise <= high:
@@ -223,4 +223,4 @@ class SampleMatch(OneMoveMatch):
         setting = self.game.restore_setting(witness, noise=Fraction(witness["noise"]))
         if "best_error" in witness:
             setting = restore_flips(witness, setting, self.game.C.domain)
-        return Run((Choice(setting, Test(**witness["test"])),))
+        return Run((SampleMove(setting, Test(**witness["test"])),))

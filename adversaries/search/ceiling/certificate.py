@@ -11,7 +11,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from adversaries.search.ceiling.programme import Product, Programme
+from adversaries.search.ceiling.programme import InnerProduct, Programme
 from learners.protocols import Array
 
 RAISES = 12
@@ -38,7 +38,7 @@ def proved_limit(programme: Programme, proposed: Sequence[float]) -> Fraction | 
     return None
 
 
-def _matrix(products: Iterable[Product], vectors: Array) -> tuple[Array, int]:
+def _matrix(products: Iterable[InnerProduct], vectors: Array) -> tuple[Array, int]:
     """The symmetric matrix of the sum of the products, as whole numbers over a denominator."""
     factors = np.zeros((len(vectors), len(vectors)), int).astype(object)
     for factor, a, b in products:

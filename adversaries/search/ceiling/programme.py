@@ -19,7 +19,7 @@ PRECISION = Fraction(1, 10**13)
 """How far, relatively, a rate or a size that is given as a float may be from the true one."""
 
 
-class Product(NamedTuple):
+class InnerProduct(NamedTuple):
     """The factor times the inner product of two of the programme's `vectors`."""
 
     factor: Fraction | int
@@ -27,18 +27,18 @@ class Product(NamedTuple):
     b: int
 
 
-class Rule(NamedTuple):
+class Constraint(NamedTuple):
     """In every run, the sum of the products is at most the limit."""
 
-    products: Sequence[Product]
+    products: Sequence[InnerProduct]
     limit: int
 
 
 class Programme(NamedTuple):
     vectors: Array
     """Each vector's coefficients, as fractions. The first rows are the basis itself."""
-    regret: Sequence[Product]
-    rules: Sequence[Rule]
+    regret: Sequence[InnerProduct]
+    rules: Sequence[Constraint]
     """The first rules say that each vector of the basis has a length of at most 1."""
     error: Fraction
     """How far a product, with its factor of at most 1, may be from its value at the true rates."""
@@ -60,17 +60,21 @@ def programme(combinations: Sequence[Combination], strong: float) -> Programme:
         inherited = sum(abs(c) * error for c, error in zip(of_points, errors, strict=True))
         errors.append(inherited + reach * PRECISION)
     xs = range(len(basis), len(basis) + rounds)
-    rules = [Rule([Product(1, z, z)], 1) for z in (*range(len(basis)), *xs[1:])]
+    rules = [Constraint([InnerProduct(1, z, z)], 1) for z in (*range(len(basis)), *xs[1:])]
     rules += [  # n_t points out of the ball at x_t
-        Rule([Product(1, normal, z), Product(-1, normal, x)], 0)
+        Constraint([InnerProduct(1, normal, z), InnerProduct(-1, normal, x)], 0)
         for normal, x in zip(normals, xs[1:], strict=True)
         for z in (u, *xs)
         if z != x
     ]
     regret, bend = [], Fraction(strong)
     for g, x in zip(gradients, xs, strict=True):
-        regret += [Product(1, g, x), Product(-1, g, u)]
-        regret += [Product(-bend / 2, u, u), Product(bend, u, x), Product(-bend / 2, x, x)]
+        regret += [InnerProduct(1, g, x), InnerProduct(-1, g, u)]
+        regret += [
+            InnerProduct(-bend / 2, u, u),
+            InnerProduct(bend, u, x),
+            InnerProduct(-bend / 2, x, x),
+        ]
     error = max(errors)
     return Programme(
         np.array([*basis, *points]), regret, rules, 2 * error + error**2 + 2 * PRECISION

@@ -11,7 +11,7 @@ import numpy as np
 from adversaries.core.match import Match
 from adversaries.games.regret.convex import ConvexRules
 from adversaries.search.ceiling.certificate import proved_limit
-from adversaries.search.ceiling.programme import PRECISION, Product, Programme, programme
+from adversaries.search.ceiling.programme import PRECISION, InnerProduct, Programme, programme
 from learners.actors import Combination, ProjectsCombinations
 from learners.concepts.convex_sets import Ball
 
@@ -51,7 +51,7 @@ def multipliers(stated: Programme, deadline: float = math.inf) -> Sequence[float
     rows, columns = np.tril_indices(size)
     weights = np.where(rows == columns, 1, math.sqrt(2))
 
-    def triangle(products: Sequence[Product]) -> Any:
+    def triangle(products: Sequence[InnerProduct]) -> Any:
         matrix = sum(float(factor) * np.outer(vectors[a], vectors[b]) for factor, a, b in products)
         return (matrix + np.transpose(matrix))[rows, columns] * weights / 2
 

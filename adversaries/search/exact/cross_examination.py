@@ -18,8 +18,7 @@ TAIL = 4
 """How many rounds to play after a merge, to see whether the merged states behave alike."""
 
 Ends = Callable[[Hashable], tuple[Hashable, Hashable]]
-Position = Any
-Line = list[tuple[Move, Position]]
+Trail = list[tuple[Move, Any]]
 """A run of the model: each move, with the position that it leads to."""
 
 
@@ -48,8 +47,8 @@ class CrossExamination:
 
     def every_short_run(self, budget: Budget) -> int | None:
         """Play all runs up to an affordable length, and return it; None if that covers the game."""
-        model, depth, ended = self.model, 0, list[Line]()
-        lines: list[Line] = [[]]
+        model, depth, ended = self.model, 0, list[Trail]()
+        lines: list[Trail] = [[]]
         while lines and depth != model.horizon:
             most = budget.left / ((depth + 2) * self.cost) - len(ended)
             if (longer := self._one_move_longer(lines, most, ended)) is None:
@@ -58,9 +57,9 @@ class CrossExamination:
         self._compare_all([*ended, *lines], budget)
         return depth - model.openings if lines and depth != model.horizon else None
 
-    def _one_move_longer(self, lines: list[Line], most: float, ended: list[Line]) -> Any:
+    def _one_move_longer(self, lines: list[Trail], most: float, ended: list[Trail]) -> Any:
         """Every extension by one move; None if over `most`. Finished lines go to `ended`."""
-        longer, stuck = list[Line](), list[Line]()
+        longer, stuck = list[Trail](), list[Trail]()
         for line in lines:
             before, position = len(longer), self._end(line)
             if (moves := self.model.moves(position)).count > most:
@@ -81,7 +80,7 @@ class CrossExamination:
         for step in steps:
             leaving[ends(step)[0]].append(step)
 
-        def tour(step: Hashable) -> Line:
+        def tour(step: Hashable) -> Trail:
             line = self._line_of(steps[step])
             while len(line) * self.cost < budget.left:
                 onward = (s for s in _popped(leaving[ends(step)[1]]) if s in steps)
@@ -95,7 +94,7 @@ class CrossExamination:
         order = self.rng.sample(list(steps), len(steps)) if shuffled else list(steps)
         self._compare_all((tour(s) for s in order if s in steps), budget, while_affordable=True)
 
-    def _went_on(self, line: Line, step: Past) -> bool:
+    def _went_on(self, line: Trail, step: Past) -> bool:
         """Add the step's round to the line, if the game allows it."""
         if len(line) == self.model.horizon:
             return False
@@ -111,7 +110,7 @@ class CrossExamination:
         lengths = [longest >> shift for shift in range(0, longest.bit_length(), 2)]
         spent = dict.fromkeys(lengths, 0.0)
 
-        def lines() -> Iterator[Line]:
+        def lines() -> Iterator[Trail]:
             for turn in count():
                 length = min(spent, key=spent.__getitem__)
                 spent[length] += length * (3 if length == longest else 1)
@@ -119,13 +118,13 @@ class CrossExamination:
 
         self._compare_all(lines(), budget, while_affordable=True)
 
-    def _long_line(self, length: int, *, repeats: bool) -> Line:
+    def _long_line(self, length: int, *, repeats: bool) -> Trail:
         if not repeats:
             return self._continued([], length, self._any_move)
         line = self._continued([], self.rng.randint(1, 8), self._any_move)
         block = cycle([move for move, _ in line[-self.rng.choice((1, 1, 2, 3)) :]])
 
-        def repeated(position: Position) -> Move | None:
+        def repeated(position: Any) -> Move | None:
             moves, planned = self.model.moves(position), next(block, None)
             again = moves.like(planned) if isinstance(moves, Neighbours) else None
             return again or self._any_move(position)
@@ -133,7 +132,7 @@ class CrossExamination:
         line = self._continued(line, length - len(line) - 2 * TAIL, repeated)
         return self._continued(line, 2 * TAIL, self._any_move)
 
-    def _any_move(self, position: Position) -> Move | None:
+    def _any_move(self, position: Any) -> Move | None:
         """A random move, biased towards mistakes, since that is when most learners change."""
         model, moves = self.model, self.model.moves(position)
         for _ in range(self.rng.choice((1, 1, 3))):
@@ -142,7 +141,7 @@ class CrossExamination:
                 break
         return move
 
-    def _continued(self, line: Line, moves: int, choose: Callable[[Position], Move | None]) -> Line:
+    def _continued(self, line: Trail, moves: int, choose: Callable[[Any], Move | None]) -> Trail:
         for _ in range(moves):
             position = self._end(line)
             if len(line) == self.model.horizon or (move := choose(position)) is None:
@@ -150,7 +149,7 @@ class CrossExamination:
             line.append((move, self.model.play(position, move)))
         return line
 
-    def _line_of(self, past: Past) -> Line:
+    def _line_of(self, past: Past) -> Trail:
         """These rounds, after an opening that allows them if the game has openings."""
         model, rounds = self.model, [Round(r.x, r.y) for r in oldest_first(past)]
         for opening in zip(model.moves(model.start()).all()) if model.openings else [()]:
@@ -161,13 +160,13 @@ class CrossExamination:
                 continue
         raise Misled("the search played a run that the game does not allow")
 
-    def _end(self, line: Line) -> Position:
+    def _end(self, line: Trail) -> Any:
         return line[-1][1] if line else self.model.start()
 
     # The comparison.
 
     def _compare_all(
-        self, lines: Iterable[Line], budget: Budget, *, while_affordable: bool = False
+        self, lines: Iterable[Trail], budget: Budget, *, while_affordable: bool = False
     ) -> None:
         lines = iter(lines)
         for number in count():
@@ -194,7 +193,7 @@ class CrossExamination:
             seen.append(self._seen(self.real, position))
         return seen
 
-    def _seen(self, match: CrossExaminable[Any], position: Position) -> tuple[Any, ...]:
+    def _seen(self, match: CrossExaminable[Any], position: Any) -> tuple[Any, ...]:
         return match.observed(position, self.reads)[self.compared]
 
 
@@ -203,5 +202,5 @@ def _popped(waiting: list[Hashable]) -> Iterator[Hashable]:
         yield waiting.pop()
 
 
-def _next(planned: Iterator[Move], position: Position) -> Move | None:
+def _next(planned: Iterator[Move], position: Any) -> Move | None:
     return next(planned, None)

@@ -13,7 +13,7 @@ from adversaries.core.moves import Round, Run
 from adversaries.core.objective import Finding
 from adversaries.search.exact import kernel
 from adversaries.search.exact.kernel import EXPANDED, HEIGHT, MOVE_KEY, STACK_KEY, STATES, WORK
-from adversaries.search.exact.outcomes import UNLISTED, Option, Outcome, tabulated
+from adversaries.search.exact.outcomes import UNLISTED, Option, RoundKind, tabulated
 from adversaries.search.exact.packing import Packing
 from adversaries.search.exact.storage import grown, new_store, size_of
 from learners.protocols import Array
@@ -49,7 +49,7 @@ def by_histograms(ballots: Iterable[Ballot], budget: Budget) -> Finding | None:
 
 
 class _Search:
-    def __init__(self, ballot: Ballot, kinds: list[int], outcomes: list[Outcome]) -> None:
+    def __init__(self, ballot: Ballot, kinds: list[int], outcomes: list[RoundKind]) -> None:
         self.opening, self.kinds, self.outcomes = ballot.opening, kinds, outcomes
         self.packing = Packing(len(kinds), ballot.rounds)
         self.packing.place(kinds)

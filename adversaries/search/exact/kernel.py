@@ -32,7 +32,7 @@ GAIN, PARENT, BEST, STACK_KEY = range(4)
 SUPPORT, MARKS, MOVE_KEY = range(3)
 
 
-class Game(NamedTuple):
+class PackedRules(NamedTuple):
     """The outcomes, for the kinds that have a field."""
 
     options: Array
@@ -147,7 +147,7 @@ def _switch_one_more(moves: Array, begin: int, end: int, first: Array, second: A
 
 
 @compiled
-def list_moves(game: Game, store: Store, key: Array, outcome: int) -> int:
+def list_moves(game: PackedRules, store: Store, key: Array, outcome: int) -> int:
     """Write the state's moves with this outcome into `moves`. Gives their number; -1 if too many.
 
     It starts from the move with the most support, and then lets one kind after another switch.
@@ -198,7 +198,7 @@ def list_moves(game: Game, store: Store, key: Array, outcome: int) -> int:
 
 
 @compiled
-def _expand(game: Game, store: Store, top: int, own_slot: int) -> int:
+def _expand(game: PackedRules, store: Store, top: int, own_slot: int) -> int:
     """Find the top state's best value through solved successors, and stack the others."""
     table, stack, moves, _, tallies = store
     height, best, words = top + 1, 0, table.shape[1] - TABLE_KEY
@@ -238,7 +238,7 @@ def _expand(game: Game, store: Store, top: int, own_slot: int) -> int:
 
 
 @compiled
-def solve(game: Game, store: Store, limit: int) -> int:
+def solve(game: PackedRules, store: Store, limit: int) -> int:
     """Solve the stacked states depth first. Unless it finds a CYCLE, it can be called again."""
     table, stack, _, _, tallies = store
     while tallies[HEIGHT]:

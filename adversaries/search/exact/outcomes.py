@@ -32,7 +32,7 @@ class Option(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Outcome:
+class RoundKind:
     """The rounds with one label and one prediction."""
 
     label: int
@@ -44,7 +44,7 @@ class Outcome:
     options: list[list[Option]]
     """For each kind, its option with more support and then the other, to which it may switch."""
 
-    def covers(self, other: Outcome) -> bool:
+    def covers(self, other: RoundKind) -> bool:
         """Whether it reaches each successor that the other does, for at least the same gain."""
         return (
             self.gain >= other.gain
@@ -62,7 +62,7 @@ class _Cell(NamedTuple):
     after: dict[tuple[int, int, bool], Hashable]
 
 
-def tabulated(ballot: Ballot) -> tuple[list[int], list[Outcome]] | None:
+def tabulated(ballot: Ballot) -> tuple[list[int], list[RoundKind]] | None:
     """Each coordinate's first kind, and the outcomes to play; None if they start too varied."""
     cells, scale = _reachable(ballot)
     if not all(cell in cells for cell in ballot.cells):
@@ -70,7 +70,7 @@ def tabulated(ballot: Ballot) -> tuple[list[int], list[Outcome]] | None:
     kinds = {cell: kind for kind, cell in enumerate(_in_deciding_order(ballot, cells))}
     fires_from = int(ballot.threshold * scale) + 1 - ballot.tie
 
-    def outcome(y: int, erred: bool) -> Outcome:
+    def outcome(y: int, erred: bool) -> RoundKind:
         sign = 1 if y != erred else -1
 
         def option(cell: Hashable, bit: int) -> Option:
@@ -82,7 +82,7 @@ def tabulated(ballot: Ballot) -> tuple[list[int], list[Outcome]] | None:
                 bit=bit,
             )
 
-        return Outcome(
+        return RoundKind(
             label=y,
             gain=ballot.gain(y, erred),
             needed=fires_from if sign > 0 else 1 - fires_from,
@@ -93,7 +93,7 @@ def tabulated(ballot: Ballot) -> tuple[list[int], list[Outcome]] | None:
     only_mistakes = all(
         ballot.can_skip(cell, bit, y) for cell in kinds for bit in (0, 1) for y in (0, 1)
     )
-    outcomes: list[Outcome] = []
+    outcomes: list[RoundKind] = []
     for y, erred in product((0, 1), (True,) if only_mistakes else (True, False)):
         new = outcome(y, erred)
         if not any(old.covers(new) for old in outcomes):
@@ -101,7 +101,7 @@ def tabulated(ballot: Ballot) -> tuple[list[int], list[Outcome]] | None:
     return [kinds[cell] for cell in ballot.cells], outcomes
 
 
-def switching(outcomes: Sequence[Outcome], outcome: Outcome, kind: int) -> int:
+def switching(outcomes: Sequence[RoundKind], outcome: RoundKind, kind: int) -> int:
     """Whether the adversary can gain or lose by switching a coordinate, if the support allows."""
     first, second = outcome.options[kind]
     if first.mark != second.mark:
@@ -111,7 +111,7 @@ def switching(outcomes: Sequence[Outcome], outcome: Outcome, kind: int) -> int:
     return NEVER_HURTS if _can_pose_as(outcomes, second.after, first.after) else MAY_HELP
 
 
-def _can_pose_as(outcomes: Sequence[Outcome], kind: int, frozen: int) -> bool:
+def _can_pose_as(outcomes: Sequence[RoundKind], kind: int, frozen: int) -> bool:
     """Whether `frozen` never changes, and `kind` can do all that it does without changing either.
 
     Then every run that is open with a `frozen` coordinate is open with this kind in its place.

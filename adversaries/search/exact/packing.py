@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from adversaries.search.exact.kernel import MARKS, MOVE_KEY, SUPPORT, Game
-from adversaries.search.exact.outcomes import Outcome, switching
+from adversaries.search.exact.kernel import MARKS, MOVE_KEY, SUPPORT, PackedRules
+from adversaries.search.exact.outcomes import RoundKind, switching
 from learners.protocols import Array
 
 WORD_BITS = 63
@@ -50,7 +50,7 @@ class Packing:
             for kind, (word, shift) in self.fields.items()
         }
 
-    def game(self, outcomes: Sequence[Outcome]) -> Game:
+    def game(self, outcomes: Sequence[RoundKind]) -> PackedRules:
         """The outcomes as the kernel reads them, for the kinds that have a field."""
         kinds = sorted(self.fields)
         options = np.zeros((len(outcomes), len(kinds), 2, MOVE_KEY + self.words), np.int64)
@@ -59,7 +59,7 @@ class Packing:
         rows[:, SUPPORT] = [option.support for option in taken]
         rows[:, MARKS] = [option.mark for option in taken]
         rows[:, MOVE_KEY:] = [self.key({option.after: 1}) for option in taken]
-        return Game(
+        return PackedRules(
             options=options,
             switching=np.array(
                 [[switching(outcomes, o, kind) for kind in kinds] for o in outcomes]
@@ -73,7 +73,7 @@ class Packing:
             stray_mask=self.stray_mask,
         )
 
-    def counting_switches(self, game: Game) -> Game:
+    def counting_switches(self, game: PackedRules) -> PackedRules:
         """A game with the same moves, whose keys count the coordinates that switch instead."""
         options = game.options.copy()
         options[:, :, 0, MOVE_KEY:] = 0

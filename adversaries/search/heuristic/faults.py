@@ -4,11 +4,11 @@ from adversaries.search.heuristic.endurance import endurance
 from adversaries.search.heuristic.odd_coordinate import odd_coordinate
 from adversaries.search.heuristic.policy import Policy
 from adversaries.search.heuristic.portfolio import Portfolio
-from adversaries.search.heuristic.scheduler import Method, Scheduler
+from adversaries.search.heuristic.scheduler import Heuristic, Scheduler
 
 STEPS = 440_000
 """The most that they spend. They end sooner for a learner in which they can find nothing."""
-METHODS: dict[str, tuple[Method, float]] = {
+METHODS: dict[str, tuple[Heuristic, float]] = {
     "endurance": (endurance, 0.6),
     "odd coordinate": (odd_coordinate, 0.4),
 }

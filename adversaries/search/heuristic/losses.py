@@ -22,7 +22,7 @@ from adversaries.search.heuristic.polish import polished
 from adversaries.search.heuristic.portfolio import Portfolio
 from adversaries.search.heuristic.rollouts import roll_out
 from adversaries.search.heuristic.scheduler import (
-    Method,
+    Heuristic,
     Scheduler,
     again_and_again,
     nested_rollouts,
@@ -90,7 +90,7 @@ def _random_run(portfolio: Portfolio) -> Sequence[Move]:
     return playout.played
 
 
-METHODS: dict[str, tuple[Method, float]] = {
+METHODS: dict[str, tuple[Heuristic, float]] = {
     "phases": (phases, 0.4),
     "greedy": (again_and_again(new_rollout), 0.1),
     "nested rollouts": (again_and_again(nested_rollouts), 0.08),

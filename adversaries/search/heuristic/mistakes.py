@@ -19,7 +19,7 @@ from adversaries.search.heuristic.playout import Playout, corners_of
 from adversaries.search.heuristic.portfolio import Portfolio
 from adversaries.search.heuristic.rollouts import drill, go_round, roll_out, sweep_corners
 from adversaries.search.heuristic.scheduler import (
-    Method,
+    Heuristic,
     Scheduler,
     again_and_again,
     nested_rollouts,
@@ -86,7 +86,7 @@ def _try_extreme_openings(portfolio: Portfolio, kind: type[BoundaryPolicy]) -> N
                 portfolio.offer(playout, "boundary")
 
 
-METHODS: dict[str, tuple[Method, float]] = {
+METHODS: dict[str, tuple[Heuristic, float]] = {
     "boundary": (again_and_again(new_rollout), 0.3),
     "nested rollouts": (again_and_again(nested_rollouts), 0.25),
     "repeated blocks": (repeated_blocks, 0.18),

@@ -17,7 +17,7 @@ from adversaries.search.heuristic.playout import Playout
 from adversaries.search.heuristic.portfolio import Portfolio
 from adversaries.search.plans import (
     Phase,
-    Plan,
+    Phases,
     length_of,
     resized,
     rounds_of,
@@ -40,7 +40,7 @@ class Rung:
     """The best plan so far of one length."""
 
     length: int
-    plan: Plan = field(default_factory=list)
+    plan: Phases = field(default_factory=list)
     merit: float = -math.inf
     stops: list[Playout] = field(default_factory=list)
     """Its run at several places, of which the first is just after the opening."""
@@ -72,7 +72,7 @@ def phases(portfolio: Portfolio, steps: float) -> Iterator[Playout]:
         yield playout
 
 
-def _played(plan: Plan, stops: list[Playout]) -> Playout:
+def _played(plan: Phases, stops: list[Playout]) -> Playout:
     """The plan's run, played on from the last of these stops. Later stops are added to them."""
     playout, opened, planned = stops[-1].fork(), len(stops[0].played), rounds_of(plan)
     spacing = -(-len(planned) // STOPS)
@@ -89,7 +89,7 @@ def _played(plan: Plan, stops: list[Playout]) -> Playout:
     return playout
 
 
-def _shared_stops(rung: Rung, plan: Plan) -> list[Playout]:
+def _shared_stops(rung: Rung, plan: Phases) -> list[Playout]:
     """The rung's stops that come before the first round in which this plan differs."""
     pairs = zip(rounds_of(rung.plan), rounds_of(plan), strict=True)
     shared = next((at for at, (old, new) in enumerate(pairs) if old != new), rung.length - 1)
@@ -100,7 +100,7 @@ def _shared_stops(rung: Rung, plan: Plan) -> list[Playout]:
 # Making plans.
 
 
-def _new_plan(playout: Playout, length: int) -> Plan:
+def _new_plan(playout: Playout, length: int) -> Phases:
     """A stall that keeps the learner undecided and then an ending, or a lead and its reversal."""
     rng = playout.arena.rng
     if not playout.is_open or (move := _some_move(playout)) is None:
@@ -121,7 +121,7 @@ def _some_move(playout: Playout) -> Move | None:
     return rng.choice(corners) if corners and luck < 0.8 else playout.any_move()
 
 
-def _varied(rung: Rung, rng: Random) -> Plan:
+def _varied(rung: Rung, rng: Random) -> Phases:
     """The rung's plan with a phase resized, dropped, given another block, or split by a new one."""
     plan, at, luck = rung.plan, rng.randrange(len(rung.plan)), rng.random()
     if len(plan) > 1 and luck < 0.5:

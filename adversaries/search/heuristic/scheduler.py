@@ -10,11 +10,11 @@ from adversaries.search.heuristic.portfolio import Portfolio
 from adversaries.search.heuristic.rollouts import roll_out
 from adversaries.search.turns import in_turns
 
-Method = Callable[[Portfolio, float], Iterator[Playout]]
+Heuristic = Callable[[Portfolio, float], Iterator[Playout]]
 """A way to search. Given about how many steps it will get, it yields a run in each turn."""
 
 
-def again_and_again(play: Callable[[Portfolio, Any], Playout]) -> Method:
+def again_and_again(play: Callable[[Portfolio, Any], Playout]) -> Heuristic:
     """The method that plays one run in each turn, with that turn's policy."""
 
     def method(portfolio: Portfolio, steps: float) -> Iterator[Playout]:
@@ -41,7 +41,10 @@ class Scheduler:
     """Gives each method its share of the budget. When one ends, the others get the rest."""
 
     def __init__(
-        self, portfolio: Portfolio, methods: Mapping[str, tuple[Method, float]], kind: type[Policy]
+        self,
+        portfolio: Portfolio,
+        methods: Mapping[str, tuple[Heuristic, float]],
+        kind: type[Policy],
     ) -> None:
         self.portfolio, self.kind = portfolio, kind
         self.shares = {name: share for name, (_, share) in methods.items()}

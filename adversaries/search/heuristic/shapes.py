@@ -11,7 +11,7 @@ from adversaries.core.capabilities import ShowsActions
 from adversaries.core.moves import Circular, Move
 from adversaries.search.heuristic.playout import Playout
 from adversaries.search.heuristic.portfolio import Portfolio
-from adversaries.search.heuristic.scheduler import Method
+from adversaries.search.heuristic.scheduler import Heuristic
 
 Shape = Callable[[Playout, Any, Sequence[float], int], None]
 """Plays a run, given the first `Circular` moves, its numbers in [0, 1] and its length."""
@@ -27,7 +27,7 @@ STOPS = 16
 """At how many places along a run it is judged."""
 
 
-def tuned(shape: Shape) -> Method:
+def tuned(shape: Shape) -> Heuristic:
     """The method that tunes the shape again and again, until that has twice been hopeless."""
 
     def method(portfolio: Portfolio, steps: float) -> Iterator[Playout]:

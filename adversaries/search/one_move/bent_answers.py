@@ -18,9 +18,9 @@ from adversaries.failure.setting import Masses, Setting
 from adversaries.games.samples.oracle import (
     Answer,
     Answered,
+    AskedQuery,
     Exchange,
     OracleMatch,
-    Question,
     scripted,
 )
 from adversaries.search.one_move.distributions import Proposer
@@ -39,17 +39,17 @@ def _bend(rng: Random) -> Bend:
 
 
 @dataclass(frozen=True)
-class Policy:
+class AnswerPolicy:
     """How to answer: with a bend or, if it `hides`, with "too small" wherever that is legal."""
 
     bend: Bend
     hides: bool
     exceptions: tuple[tuple[int, Bend, bool], ...] = ()
 
-    def answerer(self, masses: Masses) -> Callable[[int, Question], Answer]:
+    def answerer(self, masses: Masses) -> Callable[[int, AskedQuery], Answer]:
         special = {i: (bend, hides) for i, bend, hides in self.exceptions}
 
-        def answer(i: int, question: Question) -> Answer:
+        def answer(i: int, question: AskedQuery) -> Answer:
             bend, hides = special.get(i, (self.bend, self.hides))
             if hides and question.allows(None):
                 return None
@@ -63,7 +63,7 @@ class Policy:
 
         return answer
 
-    def varied(self, queries: int, rng: Random) -> Policy:
+    def varied(self, queries: int, rng: Random) -> AnswerPolicy:
         exception = rng.randrange(max(queries, 1)), _bend(rng), rng.random() < 0.5
         return replace(self, exceptions=(*self.exceptions[-40:], exception))
 
@@ -72,7 +72,7 @@ class Policy:
 class _Attempt:
     score: Score
     setting: Setting
-    policy: Policy
+    policy: AnswerPolicy
     answers: tuple[Answer, ...]
     method: str
 
@@ -104,13 +104,13 @@ class _Search:
         if self.moves_mass and self.rng.random() < 0.4:  # a single point allows the most hiding
             point = self.proposer.point(setting.target)
             setting = replace(setting, distribution=Masses((point,), (1,)))
-        return self._attempt(setting, Policy(_bend(self.rng), self.rng.random() < 0.8))
+        return self._attempt(setting, AnswerPolicy(_bend(self.rng), self.rng.random() < 0.8))
 
     def varied(self, best: _Attempt) -> _Attempt:
         setting = self.proposer.varied(best.setting) if self.rng.random() < 0.5 else best.setting
         return self._attempt(setting, best.policy.varied(len(best.answers), self.rng))
 
-    def _attempt(self, setting: Setting, policy: Policy) -> _Attempt:
+    def _attempt(self, setting: Setting, policy: AnswerPolicy) -> _Attempt:
         match, masses = self.match, setting.distribution
         assert isinstance(masses, Masses)
         xs = list(masses.xs)

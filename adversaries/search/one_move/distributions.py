@@ -13,7 +13,7 @@ from adversaries.failure.setting import Masses, Setting
 from adversaries.games.samples.base import DistributionGame
 from adversaries.search.turns import in_turns
 from learners.concepts.base import MAX_SURVEYED, Concept
-from learners.concepts.domains import Bits, Cube
+from learners.concepts.domains import Bits, UnitCube
 from learners.concepts.expressions import Gate
 
 MAX_LISTED = 256
@@ -55,7 +55,7 @@ class Proposer:
         """The whole domain if it is small, else a part of it; in random order."""
         if self.domain.size <= MAX_LISTED:
             return self.rng.sample(list(self.domain), self.domain.size)
-        count = self.rng.choice((6, 12, 24)) if isinstance(self.domain, Cube) else 64
+        count = self.rng.choice((6, 12, 24)) if isinstance(self.domain, UnitCube) else 64
         return list(dict.fromkeys(self.point(target) for _ in range(count)))
 
     def just_above(self, parts: int) -> int:

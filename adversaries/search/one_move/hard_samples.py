@@ -20,7 +20,7 @@ from adversaries.failure.confirmation import Test
 from adversaries.failure.experiment import Experiment
 from adversaries.failure.setting import IndependentBits, Masses, Setting, read_distribution
 from adversaries.failure.sizes import MAX_SIZE, affordable, largest_size
-from adversaries.games.samples.sample import Choice, SampleMatch
+from adversaries.games.samples.sample import SampleMatch, SampleMove
 from adversaries.search.one_move.clouds import COARSE, race_clouds
 from adversaries.search.one_move.contest import Candidate, Contest, race
 from adversaries.search.one_move.distributions import Proposer
@@ -84,7 +84,7 @@ class _SettingSearch:
 
     def calculate_all(self, settings: list[Setting]) -> Finding | None:
         """The exact worst case, if every setting's measure can be calculated."""
-        scored: list[tuple[Any, Choice]] = []
+        scored: list[tuple[Any, SampleMove]] = []
         for setting in settings:
             experiment = self.match.experiment(setting, self.budget)
             choice = self._choice(setting, self._size_to_test, 1)
@@ -106,7 +106,7 @@ class _SettingSearch:
         size = self.claimed if self.objective.function is None else self.game.size
         return min(size or 0, MAX_SIZE)
 
-    def _score(self, choice: Choice) -> Any:
+    def _score(self, choice: SampleMove) -> Any:
         score = self.objective.score(self.match, self.match.play(None, choice))
         return score if self.objective.function else (score.value, score.high)
 
@@ -264,9 +264,9 @@ class _SettingSearch:
         # With far too few trials to confirm it, more of them would only cost time.
         return max(usual, extended) if extended > needed / 3 else usual
 
-    def _choice(self, setting: Setting, size: int, trials: int, guess: int = 1) -> Choice:
+    def _choice(self, setting: Setting, size: int, trials: int, guess: int = 1) -> SampleMove:
         # A trial on a cloud is so dear that a third of the steps would leave the size vague.
         is_wide = isinstance(masses := setting.distribution, Masses) and len(masses.xs) > COARSE
         steps = max(1, int(self.steps / (1 if is_wide else 3))) if self.sizing else 0
         seed = self.rng.getrandbits(52)
-        return Choice(setting, Test(size, trials, seed, self.false_alarm, guess, steps))
+        return SampleMove(setting, Test(size, trials, seed, self.false_alarm, guess, steps))

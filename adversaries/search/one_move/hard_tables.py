@@ -13,7 +13,7 @@ from adversaries.core.moves import Move, Run
 from adversaries.core.objective import Finding, Objective, Score, Tightest
 from adversaries.core.quantities import Value, as_float
 from adversaries.core.referee import positions_of
-from adversaries.draws.match import MAX_PLAYS, ObliviousMatch, Table, Test
+from adversaries.draws.match import MAX_PLAYS, FixedMoves, ObliviousMatch, SamplingPlan
 from adversaries.draws.tree import DrawTree, TooManyDraws, TreeMatch
 from adversaries.search.exact.exhaustive import exhaustive
 from adversaries.search.heuristic.losses import loss_searches
@@ -43,13 +43,13 @@ def hard_tables(
 
     def table(run: Run) -> Run:
         is_sampled = run.moves and not finding.exact
-        unused = Test(false_alarm=limits.false_alarm)
+        unused = SamplingPlan(false_alarm=limits.false_alarm)
         test = _test(match, objective, run.moves, limits, rng) if is_sampled else unused
-        return Run((Table(run.moves, test),))
+        return Run((FixedMoves(run.moves, test),))
 
     def shortest(score: Score) -> Run | None:
         moves = match.calculated(lambda tree: _shrunk(tree, objective, finding), match.rounds)
-        return None if moves is None else Run((Table(moves, worst.moves[0].test),))
+        return None if moves is None else Run((FixedMoves(moves, worst.moves[0].test),))
 
     worst, tightest = table(finding.run), finding.tightest
     if tightest:
@@ -89,7 +89,7 @@ def _by_racing(match: ObliviousMatch, objective: Objective, limits: Limits, rng:
 
 def _test(
     match: ObliviousMatch, objective: Objective, moves: Sequence[Move], limits: Limits, rng: Random
-) -> Test:
+) -> SamplingPlan:
     """Enough plays to settle the claim, if a pilot suggests that any can; else the usual."""
     cost, began = 20 + match.cost_of_a_round * len(moves), time.monotonic()
     usual = max(FEWEST_PLAYS, min(int(MEASURING_STEPS * limits.effort / cost), USUAL_PLAYS))
@@ -112,7 +112,9 @@ def _test(
             plays = min(2 * plays, most)
     pace = (time.monotonic() - began) / len(pilot.losses)
     affordable = (limits.deadline - time.monotonic()) / 2 / max(pace, 1e-6)
-    return Test(int(max(2, min(plays, affordable))), rng.getrandbits(48), limits.false_alarm)
+    return SamplingPlan(
+        int(max(2, min(plays, affordable))), rng.getrandbits(48), limits.false_alarm
+    )
 
 
 def _shrunk(tree: DrawTree, objective: Objective, finding: Finding) -> tuple[Move, ...]:

@@ -19,7 +19,7 @@ from adversaries.core.moves import HasCorners, Move, Neighbours, Repeated
 from adversaries.core.objective import Objective
 from adversaries.draws.match import ObliviousMatch
 from adversaries.rounds.actions import Turn
-from adversaries.search.plans import Phase, Plan, resized, rounds_of, tidied, with_a_stretch
+from adversaries.search.plans import Phase, Phases, resized, rounds_of, tidied, with_a_stretch
 from learners.protocols import Array
 
 FIELD = 3
@@ -40,7 +40,7 @@ PATIENCE = 50
 
 @dataclass(eq=False)
 class Entrant:
-    plan: Plan
+    plan: Phases
     moves: tuple[Move, ...]
     stops: list[Turn]
     """The rules' state at each length at which it is judged."""
@@ -140,7 +140,7 @@ class Race:
         entrant.merit, entrant.length = max(zip(merits, lengths, strict=True))
         self.budget.charge(2 * len(lengths) + len(self.stages[0]) / 20)
 
-    def _entered(self, plan: Plan, stage: int = 0) -> bool:
+    def _entered(self, plan: Phases, stage: int = 0) -> bool:
         """Enter the plan, with the nearest legal moves. False if it has been entered before."""
         plan = [Phase(plan[0].block[:1], self.length)] if self.is_one_choice else plan
         if tuple(plan) in self.known:
@@ -162,7 +162,7 @@ class Race:
 
     # Making plans.
 
-    def _next_plan(self) -> Plan:
+    def _next_plan(self) -> Phases:
         rng, share_spent = self.rng, self.budget.spent / self.budget.steps
         if len(self.known) < 2 * FIELD or rng.random() > 0.3 + share_spent:
             return self._new_plan()
@@ -175,7 +175,7 @@ class Race:
         new = Phase(near if rng.random() < 0.5 else self._block(block), changed)
         return with_a_stretch(plan, at, rng.choice([0, rounds - changed]), new)
 
-    def _new_plan(self) -> Plan:
+    def _new_plan(self) -> Phases:
         plan, left, block = [], self.length, self._block(())
         for _ in range(self.rng.choice((0, 1, 1, 1, 2))):
             plan.append(Phase(block, int(left * self.rng.uniform(0.05, 0.6))))

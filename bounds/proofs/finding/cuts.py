@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import permutations
 from typing import NamedTuple
 
-from bounds.proofs.trusted.checker import Literal
+from bounds.proofs.trusted.checker import Sign
 from bounds.proofs.trusted.polynomials import MAX_FACTORED, Polynomial, factored, product
 
 MAX_ROOTS = 3
@@ -14,12 +14,12 @@ MAX_ROOTS = 3
 class Elimination(NamedTuple):
     """What is left when two literals are combined so that an unknown cancels, up to its sign."""
 
-    kept: Literal
-    replaced: Literal
+    kept: Sign
+    replaced: Sign
     polynomial: Polynomial
 
 
-def eliminations(literals: Sequence[Literal]) -> Iterator[Elimination]:
+def eliminations(literals: Sequence[Sign]) -> Iterator[Elimination]:
     """Each way to cancel an unknown in which two literals are linear, the rarest unknown first."""
     uses = Counter(name for p, _ in literals for name in p.names)
     found = []
@@ -36,13 +36,13 @@ def eliminations(literals: Sequence[Literal]) -> Iterator[Elimination]:
             yield Elimination(kept, replaced, _without_signed_factors(rest, literals))
 
 
-def _without_signed_factors(p: Polynomial, literals: Sequence[Literal]) -> Polynomial:
+def _without_signed_factors(p: Polynomial, literals: Sequence[Sign]) -> Polynomial:
     signed = {q * sign for q, relation in literals if relation == ">" for sign in (1, -1)}
     rest = product(factor for factor in _factors(p) if factor not in signed)
     return rest if rest.names else p.primitive
 
 
-def likely_roots(literals: Sequence[Literal]) -> list[Polynomial]:
+def likely_roots(literals: Sequence[Sign]) -> list[Polynomial]:
     """The polynomials that turn up squared when the squares in the literals are completed."""
     signed = {p * sign for p, _ in literals for sign in (1, -1)}
     linear = (p for p, _ in literals if all(len(monomial) < 2 for monomial in p.terms))

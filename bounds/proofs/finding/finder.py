@@ -6,8 +6,8 @@ from fractions import Fraction
 from random import Random
 
 from bounds.proofs.finding.refutations import Refutations, signs_for
-from bounds.proofs.finding.solver import Answer, Solver, names_in, size_of
-from bounds.proofs.trusted.checker import Clause, Entry, Literal, Question, text_of
+from bounds.proofs.finding.solver import Solution, Solver, names_in, size_of
+from bounds.proofs.trusted.checker import Clause, Entry, Question, Sign, text_of
 from bounds.proofs.trusted.polynomials import Polynomial
 
 # Budgets at effort 1. Work is in z3's units.
@@ -37,7 +37,7 @@ class Finder:
         if refutation:
             yield {"uses": [text_of(clause) for clause in clauses], "refutation": refutation}
 
-    def _answer(self, question: Question) -> Answer:
+    def _answer(self, question: Question) -> Solution:
         """Whether the denial contradicts what is known and the lemmas.
 
         A lemma is added only once a solution breaks it.
@@ -45,7 +45,7 @@ class Finder:
         names = names_in(question.denial)
         near = [*question.denial, *(c for c in question.known if names_in([c]) <= names)]
         if core := self.solver.contradict(near):
-            return Answer(core)
+            return Solution(core)
         clauses = [*question.denial, *question.known]
         for _ in range(math.ceil(LEMMA_ROUNDS * max(1, self.effort))):
             answer = self.solver.solve(clauses, GOAL_WORK if question.is_main else SIDE_WORK)
@@ -56,12 +56,12 @@ class Finder:
             if not (lemmas := next(filter(None, broken), None)):
                 return answer
             clauses += sorted(lemmas, key=size_of)[:LEMMAS_A_ROUND]
-        return Answer()
+        return Solution()
 
 
 def _breaks(solution: Mapping[str, Fraction], clause: Clause) -> bool:
     def holds(p: Polynomial, relation: str) -> bool | None:
         terms = (c * math.prod(solution.get(x, 0) for x in m) for m, c in p.terms.items())
-        return Literal(Polynomial.of(sum(terms)), relation).truth
+        return Sign(Polynomial.of(sum(terms)), relation).truth
 
     return not any(holds(*literal) for literal in clause)

@@ -12,7 +12,7 @@ from sympy import QQ
 from sympy.polys.matrices import DomainMatrix
 
 from bounds.proofs.finding.solver import Solver
-from bounds.proofs.trusted.checker import Literal
+from bounds.proofs.trusted.checker import Sign
 from bounds.proofs.trusted.polynomials import Monomial, Polynomial, Rational
 
 MAX_FACTORS = 10
@@ -22,7 +22,7 @@ LARGE = 10**8
 POSITIVE: Monomial = ("",)
 """A row of the program that counts the strictly positive products."""
 
-Vector = dict[Monomial, Any]
+Coefficients = dict[Monomial, Any]
 
 
 class Product(NamedTuple):
@@ -31,7 +31,7 @@ class Product(NamedTuple):
     names: Monomial = ()
 
 
-def layers(literals: Sequence[Literal], slack: int, most_terms: float) -> Iterator[list[Product]]:
+def layers(literals: Sequence[Sign], slack: int, most_terms: float) -> Iterator[list[Product]]:
     """All products of at most one inequality, then of two, and so on.
 
     No unknown gets a power more than `slack` above its highest in the literals.
@@ -61,7 +61,7 @@ def layers(literals: Sequence[Literal], slack: int, most_terms: float) -> Iterat
 
 
 def zero_sum(
-    literals: Sequence[Literal], products: Sequence[Product], solver: Solver
+    literals: Sequence[Sign], products: Sequence[Product], solver: Solver
 ) -> list[tuple[int, Product]] | None:
     """Whole weights for some of the products, and for multiples of equations, that give 0."""
     columns = [*products, *_multiples_of_equations(literals, products)]
@@ -79,9 +79,7 @@ def zero_sum(
     return [(int(weight * scale), columns[j]) for j, weight in weights.items() if weight]
 
 
-def _multiples_of_equations(
-    literals: Sequence[Literal], products: Sequence[Product]
-) -> list[Product]:
+def _multiples_of_equations(literals: Sequence[Sign], products: Sequence[Product]) -> list[Product]:
     """Each equation, times the monomials that let one of its terms cancel another product's."""
     equations = {i: p for i, (p, relation) in enumerate(literals) if relation == "=="}
     multiples = {(i, Monomial()): Product((i,), p) for i, p in equations.items()}
@@ -110,19 +108,21 @@ def _without(monomial: Monomial, divisor: Monomial) -> Monomial | None:
 # up to 1. The first `signed` weights may not be negative.
 
 
-def _by_z3(vectors: Sequence[Vector], signed: int, solver: Solver) -> dict[int, Fraction] | None:
+def _by_z3(
+    vectors: Sequence[Coefficients], signed: int, solver: Solver
+) -> dict[int, Fraction] | None:
     rows: dict[Monomial, list[tuple[Monomial, Rational]]] = {POSITIVE: [((), -1)]}
     for j, vector in enumerate(vectors):
         for monomial, c in vector.items():
             rows.setdefault(monomial, []).append(((str(j),), c))
-    literals = [Literal(Polynomial(terms), "==") for terms in rows.values()]
-    literals += [Literal(Polynomial.of(str(j)), ">=") for j in range(signed)]
+    literals = [Sign(Polynomial(terms), "==") for terms in rows.values()]
+    literals += [Sign(Polynomial.of(str(j)), ">=") for j in range(signed)]
     solution = solver.solve(list(zip(literals)), LINEAR_WORK, tries=1).solution
     return {int(j): weight for j, weight in solution.items()} if solution else None
 
 
 def _by_floats(
-    vectors: Sequence[Vector], signed: int, seconds: float
+    vectors: Sequence[Coefficients], signed: int, seconds: float
 ) -> dict[int, Fraction] | None:
     """The columns are chosen in floats, and their weights are then solved for exactly."""
     rows: dict[Monomial, int] = {POSITIVE: 0}
@@ -146,9 +146,9 @@ def _by_floats(
     return _exactly({j: vectors[j] for j in chosen}) if chosen else None
 
 
-def _exactly(vectors: Mapping[int, Vector]) -> dict[int, Fraction] | None:
+def _exactly(vectors: Mapping[int, Coefficients]) -> dict[int, Fraction] | None:
     places = list(vectors)
-    columns: list[Vector] = [*vectors.values(), {POSITIVE: 1}]
+    columns: list[Coefficients] = [*vectors.values(), {POSITIVE: 1}]
     rows = dict.fromkeys(monomial for column in columns for monomial in column)
     entries = [[QQ(column.get(monomial, 0)) for column in columns] for monomial in rows]
     reduced, pivots = DomainMatrix(entries, (len(rows), len(columns)), QQ).to_sparse().rref()

@@ -7,7 +7,7 @@ from itertools import islice
 from bounds.proofs.finding.cuts import eliminations, likely_roots
 from bounds.proofs.finding.products import layers, zero_sum
 from bounds.proofs.finding.solver import Solver, names_in
-from bounds.proofs.trusted.checker import Clause, Literal, Refutation
+from bounds.proofs.trusted.checker import Clause, Refutation, Sign
 from bounds.proofs.trusted.polynomials import Polynomial
 
 # Budgets at effort 1.
@@ -54,7 +54,7 @@ class Refutations:
         for kept, replaced, p in islice(eliminations([literal for (literal,) in core]), TRIES):
             others = [clause for clause in core if clause != (replaced,)]
             signs = [c for c in others if names_in([c]) <= p.names and c != (kept,)]
-            for derived in (Literal(q, r) for r in (">", ">=") for q in (p, -p)):
+            for derived in (Sign(q, r) for r in (">", ">=") for q in (p, -p)):
                 premises = [derived.negation, (kept,), (replaced,), *signs]
                 if (derived,) in clauses or self.eliminations <= 0:
                     continue
@@ -80,7 +80,7 @@ class Refutations:
         def case(more: list[Clause]) -> Refutation | None:
             return self._with_squares(more, [*core, more[-1]], roots[1:])
 
-        return _cut(clauses, Literal(roots[0], ">"), case, case)
+        return _cut(clauses, Sign(roots[0], ">"), case, case)
 
     def _sum(
         self, clauses: list[Clause], core: list[Clause], slacks: Sequence[int], most_terms: float
@@ -104,9 +104,7 @@ def signs_for(core: Sequence[Clause], clauses: Sequence[Clause]) -> list[Clause]
     return [clause for clause in limits if clause[0].polynomial.names <= names]
 
 
-def _cut(
-    clauses: list[Clause], literal: Literal, denied: Refuter, held: Refuter
-) -> Refutation | None:
+def _cut(clauses: list[Clause], literal: Sign, denied: Refuter, held: Refuter) -> Refutation | None:
     """A split on whether an inequality holds."""
     if (without := denied([*clauses, literal.negation])) is None:
         return None

@@ -23,7 +23,7 @@ class OutOfTime(Exception):
     pass
 
 
-class Answer(NamedTuple):
+class Solution(NamedTuple):
     """Both fields are None if z3 gave up."""
 
     core: list[Clause] | None = None
@@ -45,7 +45,7 @@ class Solver:
             raise OutOfTime
         return min(left, MAX_SECONDS * max(1, self.effort))
 
-    def solve(self, clauses: Sequence[Clause], work: float, tries: int = len(TRIES)) -> Answer:
+    def solve(self, clauses: Sequence[Clause], work: float, tries: int = len(TRIES)) -> Solution:
         """`work` is in z3's units, at effort 1. Each try gets its share of it."""
         named = [f"(assert (! {self.formula(c)} :named c{i}))" for i, c in enumerate(clauses)]
         names = sorted(names_in(clauses))
@@ -57,14 +57,14 @@ class Solver:
             solver.from_string("(set-option :produce-unsat-cores true)" + declared + "".join(named))
             if (answer := solver.check()) == z3.unsat:
                 places = sorted(int(x.decl().name()[1:]) for x in solver.unsat_core())
-                return Answer(core=[clauses[i] for i in places])
+                return Solution(core=[clauses[i] for i in places])
             if answer == z3.sat:
                 model = solver.model()
                 found = {symbol.name(): symbol for symbol in model.decls()}
                 values = {x: found.get(self.symbols[x]) for x in names}
-                return Answer(solution={x: _fraction(model, v) for x, v in values.items()})
+                return Solution(solution={x: _fraction(model, v) for x, v in values.items()})
             self.rng.shuffle(named)
-        return Answer()
+        return Solution()
 
     def contradict(self, clauses: Sequence[Clause]) -> list[Clause] | None:
         """Some of the clauses that contradict each other, if a quick try finds any."""

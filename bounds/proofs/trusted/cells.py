@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from itertools import combinations
 
 from bounds.proofs.trusted.argument import Stuck
-from bounds.proofs.trusted.checker import Clause, Literal
+from bounds.proofs.trusted.checker import Clause, Sign
 from bounds.proofs.trusted.polynomials import Monomial, Polynomial, Quotient
 
 Reasons = frozenset[str]
@@ -59,31 +59,31 @@ class Cell:
         for (p, relation), why in self._signs():
             if all(self._own_part(monomial) in self.sums for monomial in p.terms):
                 total = self._sum(p)
-                yield (Literal(total, "==" if relation == "==" else ">="),), why
+                yield (Sign(total, "==" if relation == "==" else ">="),), why
                 if relation == ">":
-                    yield (Literal(-self.count, ">="), Literal(total, ">")), why
+                    yield (Sign(-self.count, ">="), Sign(total, ">")), why
                 if for_a_member:  # no term is negative, so none is above the sum
-                    yield (Literal(total - p, ">="),), why
-        yield from (((Literal(self.sums[m + m], ">="),), Reasons()) for m in self._squared())
+                    yield (Sign(total - p, ">="),), why
+        yield from (((Sign(self.sums[m + m], ">="),), Reasons()) for m in self._squared())
 
     def _squared(self) -> list[Monomial]:
         """The unknowns, and 1, whose squares have been summed."""
         return [m for m in ((), *zip(sorted(self.own))) if m + m in self.sums]
 
-    def _signs(self) -> Iterator[tuple[Literal, Reasons]]:
+    def _signs(self) -> Iterator[tuple[Sign, Reasons]]:
         """The facts that have one literal, and the products of two of them."""
         units = [(clause[0], why) for clause, why in self.facts.items() if len(clause) == 1]
         yield from units
         if any(len(monomial) > 1 for monomial in self.sums):
             for (a, why), (b, also) in combinations(units, 2):
                 relation = ">" if a.relation == b.relation == ">" else ">="
-                yield Literal(a.polynomial * b.polynomial, relation), why | also
+                yield Sign(a.polynomial * b.polynomial, relation), why | also
 
     def cauchy_schwarz(self) -> Iterator[Clause]:
         for a, b in combinations(self._squared(), 2):
             if (mixed := self.sums.get(a + b)) is not None:
-                yield (Literal(self.sums[a + a] * self.sums[b + b] - mixed * mixed, ">="),)
+                yield (Sign(self.sums[a + a] * self.sums[b + b] - mixed * mixed, ">="),)
 
     def zero_if_empty(self) -> Iterator[Clause]:
         for total in self.sums.values():
-            yield Literal(self.count - 1, ">="), Literal(total, "==")
+            yield Sign(self.count - 1, ">="), Sign(total, "==")

@@ -21,7 +21,7 @@ from typing import Any, NamedTuple
 from bounds.proofs.trusted.polynomials import Polynomial, product
 
 
-class Literal(NamedTuple):
+class Sign(NamedTuple):
     """Says that `polynomial relation 0`, where the relation is >, >= or ==."""
 
     polynomial: Polynomial
@@ -31,8 +31,8 @@ class Literal(NamedTuple):
     def negation(self) -> Clause:
         p = self.polynomial
         if self.relation == "==":
-            return Literal(p, ">"), Literal(-p, ">")
-        return (Literal(-p, ">=" if self.relation == ">" else ">"),)
+            return Sign(p, ">"), Sign(-p, ">")
+        return (Sign(-p, ">=" if self.relation == ">" else ">"),)
 
     @property
     def truth(self) -> bool | None:
@@ -42,7 +42,7 @@ class Literal(NamedTuple):
         return {">": value > 0, ">=": value >= 0, "==": value == 0}[self.relation]
 
 
-Clause = tuple[Literal, ...]
+Clause = tuple[Sign, ...]
 """Says that one of its literals holds. The empty clause is false."""
 Refutation = Mapping[str, Any]
 
@@ -53,7 +53,7 @@ def refutes(refutation: Refutation, clauses: Sequence[Clause]) -> bool:
         return _adds_up_to_zero(refutation["sum"], clauses)
     if "sign" in refutation:
         p = Polynomial((tuple(sorted(names)), int(c)) for c, names in refutation["sign"])
-        split: Clause = Literal(p, ">"), Literal(-p, ">=")
+        split: Clause = Sign(p, ">"), Sign(-p, ">=")
     else:
         split = clauses[refutation["clause"]]
     cases = zip(split, refutation["cases"], strict=True)
@@ -99,12 +99,12 @@ Entry = Mapping[str, Any]
 """One answer: under "uses" the clauses as text, and under "refutation" their refutation."""
 Certificate = dict[str, list[Entry]]
 """The answers for each goal, by its text. A goal may come up in several cases."""
-Source = Callable[[Question], Iterable[Entry]]
+Prover = Callable[[Question], Iterable[Entry]]
 """Proposes answers, from a solver or a saved certificate. It is not trusted."""
 
 
 class Checker:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Prover) -> None:
         self.source = source
         self.certificate: Certificate = {}
         """Every answer that has been accepted."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from bounds.proofs.trusted.cells import Cell, Reasons
-from bounds.proofs.trusted.checker import Checker, Clause, Literal, Question
+from bounds.proofs.trusted.checker import Checker, Clause, Question, Sign
 
 Lemmas = Sequence[dict[Clause, Reasons]]
 
@@ -36,9 +36,9 @@ class Facts:
     def sharpened(self, clause: Clause) -> Clause:
         """The same clause, but a whole number that is above 0 is at least 1."""
         return tuple(
-            Literal(p.primitive - 1, ">=")
+            Sign(p.primitive - 1, ">=")
             if relation == ">" and p.names <= self.wholes
-            else Literal(p, relation)
+            else Sign(p, relation)
             for p, relation in clause
         )
 
@@ -65,7 +65,7 @@ class Facts:
         reasons |= known
         return None if used is None else Reasons().union(*(reasons.get(c, ()) for c in used))
 
-    def learns(self, goal: Literal, cell: Cell | None = None, *, is_main: bool = False) -> bool:
+    def learns(self, goal: Sign, cell: Cell | None = None, *, is_main: bool = False) -> bool:
         """Whether the goal is proved. If so, it is known from now on."""
         why = self.proof_of((goal,), cell, is_main=is_main)
         if why is not None:
@@ -79,7 +79,7 @@ class Facts:
             if not cell.is_single:
                 known += cell.facts_on_sums(for_a_member=cell is member_of)
         if member_of:
-            known += [((Literal(member_of.count - 1, ">="),), Reasons()), *member_of.facts.items()]
+            known += [((Sign(member_of.count - 1, ">="),), Reasons()), *member_of.facts.items()]
         first_reasons: dict[Clause, Reasons] = {}
         for clause, why in known:
             if not any(literal.truth for literal in clause):

@@ -3,18 +3,18 @@
 from fractions import Fraction
 from functools import lru_cache
 
-from bounds.proofs.trusted.checker import Clause, Literal
+from bounds.proofs.trusted.checker import Clause, Sign
 from bounds.proofs.trusted.polynomials import Quotient, product
 
 LOGARITHM_LEMMAS = ("the monotonicity of ln", "ln(r) <= r - 1", "second-order bounds on ln")
 
 
-def positive(x: Quotient) -> Literal:
-    return Literal(x.top.primitive, ">")
+def positive(x: Quotient) -> Sign:
+    return Sign(x.top.primitive, ">")
 
 
-def not_negative(x: Quotient) -> Literal:
-    return Literal(x.top.primitive, ">=")
+def not_negative(x: Quotient) -> Sign:
+    return Sign(x.top.primitive, ">=")
 
 
 @lru_cache(maxsize=4096)
@@ -31,11 +31,11 @@ def on_a_logarithm(r: Quotient, log: Quotient) -> tuple[list[Clause], ...]:
     return signs, tangents, curves
 
 
-def chord(power: Quotient, base: Quotient, exponent: Quotient) -> Literal:
+def chord(power: Quotient, base: Quotient, exponent: Quotient) -> Sign:
     """For power = base^exponent with the exponent in [0, 1]: it lies under its chord."""
     return not_negative((base - 1) * exponent + 1 - power)
 
 
-def hoeffding(q: Quotient, s: Quotient, log: Quotient) -> Literal:
+def hoeffding(q: Quotient, s: Quotient, log: Quotient) -> Sign:
     """For q in [0, 1] and log <= ln(1 - q + q exp(s)): Hoeffding's lemma."""
     return not_negative(q * s + s * s * Fraction(1, 8) - log)

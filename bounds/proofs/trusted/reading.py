@@ -11,7 +11,7 @@ from bounds.formulas.relations import Link
 from bounds.formulas.syntax import Node
 from bounds.proofs.trusted.argument import Stuck, is_pointwise
 from bounds.proofs.trusted.cells import Cell, Reasons
-from bounds.proofs.trusted.checker import Checker, Clause, Literal
+from bounds.proofs.trusted.checker import Checker, Clause, Sign
 from bounds.proofs.trusted.lemmas import not_negative, positive
 from bounds.proofs.trusted.polynomials import Quotient
 from bounds.proofs.trusted.terms import ONE, ZERO, Terms
@@ -181,7 +181,7 @@ class Reader(Terms):
 def compared(a: Quotient, relation: str, b: Quotient) -> Clause:
     gap = b - a if "<" in relation else a - b
     if relation in ("==", "!="):
-        equation = Literal(gap.top.primitive, "==")
+        equation = Sign(gap.top.primitive, "==")
         return (equation,) if relation == "==" else equation.negation
     return (not_negative(gap) if "=" in relation else positive(gap),)
 

@@ -14,7 +14,7 @@ from bounds.formulas.relations import Link, links
 from bounds.formulas.syntax import Node
 from bounds.proofs.trusted.argument import Argument, Play, Stuck
 from bounds.proofs.trusted.cells import Cell, Reasons
-from bounds.proofs.trusted.checker import Certificate, Checker, Literal, Source
+from bounds.proofs.trusted.checker import Certificate, Checker, Prover, Sign
 from bounds.proofs.trusted.lemmas import not_negative
 from bounds.proofs.trusted.logarithms import (
     add_hoeffding,
@@ -52,7 +52,7 @@ class Attempt:
     why: str = ""
 
 
-def attempt(argument: Argument, source: Source) -> Attempt:
+def attempt(argument: Argument, source: Prover) -> Attempt:
     """Go through the steps, up to the first that is not proved."""
     steps = (
         _Induction(argument, source, argument.play) if argument.play else _Steps(argument, source)
@@ -64,7 +64,7 @@ def attempt(argument: Argument, source: Source) -> Attempt:
     return steps.attempt
 
 
-def contradiction(argument: Argument, source: Source) -> Certificate | None:
+def contradiction(argument: Argument, source: Prover) -> Certificate | None:
     """A certificate that no parameters meet the conditions; None if none is found."""
     steps = _Steps(argument, source)
     with suppress(Stuck):
@@ -78,7 +78,7 @@ def contradiction(argument: Argument, source: Source) -> Certificate | None:
 class _Steps:
     """The steps of a claim on formulas alone."""
 
-    def __init__(self, argument: Argument, source: Source) -> None:
+    def __init__(self, argument: Argument, source: Prover) -> None:
         self.argument, self.checker = argument, Checker(source)
         self.attempt, self.step = Attempt(self.checker.certificate), Step("arguments")
 
@@ -109,7 +109,7 @@ class _Steps:
 
 
 class _Induction(_Steps):
-    def __init__(self, argument: Argument, source: Source, play: Play) -> None:
+    def __init__(self, argument: Argument, source: Prover, play: Play) -> None:
         super().__init__(argument, source)
         self.rule, self.promises, self.invariants = play.rule, play.promises, play.invariants
 
@@ -176,8 +176,8 @@ class _Induction(_Steps):
         facts.cells += reader.cells
         for cell in reader.cells:
             facts.wholes.update(cell.count.names)
-            facts.add((Literal(cell.count, ">="),))
-            facts.add((_is_empty(cell), Literal(cell.count - 1, ">=")))
+            facts.add((Sign(cell.count, ">="),))
+            facts.add((_is_empty(cell), Sign(cell.count - 1, ">=")))
         facts.add(compared(total, "==", reader.value(self.promises.coordinates, parameters)))
         return reader, parameters
 
@@ -274,8 +274,8 @@ def _bits(is_a_bit: bool) -> Sequence[int | None]:
     return (0, 1) if is_a_bit else (None,)
 
 
-def _is_empty(cell: Cell) -> Literal:
-    return Literal(-cell.count, ">=")
+def _is_empty(cell: Cell) -> Sign:
+    return Sign(-cell.count, ">=")
 
 
 def _of(reader: Reader, name: str) -> Values:

@@ -14,7 +14,7 @@ from bounds.exact import arithmetic
 from bounds.exact.reals import Number
 from bounds.proofs.trusted.argument import Stuck
 from bounds.proofs.trusted.cells import Cell, Reasons
-from bounds.proofs.trusted.checker import Checker, Literal
+from bounds.proofs.trusted.checker import Checker, Sign
 from bounds.proofs.trusted.facts import Facts, Lemmas
 from bounds.proofs.trusted.lemmas import (
     LOGARITHM_LEMMAS,
@@ -31,7 +31,7 @@ MAX_LOGARITHMS = 40
 ZERO, ONE = Quotient(0), Quotient(1)
 
 
-class Ratio(NamedTuple):
+class Positive(NamedTuple):
     """A positive value, and its logarithm."""
 
     value: Quotient
@@ -46,7 +46,7 @@ class Terms:
         """Each positive value whose logarithm has been met, and that logarithm."""
         self.log_of: dict[str, Polynomial] = {}
         """For each unknown that is a logarithm, the positive factor that it is taken of."""
-        self.ratios: list[Ratio] = []
+        self.ratios: list[Positive] = []
         """The values on which to try the lemmas first. None of them speaks of a coordinate."""
         self.powers: set[str] = set()
         """The unknowns that are exponentials."""
@@ -83,9 +83,9 @@ class Terms:
         return number * math.prod(signs), [f * s for f, s in zip(factors, signs, strict=True)]
 
     def _sign(self, factor: Polynomial) -> int:
-        is_negative = (Literal(-factor, ">"),) in self.facts.shared
+        is_negative = (Sign(-factor, ">"),) in self.facts.shared
         for sign in (-1,) if is_negative else (1, -1):
-            if self.facts.learns(Literal(factor * sign, ">")):
+            if self.facts.learns(Sign(factor * sign, ">")):
                 return sign
         raise Stuck(f"it needs the sign of {factor}, which may be 0 for all that is known")
 
@@ -141,7 +141,7 @@ class Terms:
         root = base = Quotient(factor)
         if (degree := exponent.denominator) > 1:
             root = self._positive(f"root{degree}", base, self.ln(base) * Fraction(1, degree))
-            self.facts.add((Literal((self.whole_power(root, degree) - base).top, "=="),))
+            self.facts.add((Sign((self.whole_power(root, degree) - base).top, "=="),))
         return self.whole_power(root, exponent.numerator)
 
     def _exp_of_a_part(self, x: Quotient) -> Quotient:
@@ -202,7 +202,7 @@ class Terms:
         except Stuck:  # x may be 0
             root = self._unknown("sqrt", x)
         self.facts.add((not_negative(root),))
-        self.facts.add((Literal((root * root - x).top, "=="),))
+        self.facts.add((Sign((root * root - x).top, "=="),))
         return root
 
     def greatest(self, values: Iterable[Quotient]) -> Quotient:

@@ -10,7 +10,7 @@ from scipy.stats import binom
 
 from adversaries import Bandit, StochasticBandit
 from adversaries.core.moves import Round
-from adversaries.draws.match import Table
+from adversaries.draws.match import FixedMoves
 from adversaries.draws.plays import limits_of_the_mean
 from adversaries.own_games import as_game
 from learners import UCB, Exp3
@@ -43,7 +43,7 @@ def test_the_calculation_and_the_plays_agree_with_a_plain_recursion(cases):
         rows = [tuple(rng.choice([0.0, 1.0, rng.random()]) for _ in range(n)) for _ in range(5)]
         rows = rows[:1] * 5 if is_stochastic else rows
         match = seated(learner, (StochasticBandit if is_stochastic else Bandit)(n, 5))
-        outcome = match.play(match.start(), Table(tuple(Round(None, row) for row in rows)))
+        outcome = match.play(match.start(), FixedMoves(tuple(Round(None, row) for row in rows)))
         low, value, high = match.measure(outcome, "loss")[:3]
         truth = expected_loss(learner, learner.start(), rows, is_stochastic)
         assert low <= truth <= high <= value + 1e-7
@@ -110,7 +110,7 @@ def test_a_tree_of_nearly_200000_nodes_is_calculated():
     match = seated(Exp3(2, F(1, 10)), as_game(game))
     rows = match.rules.moves(match.rules.start()).all()
     moves = tuple(rows[t % 2] for t in range(17))
-    assert not match.measure(match.play(match.start(), Table(moves)), "regret").sampled
+    assert not match.measure(match.play(match.start(), FixedMoves(moves)), "regret").sampled
 
 
 def test_the_race_finds_means_that_trap_a_greedy_learner():

@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from adversaries import Experts, Minimax, Online, ShiftingExperts, opt, rldim, ropt
-from adversaries.minimax.boards import Board, TooLarge, board_of
+from adversaries.minimax.boards import Board, GameTooLarge, board_of
 from adversaries.minimax.forcing import Forcing, ForcingOnExperts
 from adversaries.minimax.recursion import Recursion
 from learners import AllFunctions, Intervals, Monomials, Parities, Singletons, Thresholds, ldim
@@ -178,7 +178,7 @@ def test_other_games_are_not_taken_for_experts():
 )
 def test_every_solver_stops_when_its_work_is_spent(function, game, monkeypatch):
     monkeypatch.setattr("adversaries.minimax.boards.MAX_WORK", 10_000)
-    with pytest.raises(TooLarge):
+    with pytest.raises(GameTooLarge):
         function(game)
 
 
@@ -222,7 +222,7 @@ def test_spent_work_leaves_an_enclosure_of_the_value(game, monkeypatch):
         monkeypatch.setattr("adversaries.minimax.boards.MAX_WORK", work)
         try:
             assert opt(game) == value
-        except TooLarge as refusal:
+        except GameTooLarge as refusal:
             (ends,) = re.findall(r"at least (\d+) and at most (\d+)", str(refusal))
             enclosures.append(tuple(map(int, ends)))
     assert all(least <= value <= most for least, most in enclosures)

@@ -39,7 +39,7 @@ from learners import (
     RivestSchapire,
     TightestBox,
 )
-from learners.concepts.domains import Cube, Words
+from learners.concepts.domains import UnitCube, Words
 from learners.concepts.expressions import Expression
 from learners.concepts.generated import literal_sets
 from tests.helpers import worst_found
@@ -125,7 +125,7 @@ def test_strangers_are_refused(C, name):
         C.find(name)
 
 
-@pytest.mark.parametrize("domain", [Words(1, 4), Words(3, 3), Cube(2)], ids=repr)
+@pytest.mark.parametrize("domain", [Words(1, 4), Words(3, 3), UnitCube(2)], ids=repr)
 @given(st.data())
 def test_domains_are_numbered(domain, data):
     index = data.draw(st.integers(0, domain.size - 1))

@@ -7,12 +7,12 @@ import json
 import pytest
 from openpyxl import Workbook
 
-from verify.tree_study.reading import Reading, Source
+from verify.tree_study.reading import Reading, TrainingFile
 
 
 @pytest.fixture
 def source(write):
-    return lambda text, **options: Source(write("train.csv", text), Reading(**options))
+    return lambda text, **options: TrainingFile(write("train.csv", text), Reading(**options))
 
 
 @pytest.fixture
