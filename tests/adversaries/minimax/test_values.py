@@ -2,7 +2,6 @@
 
 import math
 import re
-import time
 from fractions import Fraction
 from functools import cache
 from itertools import product
@@ -12,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from adversaries import Experts, Minimax, Online, ShiftingExperts, opt, rldim, ropt
-from adversaries.minimax.boards import Board, GameTooLarge, board_of
+from adversaries.minimax.boards import MAX_WORK, Board, GameTooLarge, board_of
 from adversaries.minimax.forcing import Forcing, ForcingOnExperts
 from adversaries.minimax.recursion import Recursion
 from learners import AllFunctions, Intervals, Monomials, Parities, Singletons, Thresholds, ldim
@@ -154,11 +153,10 @@ def test_minimax_predicts_1_on_a_tie_and_outside_its_game():
         ("opt(Thresholds(3))", "is not a game"),
     ],
 )
-def test_a_game_that_is_plainly_too_large_is_refused_at_once(call, cause):
-    began = time.process_time()
+def test_a_game_that_is_plainly_too_large_is_refused_at_once(call, cause, monkeypatch):
+    monkeypatch.setattr(Board, "charge", lambda board, work: pytest.fail("solving began"))
     with pytest.raises(BadInput, match=cause):
         result_of(f"{call} <= 1")
-    assert time.process_time() - began < 3
 
 
 def test_other_games_are_not_taken_for_experts():
@@ -229,8 +227,8 @@ def test_spent_work_leaves_an_enclosure_of_the_value(game, monkeypatch):
     assert enclosures[-1][0] > 0
 
 
-def test_a_search_is_charged_for_the_solving_that_minimax_does():
-    game = "Online(Thresholds(2000))"
-    keys = {"learner": f"Minimax({game})", "against": game, "effort": 0.1}
-    result = result_of("mistakes <= 10", timeout=30, **keys)
-    assert result.verdict == "unrefuted" and result.seconds < 10
+def test_a_search_is_charged_for_the_solving_that_minimax_does(monkeypatch):
+    game, charges = "Online(Thresholds(2000))", []
+    monkeypatch.setattr(Board, "charge", lambda board, work: charges.append(work))
+    result = judged_here("mistakes <= 10", learner=f"Minimax({game})", against=game, effort=0.1)
+    assert result.verdict == "unrefuted" and 0 < sum(charges) < MAX_WORK
