@@ -91,8 +91,6 @@ class Learner:
     """What every report on this learner should mention."""
     is_foreign = False
     """True if the learner runs users' or third-party code."""
-    may_draw = False
-    """True if its actions repeat, but may be those of one seed."""
 
     def require_domain(self, domain: Space | None, of: object) -> None:
         if self.domain and domain and not self.domain.includes(domain):
@@ -110,6 +108,11 @@ class Learner:
     def doubt(self) -> str | None:
         """The reason why a newly made user's learner differs from the first one, or None."""
         return None
+
+    @property
+    def may_draw(self) -> bool:
+        """Whether its runs repeat perhaps only because it draws from a fixed seed."""
+        return False
 
     def branched(self, how: Branching) -> Any:
         """This learner, with any user's online learner in it set to branch in this way."""

@@ -6,6 +6,7 @@ import random
 from fractions import Fraction
 
 import numpy as np
+from numpy.random import default_rng as make_noise
 
 
 class Listed:
@@ -244,6 +245,48 @@ def perturbed_by_its_maker():
     learner = Leader(2)
     learner.totals = _noise()
     return learner
+
+
+class PerturbedUnderAnotherName(Leader):
+    def __init__(self):
+        self.totals = list(-4 * make_noise(0).gumbel(size=2))
+
+
+class PerturbedByALibrary(Leader):
+    def __init__(self):
+        from scipy.stats import gumbel_r
+
+        self.totals = list(-4 * gumbel_r.rvs(size=2, random_state=0))
+
+
+class PerturbedLate(Leader):
+    """It draws only after more rounds than a trial has."""
+
+    played = 0
+
+    def __init__(self):
+        super().__init__(2)
+
+    def update(self, losses):
+        super().update(losses)
+        self.played += 1
+        if self.played == 100:
+            self.totals = list(np.add(self.totals, make_noise(0).gumbel(size=2)))
+
+
+class LeaderOnArrays(Leader):
+    """It draws nothing, and calls into libraries."""
+
+    def __init__(self):
+        self.totals = np.zeros(2)
+
+    def act(self):
+        from scipy.special import softmax
+
+        return softmax(-1e6 * self.totals)
+
+    def update(self, losses):
+        self.totals = np.einsum("ij->j", np.stack([self.totals, losses]))
 
 
 class Unnormalised:

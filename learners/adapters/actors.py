@@ -12,9 +12,10 @@ import numpy as np
 
 from learners.actors import Actor, ActorSetup, OneArm, unsealed
 from learners.adapters.dialects import Dialect, call
+from learners.adapters.fixed_seeds import may_use_a_seed
 from learners.adapters.online import Foreign, Subject
 from learners.adapters.recipe import Recipe, Recreated
-from learners.adapters.surroundings import Surroundings, mentions_chance
+from learners.adapters.surroundings import Surroundings
 from learners.adapters.trial import tried_out
 from learners.arguments import require_unaltered
 from learners.concepts.instances import converted, is_coarse
@@ -80,6 +81,8 @@ class ForeignActor(Recreated, Actor):
         if chosen.keys() - {"predict", "update", "inputs"}:
             raise ValueError("`labels` and `distribution` have no meaning in a game of regret")
         self.chosen, self.key, self.quantities = chosen, key, quantities
+        self._repeats_in: ActorSetup | None = None
+        """The bandit game in which the learner's plays repeated, if they did."""
 
     @cached_property
     def _made(self) -> Any:
@@ -90,9 +93,14 @@ class ForeignActor(Recreated, Actor):
             raise LearnerFault(str(misfit)) from None
         return made
 
-    @cached_property
-    def _mentions_chance(self) -> bool:
-        return mentions_chance(self._made, self.recipe.maker)
+    @property
+    def may_draw(self) -> bool:
+        return self._repeats_in is not None and self._may_use_a_seed(self._repeats_in)
+
+    def _may_use_a_seed(self, terms: ActorSetup) -> bool:
+        subject = Subject(self.recipe, self.dialect(terms))
+        trial = partial(_actions, terms, subject, TRIALS - 1)
+        return self.recipe.takes_a_seed or may_use_a_seed(self.recipe, trial)
 
     def dialect(self, terms: ActorSetup) -> Acts:
         arms, is_rivers = terms.arms, hasattr(self._made, "pull") and not hasattr(self._made, "act")
@@ -111,9 +119,8 @@ class ForeignActor(Recreated, Actor):
         if terms.arms is not None and self._draws(terms):
             return None
         runs = [terms.trial(Foreign(subject), seed) for seed in range(TRIALS)]
-        steps = tried_out(subject, list(filter(None, runs)))
-        steps.may_draw = self.recipe.takes_a_seed or self._mentions_chance
-        return steps
+        subject = replace(subject, may_draw=partial(self._may_use_a_seed, terms))
+        return tried_out(subject, list(filter(None, runs)))
 
     def _draws(self, terms: ActorSetup) -> bool:
         """Whether a bandit learner draws for itself. Raises if its plays are not independent."""
@@ -129,7 +136,7 @@ class ForeignActor(Recreated, Actor):
             plays = [_actions(terms, subject, seed % TRIALS) for seed in range(2 * TRIALS)]
             repeats = plays[:TRIALS] == plays[TRIALS:]
             is_unsteady = bool(draws.cause) or not repeats
-        self.may_draw = repeats and not self.recipe.takes_a_seed and self._mentions_chance
+        self._repeats_in = terms if repeats and not self.recipe.takes_a_seed else None
         subject.make.fresh()
         if is_unsteady and (leak := but_generators.left_changed()):
             raise LearnerFault(f"its plays differ, and may not be independent, since {leak}")

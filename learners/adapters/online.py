@@ -41,6 +41,7 @@ class Subject:
     surroundings: Surroundings | None = None
     vote: WeightedVote | None = None
     remarks: tuple[str, ...] = ()
+    may_draw: Callable[[], bool] = lambda: False
 
 
 @dataclass(slots=True, unsafe_hash=True)
@@ -79,6 +80,10 @@ class Foreign(Predictor[ObjectState]):
         if how is Branching.TABLED:
             return Tabled(self.subject, REPLAYED_ROUNDS)
         return Foreign(self.subject, -1 if how is Branching.COPIED else math.inf)
+
+    @property
+    def may_draw(self) -> bool:
+        return self.subject.may_draw()
 
     def weighted_vote(self) -> WeightedVote | None:
         return self.subject.vote

@@ -2,7 +2,7 @@
 
 import importlib
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from types import SimpleNamespace
 from typing import Any
 
@@ -97,7 +97,8 @@ class Optimiser(ForeignActor):
     def for_one_play(self, terms: ActorSetup, seed: int) -> Predictor[Any]:
         is_optax = self.recipe.maker is OnOptax
         recipe = Recipe(lambda: self._compiled()) if is_optax else self.recipe
-        return Foreign(Subject(recipe, self.dialect(terms)))
+        may_draw = partial(self._may_use_a_seed, terms)
+        return Foreign(Subject(recipe, self.dialect(terms), may_draw=may_draw))
 
     @cached_property
     def _compiled(self) -> Recipe:

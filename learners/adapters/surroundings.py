@@ -1,7 +1,6 @@
 """State that a learner keeps outside its object, where no fingerprint of the object shows it."""
 
 import inspect
-import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from types import CodeType
@@ -9,7 +8,6 @@ from typing import Any
 
 from learners.safety.guard import probed
 from learners.safety.ownership import is_users_code
-from learners.safety.randomness import holds_a_generator
 from learners.safety.snapshots import freeze, is_inner_function
 
 
@@ -71,15 +69,6 @@ class Surroundings:
         yield from _globals_named_in(code)
 
 
-def mentions_chance(learner: Any, maker: Any) -> bool:
-    """Whether the learner holds a random generator, or its own code names a way to get one."""
-    # The class comes first, so that it is seen even if the object cannot be pickled.
-    functions = Surroundings((type(learner), maker, learner)).functions
-    codes = (code for function in functions for code in _with_inner(function.__code__))
-    names = " ".join(name for code in codes for name in code.co_names).lower()
-    return bool(re.search("rand|rng|seed", names)) or holds_a_generator(learner)
-
-
 def _globals_named_in(function: Any) -> Iterator[tuple[str, Any]]:
     """The globals that the function names, in its own module and in other modules of the user's."""
     names, scopes = sorted(_names(function.__code__)), [function.__globals__]
@@ -91,15 +80,15 @@ def _globals_named_in(function: Any) -> Iterator[tuple[str, Any]]:
                 scopes.append(vars(value))
 
 
-def _with_inner(code: CodeType) -> Iterator[CodeType]:
+def with_inner_code(code: CodeType) -> Iterator[CodeType]:
     """The code, and that of the functions and comprehensions inside it."""
     yield code
     for inner in filter(inspect.iscode, code.co_consts):
-        yield from _with_inner(inner)
+        yield from with_inner_code(inner)
 
 
 def _names(code: CodeType) -> set[str]:
-    parts = (x for inner in _with_inner(code) for x in (*inner.co_names, *inner.co_consts))
+    parts = (x for inner in with_inner_code(code) for x in (*inner.co_names, *inner.co_consts))
     return {x for x in parts if isinstance(x, str)}
 
 

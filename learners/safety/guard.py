@@ -1,7 +1,6 @@
 """Calling users' code, so that any failure becomes a fault with the rounds that led to it."""
 
 import math
-import os
 import traceback
 from collections.abc import Callable, Sequence
 from fractions import Fraction
@@ -13,10 +12,9 @@ import numpy as np
 from learners.arguments import within
 from learners.protocols import Past
 from learners.safety.faults import Crash, Hang, LearnerFault, Stop, fault
-from learners.safety.ownership import OURS
+from learners.safety.ownership import is_our_file
 
 T = TypeVar("T")
-_NOT_THEIRS = (*(f"{package}{os.sep}" for package in OURS), "<frozen importlib")
 
 
 class Interruption(BaseException):
@@ -125,7 +123,7 @@ def _their_frames(problem: BaseException) -> str:
     frames = traceback.extract_tb(problem.__traceback__)
     if isinstance(problem, Interruption):
         frames.pop()  # the watchdog's own
-    theirs = [frame for frame in frames if not frame.filename.startswith(_NOT_THEIRS)]
+    theirs = [frame for frame in frames if not is_our_file(frame.filename)]
     return "".join(traceback.format_list(theirs))
 
 

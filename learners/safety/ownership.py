@@ -10,12 +10,18 @@ from typing import Any
 LIBRARIES = [Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib")]
 OURS = [Path(__file__).parents[2] / p for p in ("bounds", "learners", "adversaries", "verify")]
 _NOT_USERS = tuple({f"{form}{os.sep}" for p in (*LIBRARIES, *OURS) for form in (p, p.resolve())})
+_OUR_PREFIXES = (*(f"{package}{os.sep}" for package in OURS), "<frozen importlib")
 
 
 def is_users_file(path: Path | str) -> bool:
     text = f"{path}{os.sep}"
     is_installed = "site-packages" in text or "dist-packages" in text
     return not (is_installed or text.startswith((*_NOT_USERS, "<frozen")))
+
+
+def is_our_file(path: str) -> bool:
+    """Whether it is a file of this project, or of Python's machinery for imports."""
+    return path.startswith(_OUR_PREFIXES)
 
 
 def is_users_code(thing: Any) -> bool:

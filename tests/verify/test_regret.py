@@ -21,6 +21,7 @@ from adversaries.core.moves import IllegalMove, Round, Run
 from adversaries.core.referee import referee
 from bounds.exact.reals import to_float
 from learners import OGD, AdaGrad, Adam, Ball, Cube, Simplex
+from learners.protocols import Branching
 from tests import regret_code as code
 from tests.helpers import judged_here, result_of
 from verify import BadInput
@@ -202,18 +203,32 @@ def test_a_learner_that_draws_from_a_shared_generator_is_not_verified(claim, gam
 def test_one_seeds_draws_refute_no_theorem():
     keys = {"theorem": "eg", "let": {"eta": 0.25}, "against": "LossVectors(2, 20)", "effort": 0.02}
     assert judged_here(learner=code.Perturbed, **keys).is_in_doubt
-    assert judged_here(learner=lambda: code.Leader(2), **keys).verdict == "refuted"
+    for learner in (lambda: code.Leader(2), code.LeaderOnArrays):
+        assert judged_here(learner=learner, **keys).verdict == "refuted"
     keys |= {"theorem": "exp3", "let": {"eta": 0.2}, "against": "Bandit(2, 40)"}
     for learner in ("Coin(seed=1)", "ReseededCoin()"):
         assert result_of(learner=f"tests.regret_code:{learner}", **keys).is_in_doubt
 
 
 @pytest.mark.parametrize(
-    "learner", [code.PerturbedOneByOne, code.PerturbedByAHelper, code.perturbed_by_its_maker]
+    "learner",
+    [
+        code.PerturbedOneByOne,
+        code.PerturbedByAHelper,
+        code.perturbed_by_its_maker,
+        code.PerturbedUnderAnotherName,
+        code.PerturbedByALibrary,
+        code.PerturbedLate,
+    ],
 )
 def test_a_seeded_draw_is_noticed_wherever_the_learners_code_makes_it(learner):
     keys = {"theorem": "eg", "let": {"eta": 0.25}, "against": "LossVectors(2, 20)", "effort": 0.02}
     assert judged_here(learner=learner, **keys).is_in_doubt
+
+
+def test_a_seed_is_still_noticed_after_a_search_has_started_over_without_short_cuts():
+    match = seated(code.Perturbed, LossVectors(2, 20))
+    assert match.branched(Branching.PLAIN).learner.may_draw
 
 
 @pytest.mark.parametrize("learner", [code.NeedsASeed, "tests.regret_code:NeedsASeed()"])
@@ -328,6 +343,22 @@ def test_an_optimiser_plays_as_the_built_in_does(name, optimiser, built_in, shel
     )
     shell("report", "r.json", "--out", "test_found.py")
     assert "E       assert" in failed_tests(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("name", "optimiser", "verdict"),
+    [
+        ("torch", "torch.optim:SGD, lr=0.001", "refuted"),
+        ("torch", "torch.optim:Adam, lr=0.001", "refuted"),
+        ("optax", "optax:adam, learning_rate=0.001", "refuted"),
+        ("optax", "optax:noisy_sgd, learning_rate=0.001, key=0", "skipped"),
+    ],
+)
+def test_a_seeded_optimiser_refutes_no_theorem(name, optimiser, verdict):
+    if not (find_spec(name) or os.environ.get("CI")):
+        pytest.skip(f"{name} is not installed")
+    keys = {"theorem": "ogd", "let": {"eta": 0.25}, "against": DISC.format(16), "effort": 0.01}
+    assert result_of(learner=f"Optimiser(Ball(2, 1), {optimiser})", **keys).verdict == verdict
 
 
 def test_rivers_bandit_is_sampled_unless_its_seed_is_known():
