@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from learners.arguments import Declared
-from learners.protocols import Branching, Examples, Learner
+from learners.protocols import Branching, Examples, Learner, Predictor, ShortCuts, State
 from learners.safety.faults import LearnerFault
 
 
@@ -38,3 +38,15 @@ class Wrapper(Declared, Learner, ABC):
 
     def doubt(self) -> str | None:
         return next(filter(None, (member.doubt() for member in self.members)), None)
+
+
+class OnlineWrapper(Wrapper, Predictor[State]):
+    """An online learner that shows every round to each of the online learners that it holds."""
+
+    def __init__(self, members: Sequence[Any], **arguments: Any) -> None:
+        super().__init__(members, **arguments)
+        self.cost = 1 + 1.5 * sum(member.cost for member in members)
+        self.branches_by_replay = any(getattr(m, "branches_by_replay", 0) for m in members)
+
+    def short_cuts(self) -> Sequence[ShortCuts]:
+        return [taken for member in self.members for taken in member.short_cuts()]

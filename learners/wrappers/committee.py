@@ -9,8 +9,7 @@ from learners.adapters.adapter import as_classifier
 from learners.arguments import Ratio
 from learners.online.weighted_majority import WeightedMajority
 from learners.online.weights import Weights
-from learners.protocols import Predictor, ShortCuts
-from learners.wrappers.base import Wrapper
+from learners.wrappers.base import OnlineWrapper
 
 
 class Committee(NamedTuple):
@@ -18,7 +17,7 @@ class Committee(NamedTuple):
     states: tuple[Any, ...]
 
 
-class WeightedMajorityOver(Wrapper, Predictor[Committee]):
+class WeightedMajorityOver(OnlineWrapper[Committee]):
     """Weighted Majority whose experts are online learners of labels, each shown every round."""
 
     def __init__(self, learners: Sequence[Any], beta: Ratio, update: str = "always") -> None:
@@ -32,8 +31,6 @@ class WeightedMajorityOver(Wrapper, Predictor[Committee]):
         if domains and not shared:
             raise ValueError(f"the learners take {' and '.join(dict.fromkeys(map(str, domains)))}")
         self.domain = shared[0] if shared else None
-        self.cost = 1 + 1.5 * sum(member.cost for member in self.members)
-        self.branches_by_replay = any(getattr(m, "branches_by_replay", 0) for m in self.members)
 
     def around(self, *members: Any) -> WeightedMajorityOver:
         return WeightedMajorityOver(members, self.vote.beta, self.arguments["update"])
@@ -41,9 +38,6 @@ class WeightedMajorityOver(Wrapper, Predictor[Committee]):
     def fingerprint(self, committee: Committee) -> object:
         pairs = zip(self.members, committee.states, strict=True)
         return committee.weights, *[member.fingerprint(state) for member, state in pairs]
-
-    def short_cuts(self) -> Sequence[ShortCuts]:
-        return [taken for member in self.members for taken in member.short_cuts()]
 
     def start(self) -> Committee:
         return Committee(self.vote.start(), tuple(member.start() for member in self.members))

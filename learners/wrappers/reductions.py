@@ -120,7 +120,7 @@ class BySampling(_Reduction, Fitter):
         self.cost = 20 * self.cost
 
     def with_membership(self, target: Concept) -> BySampling:
-        fitter = BySampling(self.inner, self.eps, self.delta)
+        fitter = self.around(self.inner)
         fitter.member = target
         return fitter
 

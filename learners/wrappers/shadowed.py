@@ -10,9 +10,9 @@ from functools import partial
 from typing import Any, TypeVar
 
 from learners.adapters.adapter import in_role
-from learners.protocols import Examples, Predictor, ShortCuts
+from learners.protocols import Examples, Predictor
 from learners.safety.faults import LearnerFault, described
-from learners.wrappers.base import Wrapper
+from learners.wrappers.base import OnlineWrapper
 
 T = TypeVar("T")
 
@@ -28,7 +28,7 @@ class Pair:
     """Like a game's count it is no part of the state, so that a search can finish."""
 
 
-class Shadowed(Wrapper, Predictor[Pair]):
+class Shadowed(OnlineWrapper[Pair]):
     """Plays as the learner does, and counts the rounds in which the reference disagrees."""
 
     counts = ("disagreements",)
@@ -37,8 +37,6 @@ class Shadowed(Wrapper, Predictor[Pair]):
         self.learner, self.reference = (in_role(x, Predictor) for x in (learner, reference))
         super().__init__([self.learner, self.reference], learner=learner)
         self.quantities = (*self.learner.quantities, *self.counts)
-        self.cost = 1 + 1.5 * (self.learner.cost + self.reference.cost)
-        self.branches_by_replay = any(getattr(m, "branches_by_replay", 0) for m in self.members)
         if isinstance(self.learner, Predictor):
             self.output = self.learner.output
         else:  # users' code, of which only its trial runs will tell
@@ -88,9 +86,6 @@ class Shadowed(Wrapper, Predictor[Pair]):
 
     def fingerprint(self, pair: Pair) -> object:
         return self.learner.fingerprint(pair.own), self.reference.fingerprint(pair.reference)
-
-    def short_cuts(self) -> Sequence[ShortCuts]:
-        return [taken for member in self.members for taken in member.short_cuts()]
 
 
 def _blaming(step: Callable[..., T], *arguments: Any) -> T:
