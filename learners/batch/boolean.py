@@ -10,23 +10,18 @@ from learners.batch.distinct import DistinctFitter
 from learners.concepts.base import Concept
 from learners.concepts.domains import MAX_BITS, Bits
 from learners.concepts.expressions import Instance
-from learners.online.rules import MAX_TERMS, ShortTerms
+from learners.online.rules import MAX_TERMS, TermLearner
 
 
-class GreedyDecisionList(DistinctFitter):
+class GreedyDecisionList(TermLearner, DistinctFitter):
     """Rivest's greedy learner of k-decision lists from a sample.
 
     It keeps appending the first term that covers some remaining examples, all of one label. An
     instance that no rule covers is labelled 0.
     """
 
-    def __init__(self, n: int, k: int) -> None:
-        self.terms = ShortTerms(n, k)
-        super().__init__(n=self.terms.n, k=self.terms.k)
-        self.domain, self.cost = Bits(self.terms.n), self.terms.cost
-
     def hypothesis(self, positives: list[Instance], negatives: list[Instance]) -> Concept:
-        remaining = [list(map(self.terms.true_of, xs)) for xs in (negatives, positives)]
+        remaining = [list(map(self.true_terms, xs)) for xs in (negatives, positives)]
         rules = []
         while True:
             of_negatives, of_positives = (reduce(or_, terms, 0) for terms in remaining)
@@ -37,7 +32,7 @@ class GreedyDecisionList(DistinctFitter):
             remaining = [[terms for terms in group if not terms & first] for group in remaining]
 
         def decide(x: Instance) -> int:
-            firing = self.terms.true_of(x)
+            firing = self.true_terms(x)
             return next((label for term, label in rules if term & firing), 0)
 
         return decide

@@ -9,7 +9,7 @@ from operator import mul
 
 from learners.arguments import whole
 from learners.batch.distinct import DistinctFitter
-from learners.concepts.domains import Vector, Vectors
+from learners.concepts.domains import Vector, Vectors, one_hot
 from learners.concepts.geometry import BoxUnion, Intersection, homogeneous
 
 Box = tuple[tuple[float, float], ...]
@@ -125,7 +125,7 @@ def _normals(vectors: list[Ray]) -> Iterator[Ray]:
 
 @lru_cache
 def _axes(length: int) -> tuple[Ray, ...]:
-    return tuple(tuple(int(i == j) for j in range(length)) for i in range(length))
+    return tuple(one_hot(length, i) for i in range(length))
 
 
 @lru_cache(maxsize=100_000)

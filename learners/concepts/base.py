@@ -171,6 +171,11 @@ class ConceptClass(Declared, ABC):
     def _members(self) -> frozenset[Concept]:
         return frozenset(self.concepts)
 
+    @property
+    def full_set(self) -> int:
+        """All the concepts, as a bit set."""
+        return (1 << self.size) - 1
+
     @cached_property
     def _columns(self) -> dict[Any, int]:
         return {}
@@ -185,7 +190,7 @@ class ConceptClass(Declared, ABC):
 
     def saying(self, x: Any, y: int) -> int:
         """The concepts that give x the label y, as a bit set."""
-        return self.column(x) ^ (0 if y else (1 << self.size) - 1)
+        return self.column(x) ^ (0 if y else self.full_set)
 
     def labels(self, x: Any) -> Any:
         """`column` as an array, with a flag for each concept."""
@@ -203,7 +208,7 @@ class ConceptClass(Declared, ABC):
 
     def everything(self) -> VersionSpace:
         self.require_listable()
-        return (1 << self.size) - 1
+        return self.full_set
 
     def split(self, space: VersionSpace, x: Any) -> tuple[VersionSpace, VersionSpace]:
         """The concepts of the space that label x negative, and those that label it positive."""

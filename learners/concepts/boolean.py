@@ -6,12 +6,8 @@ from random import Random
 from learners.arguments import whole
 from learners.concepts.base import BitClass, Concept
 from learners.concepts.domains import MAX_BITS, Bits
-from learners.concepts.expressions import And, Gate, Or, Xor, operands, parse
+from learners.concepts.expressions import And, Gate, Literal, Or, Xor, literal, operands, parse
 from learners.concepts.generated import literal_sets
-
-Literals = tuple[tuple[int, int], ...]
-"""Pairs of a coordinate and the bit that makes its literal true, in coordinate order."""
-
 
 FALSE = Or()
 
@@ -38,20 +34,20 @@ class Formulas(BitClass):
         """
         for length in range(self.longest + 1):
             for literals in self._spread(length, groups or [range(self.n)]):
-                yield self.shape.of(sorted(literals))
+                yield self.shape(sorted(literals))
 
     def shapes(self) -> Iterator[Concept]:
         return self.representatives()
 
-    def _spread(self, length: int, groups: Sequence[Sequence[int]]) -> Iterator[Literals]:
+    def _spread(self, length: int, groups: Sequence[Sequence[int]]) -> Iterator[list[Literal]]:
         """Each way to take `length` literals from the first coordinates of the groups."""
         if not length:
-            yield ()
+            yield []
         for at, group in enumerate(groups if length else ()):
             later = groups[at + 1 :]
             for taken in range(1 if later else length, min(length, len(group)) + 1):
                 for negated in range(taken + 1 if self.negations else 1):
-                    own = tuple((group[i], int(i >= negated)) for i in range(taken))
+                    own = [literal(group[i], int(i >= negated)) for i in range(taken)]
                     yield from (own + rest for rest in self._spread(length - taken, later))
 
     def __contains__(self, c: object) -> bool:

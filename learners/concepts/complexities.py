@@ -12,8 +12,8 @@ import numpy as np
 from learners.arguments import is_slow, whole
 from learners.concepts.base import ConceptClass
 from learners.concepts.bit_sets import unpacked
-from learners.concepts.dimensions import distinct_columns, require_listable
-from learners.concepts.own import as_class
+from learners.concepts.dimensions import distinct_columns
+from learners.concepts.own import as_class, tabulable
 from learners.concepts.symmetries import Symmetry, invariant_under
 
 MAX_SUBSETS = 1_000_000
@@ -54,7 +54,7 @@ def growth(C: ConceptClass, m: int) -> int:
     if m >= len(columns):
         return C.size
     # An entry has the cells of equal labels so far, the next column, and how many more to choose.
-    best, stack, meter = 1, [([(1 << C.size) - 1], 0, int(m))], _Meter("growth", C)
+    best, stack, meter = 1, [([C.full_set], 0, int(m))], _Meter("growth", C)
     while stack:
         cells, i, more = stack.pop()
         best = max(best, len(cells))
@@ -100,7 +100,7 @@ def rademacher(C: ConceptClass, m: int) -> Fraction:
 
 
 @invariant_under(Symmetry.ALL)
-@is_slow(vet=require_listable)
+@is_slow(vet=tabulable)
 def sd(C: ConceptClass) -> int:
     """Self-directed complexity: the fewest mistakes of a learner that picks each next instance.
 
@@ -125,11 +125,11 @@ def sd(C: ConceptClass) -> int:
             space ^= safe
         return space.bit_count() == 1
 
-    return next(k for k in range(C.size) if suffice((1 << C.size) - 1, k))
+    return next(k for k in range(C.size) if suffice(C.full_set, k))
 
 
 @invariant_under(Symmetry.ALL)
-@is_slow(vet=require_listable)
+@is_slow(vet=tabulable)
 def td(C: ConceptClass) -> int:
     """The teaching dimension: the most examples that a concept needs, to rule out all others.
 
@@ -140,7 +140,7 @@ def td(C: ConceptClass) -> int:
     2
     """
     columns, most = distinct_columns(C := as_class(C)), 0
-    everything, meter = (1 << C.size) - 1, _Meter("td", C)
+    everything, meter = C.full_set, _Meter("td", C)
     for concept in (1 << i for i in range(C.size)):
         ruled_out = [everything ^ column if column & concept else column for column in columns]
         while not _covered(everything ^ concept, ruled_out, most, meter):

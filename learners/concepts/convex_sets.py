@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from learners.arguments import Declared, Ratio, real, spell, whole
-from learners.concepts.domains import MAX_DIMENSION, Vector
+from learners.concepts.domains import MAX_DIMENSION, Vector, one_hot
 
 # Exported tests copy the source of the projections, so they use only `math`.
 
@@ -53,19 +53,19 @@ def convex_set(K: object) -> ConvexSet:
 
 
 class _AroundZero(ConvexSet):
-    def __init__(self, n: int, r: Ratio, onto: Callable[..., Vector]) -> None:
+    onto: Callable[..., Vector]
+
+    def __init__(self, n: int, r: Ratio) -> None:
         self.n = whole("n", n, 1, MAX_DIMENSION)
         super().__init__(n=self.n, r=real("r", r))
-        self.centre, self.reach, self.project = (0.0,) * self.n, float(r), partial(onto, float(r))
+        self.centre, self.reach = (0.0,) * self.n, float(r)
+        self.project = partial(self.onto, self.reach)
 
 
 class Ball(_AroundZero):
     """The points in n dimensions of length at most r."""
 
-    gradient_norm = 2
-
-    def __init__(self, n: int, r: Ratio) -> None:
-        super().__init__(n, r, onto_ball)
+    gradient_norm, onto = 2, staticmethod(onto_ball)
 
     def lowest(self, g: Sequence[float]) -> Vector:
         length = math.hypot(*g) or 1
@@ -75,10 +75,7 @@ class Ball(_AroundZero):
 class Cube(_AroundZero):
     """The points in n dimensions with every coordinate in [-r, r]."""
 
-    gradient_norm = math.inf
-
-    def __init__(self, n: int, r: Ratio) -> None:
-        super().__init__(n, r, onto_cube)
+    gradient_norm, onto = math.inf, staticmethod(onto_cube)
 
     def lowest(self, g: Sequence[float]) -> Vector:
         return tuple([-math.copysign(self.reach, g_i) if g_i else 0.0 for g_i in g])
@@ -95,5 +92,4 @@ class Simplex(ConvexSet):
         self.centre, self.project = (1 / self.n,) * self.n, onto_simplex
 
     def lowest(self, g: Sequence[float]) -> Vector:
-        best = g.index(min(g))
-        return tuple([float(i == best) for i in range(self.n)])
+        return tuple(map(float, one_hot(self.n, g.index(min(g)))))

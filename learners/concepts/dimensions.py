@@ -8,21 +8,17 @@ from typing import Any
 from learners.arguments import is_slow
 from learners.concepts.base import ConceptClass
 from learners.concepts.domains import to_json
-from learners.concepts.own import as_class
+from learners.concepts.own import as_class, tabulable
 from learners.concepts.symmetries import Symmetry, invariant_under
 
 MAX_SHOWN = 4
 """The most levels of a tree, or instances with all their labellings, that evidence holds."""
 
 
-def require_listable(C: ConceptClass) -> None:
-    as_class(C).require_listable(with_labels=True)
-
-
 def _shattered_set(C: ConceptClass) -> dict[str, Any]:
     """A largest shattered set and, if it is small, a concept for each way to label it."""
     size, instance_of = vc(C := as_class(C)), _instances(C)
-    cells, chosen = {"": (1 << C.size) - 1}, list[int]()
+    cells, chosen = {"": C.full_set}, list[int]()
     for column in instance_of:
         sides = (("0", ~column), ("1", column))
         split = {labels + y: cell & side for labels, cell in cells.items() for y, side in sides}
@@ -45,7 +41,7 @@ def _mistake_tree(C: ConceptClass) -> dict[str, Any]:
         children = [tree(side, depth - 1, levels - 1) for side in sides]
         return {"x": instance_of[column], "children": children}
 
-    return {"value": (depth := ldim(C)), "tree": tree((1 << C.size) - 1, depth, MAX_SHOWN)}
+    return {"value": (depth := ldim(C)), "tree": tree(C.full_set, depth, MAX_SHOWN)}
 
 
 def _instances(C: ConceptClass) -> dict[int, Any]:
@@ -61,7 +57,7 @@ def _first(C: ConceptClass, space: int) -> str:
 
 
 @invariant_under(Symmetry.ALL)
-@is_slow(vet=require_listable, evidence=_shattered_set)
+@is_slow(vet=tabulable, evidence=_shattered_set)
 def vc(C: ConceptClass) -> int:
     """The VC dimension: the size of the largest set of instances that C shatters.
 
@@ -69,15 +65,14 @@ def vc(C: ConceptClass) -> int:
     >>> vc(Intervals(8))
     2
     """
-    columns, everything = distinct_columns(C := as_class(C)), (1 << C.size) - 1
-    size = 0
-    while _shatters([everything], columns, size + 1):
+    columns, size = distinct_columns(C := as_class(C)), 0
+    while _shatters([C.full_set], columns, size + 1):
         size += 1
     return size
 
 
 @invariant_under(Symmetry.ALL)
-@is_slow(vet=require_listable, evidence=_mistake_tree)
+@is_slow(vet=tabulable, evidence=_mistake_tree)
 def ldim(C: ConceptClass) -> int:
     """The Littlestone dimension: the mistakes that an adversary can force on any learner of C.
 
@@ -85,7 +80,7 @@ def ldim(C: ConceptClass) -> int:
     >>> ldim(Thresholds(7))
     3
     """
-    return mistake_trees(C := as_class(C)).depth((1 << C.size) - 1)
+    return mistake_trees(C := as_class(C)).depth(C.full_set)
 
 
 def distinct_columns(C: ConceptClass) -> list[int]:

@@ -136,6 +136,10 @@ class Bits(Domain):
         return f"{self.n} bit{'s' if self.n != 1 else ''}"
 
 
+def one_hot(n: int, i: int) -> tuple[int, ...]:
+    return (0,) * i + (1,) + (0,) * (n - 1 - i)
+
+
 def flipped(x: tuple[int, ...], i: int) -> tuple[int, ...]:
     return *x[:i], 1 - x[i], *x[i + 1 :]
 

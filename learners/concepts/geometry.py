@@ -10,7 +10,7 @@ from fractions import Fraction
 from functools import cached_property, lru_cache
 from operator import mul
 from random import Random
-from typing import Any
+from typing import Any, NoReturn
 
 from learners.arguments import whole
 from learners.concepts.base import Concept, Scatter
@@ -98,12 +98,11 @@ class _Regions(Generated):
         super().__init__(d=self.d, k=self.k)
         self.domain = UnitCube(self.d)
 
-    def require_listable(self, *, with_labels: bool = False) -> None:
+    def require_listable(self, *, with_labels: bool = False) -> NoReturn:
         raise ValueError(f"{self!r} is infinite, and this needs its concepts listed")
 
     def __iter__(self) -> Iterator[Concept]:
         self.require_listable()
-        return iter(())
 
     @abstractmethod
     def is_part(self, part: Any) -> bool: ...

@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import combinations
 from operator import attrgetter
 from random import Random
+from typing import TypeGuard
 
 import numpy as np
 
@@ -55,7 +56,7 @@ class _Stretches(ConceptClass):
             return x
         return (rng.choice([target.start, target.stop]) - rng.getrandbits(1)) % self.n
 
-    def _is_proper(self, concept: object) -> bool:
+    def _is_proper(self, concept: object) -> TypeGuard[Stretch]:
         return isinstance(concept, Stretch) and 0 <= concept.start < concept.stop <= self.n
 
     @cached_property
@@ -77,7 +78,7 @@ class Singletons(_Stretches):
         return (Stretch(x, x + 1) for x in range(self.n))
 
     def __contains__(self, c: object) -> bool:
-        return isinstance(c, Stretch) and self._is_proper(c) and c.stop == c.start + 1
+        return self._is_proper(c) and c.stop == c.start + 1
 
     def draw(self, rng: Random) -> Concept:
         return Stretch(x := rng.randrange(self.n), x + 1)
@@ -130,7 +131,7 @@ class Thresholds(_Stretches):
         return map(self._from, range(self.size))
 
     def __contains__(self, c: object) -> bool:
-        return c == EMPTY or (isinstance(c, Stretch) and self._is_proper(c) and c.stop == self.n)
+        return c == EMPTY or (self._is_proper(c) and c.stop == self.n)
 
     def draw(self, rng: Random) -> Concept:
         return self._from(rng.randrange(self.size))

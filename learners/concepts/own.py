@@ -112,6 +112,13 @@ def as_class(C: Any) -> ConceptClass:
     return Concepts(concepts, domain)
 
 
+def tabulable(C: Any) -> ConceptClass:
+    """`as_class`, for a use that lists every label of every concept. Refuses too large a class."""
+    listed = as_class(C)
+    listed.require_listable(with_labels=True)
+    return listed
+
+
 class Iterated:
     """A user's class as their learner gets it: it keeps its attributes, and can be iterated."""
 

@@ -3,16 +3,14 @@
 from collections.abc import Iterator
 
 from learners.concepts.base import Concept, ConceptClass
-from learners.concepts.own import Tabulated, as_class
+from learners.concepts.own import Tabulated, tabulable
 
 
 class Union(ConceptClass):
     """The concepts of A, and then those of B that A lacks. Both must have the same instances."""
 
     def __init__(self, A: ConceptClass, B: ConceptClass) -> None:
-        A, B = as_class(A), as_class(B)
-        for part in (A, B):
-            part.require_listable(with_labels=True)
+        A, B = tabulable(A), tabulable(B)
         if A.domain.size != B.domain.size or any(x not in B.domain for x in A.domain):
             raise ValueError(f"{A!r} is on {A.domain}, but {B!r} is on {B.domain}")
         super().__init__(A=A, B=B)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from learners.arguments import Declared
 from learners.concepts.base import ConceptClass
 from learners.concepts.bit_sets import members
-from learners.concepts.own import as_class
+from learners.concepts.own import tabulable
 from learners.protocols import Predictor
 
 MAX_ORDERED = 20_000
@@ -17,20 +17,18 @@ class _Ordered(Declared, Predictor[Any]):
     """A learner on a listed class. A concept is its index, and a set of concepts is a bit set."""
 
     def __init__(self, C: ConceptClass) -> None:
-        self.C = as_class(C)
-        self.C.require_listable(with_labels=True)
+        self.C = tabulable(C)
         if self.C.size > MAX_ORDERED:
             raise ValueError(f"{self.C!r} has more than {MAX_ORDERED:,} concepts to order")
         super().__init__(C=self.C)
         self.domain, self.cost = self.C.domain, 3 + self.C.size / 40
-        self.all = (1 << self.C.size) - 1
         self._cones: dict[tuple[int, int], int] = {}
 
     def cone(self, h: int, y: int) -> int:
         """The concepts at least as general as h if y is 1, and at least as specific if y is 0."""
         if (h, y) not in self._cones:
             columns = (self.C.saying(x, y) for x in self.C.domain)
-            self._cones[h, y] = reduce(and_, (c for c in columns if c >> h & 1), self.all)
+            self._cones[h, y] = reduce(and_, (c for c in columns if c >> h & 1), self.C.full_set)
         return self._cones[h, y]
 
     def cones(self, concepts: int, y: int) -> int:
@@ -61,7 +59,8 @@ class CandidateElimination(_Ordered):
     quantities = ("specific", "general", "between", "consistent", "misdescribed")
 
     def start(self) -> Boundaries:
-        return Boundaries(self.nearest(self.all, 0), self.nearest(self.all, 1), self.all)
+        concepts = self.C.full_set
+        return Boundaries(self.nearest(concepts, 0), self.nearest(concepts, 1), concepts)
 
     def update(self, state: Boundaries, x: Any, y: int) -> Boundaries:
         """Generalise the specific boundary on a positive example; the reverse on a negative one."""
@@ -105,7 +104,7 @@ class CurrentBest(_Ordered):
     quantities = ("backtracks",)
 
     def start(self) -> Current:
-        return Current(1, self.all)
+        return Current(1, self.C.full_set)
 
     def predict(self, state: Current, x: Any) -> int:
         return self.first_says(state.hypothesis, x)

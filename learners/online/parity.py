@@ -15,19 +15,19 @@ class GaussianElimination(Declared, Predictor[System]):
     parity in which every free variable is 0.
     """
 
+    domain: Bits
     quantities = ("rank",)
 
     def __init__(self, n: int) -> None:
         self.n = whole("n", n, 1, MAX_BITS)
         super().__init__(n=self.n)
-        self.bits = self.domain = Bits(self.n)
-        self.cost = 1 + self.n / 20
+        self.domain, self.cost = Bits(self.n), 1 + self.n / 20
 
     def start(self) -> System:
         return ()
 
     def _reduced(self, system: System, x: tuple[int, ...], y: int = 0) -> int:
-        row = self.bits.index(x) << 1 | y
+        row = self.domain.index(x) << 1 | y
         for equation in system:
             row = min(row, row ^ equation)  # clears the equation's leading bit
         return row

@@ -7,27 +7,29 @@ from learners.arguments import Declared, brief, whole
 from learners.concepts.domains import Bits
 from learners.concepts.expressions import Instance
 from learners.concepts.generated import MAX_VARIABLES, count_literal_sets, literal_sets
-from learners.protocols import Predictor
+from learners.protocols import Learner, Predictor
 
 MAX_TERMS = 200_000
 
 
-class ShortTerms:
-    """The terms of at most k literals, from the empty one up. Sets of them are bit sets."""
+class TermLearner(Declared, Learner):
+    """A learner over the terms of at most k literals, shortest first. Sets of them are bit sets."""
 
     def __init__(self, n: int, k: int) -> None:
         self.n = whole("n", n, 1, MAX_VARIABLES)
         self.k = whole("k", k, 1, self.n)
-        self.count = count_literal_sets(self.n, self.k)
-        if self.count > MAX_TERMS:
-            raise ValueError(f"there are {brief(self.count)} terms; the limit is {MAX_TERMS:,}")
-        self.all, self.cost = (1 << self.count) - 1, 1 + self.n * (0.02 + self.count / 100_000)
+        count = count_literal_sets(self.n, self.k)
+        if count > MAX_TERMS:
+            raise ValueError(f"there are {brief(count)} terms; the limit is {MAX_TERMS:,}")
+        super().__init__(n=self.n, k=self.k)
+        self.domain, self.cost = Bits(self.n), 1 + self.n * (0.02 + count / 100_000)
+        self.all_terms = (1 << count) - 1
 
-    def true_of(self, x: Instance) -> int:
+    def true_terms(self, x: Instance) -> int:
         false = 0
         for bit, containing in zip(x, _containing(self.n, self.k), strict=True):
             false |= containing[1 - bit]
-        return self.all ^ false
+        return self.all_terms ^ false
 
 
 @lru_cache(maxsize=4)
@@ -40,14 +42,7 @@ def _containing(n: int, k: int) -> list[list[int]]:
     return [[int.from_bytes(row, "little") for row in pair] for pair in flags]
 
 
-class _TermLearner(Declared, Predictor[Any]):
-    def __init__(self, n: int, k: int) -> None:
-        self.terms = ShortTerms(n, k)
-        super().__init__(n=self.terms.n, k=self.terms.k)
-        self.domain, self.cost = Bits(self.terms.n), self.terms.cost
-
-
-class TermElimination(_TermLearner):
+class TermElimination(TermLearner, Predictor[int]):
     """For k-DNF: keeps the terms of 1 to k literals that no negative example satisfies."""
 
     keeps = "terms"
@@ -57,13 +52,13 @@ class TermElimination(_TermLearner):
         return {**self.arguments, "keeps": self.keeps}
 
     def start(self) -> int:
-        return self.terms.all - 1
+        return self.all_terms - 1
 
     def predict(self, kept: int, x: Instance) -> int:
-        return int(kept & self.terms.true_of(x) != 0)
+        return int(kept & self.true_terms(x) != 0)
 
     def update(self, kept: int, x: Instance, y: int) -> int:
-        return kept if y else kept & ~self.terms.true_of(x)
+        return kept if y else kept & ~self.true_terms(x)
 
 
 class ClauseElimination(TermElimination):
@@ -83,7 +78,7 @@ Levels = tuple[tuple[int, int], ...]
 """For each level, the terms whose rule for the label 0 is on it, and those for the label 1."""
 
 
-class LevelledDecisionList(_TermLearner):
+class LevelledDecisionList(TermLearner, Predictor[Levels]):
     """Learns a k-decision list online, by keeping every possible rule on one of several levels.
 
     The first level on which a rule fires predicts, and a conflict predicts 1. Every rule starts on
@@ -91,19 +86,19 @@ class LevelledDecisionList(_TermLearner):
     """
 
     def start(self) -> Levels:
-        return ((self.terms.all, self.terms.all),)
+        return ((self.all_terms, self.all_terms),)
 
     def _first(self, levels: Levels, firing: int) -> int:
         return next(i for i, rules in enumerate(levels) if (rules[0] | rules[1]) & firing)
 
     def predict(self, levels: Levels, x: Instance) -> int:
-        firing = self.terms.true_of(x)
+        firing = self.true_terms(x)
         return int(levels[self._first(levels, firing)][1] & firing != 0)
 
     def update(self, levels: Levels, x: Instance, y: int) -> Levels:
         if self.predict(levels, x) == y:
             return levels
-        firing, moved = self.terms.true_of(x), [*map(list, levels), [0, 0]]
+        firing, moved = self.true_terms(x), [*map(list, levels), [0, 0]]
         level = self._first(levels, firing)
         wrong = moved[level][1 - y] & firing
         moved[level][1 - y] ^= wrong

@@ -69,7 +69,7 @@ class SOA(_VersionSpaceLearner):
     # The dimension is computed on bit sets, whatever form the class prefers.
     def start(self) -> int:
         self.C.require_listable()
-        return (1 << self.C.size) - 1
+        return self.C.full_set
 
     def update(self, space: int, x: Any, y: int) -> int:
         return space & self.C.saying(x, y)

@@ -2,7 +2,7 @@
 
 from learners.arguments import Declared
 from learners.concepts.base import Concept, ConceptClass
-from learners.concepts.own import as_class
+from learners.concepts.own import tabulable
 from learners.protocols import Asker, Equivalent, Member
 
 
@@ -10,8 +10,7 @@ class EvenestSplit(Declared, Asker):
     """Learns by membership queries alone, each chosen to split the version space most evenly."""
 
     def __init__(self, C: ConceptClass) -> None:
-        self.C = as_class(C)
-        self.C.require_listable(with_labels=True)
+        self.C = tabulable(C)
         super().__init__(C=self.C)
         self.domain, self.cost = self.C.domain, self.C.domain.size * (0.2 + self.C.split_cost)
 

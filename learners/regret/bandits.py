@@ -4,7 +4,7 @@ import math
 
 from learners.actors import Pull, PureActor
 from learners.arguments import Declared, Ratio, real, whole
-from learners.concepts.domains import MAX_DIMENSION, Vector
+from learners.concepts.domains import MAX_DIMENSION, Vector, one_hot
 from learners.regret.descent import softmin
 
 Estimates = tuple[Vector, Vector]
@@ -56,15 +56,12 @@ class UCB(Declared, PureActor[Tally]):
         return (0,) * self.n, (0.0,) * self.n
 
     def act(self, state: Tally) -> tuple[int, ...]:
-        arm = self._choice(*state)
-        return (0,) * arm + (1,) + (0,) * (self.n - 1 - arm)
-
-    def _choice(self, pulls: tuple[int, ...], totals: Vector) -> int:
+        pulls, totals = state
         if 0 in pulls:
-            return pulls.index(0)
+            return one_hot(self.n, pulls.index(0))
         doubt = self.c * math.log(sum(pulls))
         hopes = [total / k - math.sqrt(doubt / k) for total, k in zip(totals, pulls, strict=True)]
-        return hopes.index(min(hopes))
+        return one_hot(self.n, hopes.index(min(hopes)))
 
     def update(self, state: Tally, pull: Pull) -> Tally:
         (pulls, totals), (arm, loss) = state, pull
