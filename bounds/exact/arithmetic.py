@@ -67,6 +67,10 @@ def negate(x: Number) -> Number:
     return multiply(-ONE, x)
 
 
+def subtract(a: Number, b: Number) -> Number:
+    return add(a, negate(b))
+
+
 def divide(a: Number, b: Number) -> Number:
     if isinstance(a, float) and isinstance(b, float):
         raise Undefined("infinity over infinity has no value")

@@ -18,6 +18,7 @@ from bounds.exact.arithmetic import (
     multiply,
     negate,
     power,
+    subtract,
 )
 from bounds.exact.comparison import Undecided, compare
 from bounds.exact.reals import Number, Real, enclose
@@ -53,8 +54,8 @@ class Snapshot:
     def updated(self, numbers: Mapping[str, Number], **vectors: Sequence[Number]) -> "Snapshot":
         numbers = {**self.numbers, **numbers}
         loss, u_loss = numbers["loss"], numbers["u_loss"]
-        numbers |= {"mistakes": loss, "false_negatives": _minus(loss, numbers["false_positives"])}
-        numbers |= {"best_loss": u_loss, "regret": _minus(loss, u_loss)}
+        numbers |= {"mistakes": loss, "false_negatives": subtract(loss, numbers["false_positives"])}
+        numbers |= {"best_loss": u_loss, "regret": subtract(loss, u_loss)}
         return Snapshot(numbers, {**self.vectors, **vectors})
 
     @property
@@ -102,7 +103,8 @@ def failing_example(
         return None
     goal = argument.claim if step.invariant is None else argument.play.invariants[step.invariant]
     invariants = _conditions(link for links in argument.play.invariants for link in links)
-    players = [p for setting in settings if (p := _Player(argument, setting, rng)).is_small]
+    everyone = (_Player(argument, setting, rng) for setting in settings)
+    players = [player for player in everyone if 0 < player.n <= MAX_COORDINATES]
 
     def shows_the_failure(example: FailingValues) -> bool:
         if (example.before is not None) != (step.name == "round") and step.name != "bound":
@@ -142,7 +144,6 @@ class _Player:
             with suppress(ArithmeticError):
                 n = Concrete(setting.values).number(self.promises.coordinates)
                 self.n = int(n) if isinstance(n, Fraction) and n.denominator == 1 else 0
-        self.is_small = 0 < self.n <= MAX_COORDINATES
 
     def run(self) -> Iterator[FailingValues]:
         if (state := self._start()) is None:
@@ -213,11 +214,11 @@ class _Player:
         rule, at, y = self.rule, replace(state.concrete, compare=compare), state.numbers["y"]
 
         def loss_of(prediction: Number) -> Number:
-            return power(absolute(_minus(prediction, y)), Fraction(self.promises.power))
+            return power(absolute(subtract(prediction, y)), Fraction(self.promises.power))
 
         if rule.predict:
-            said = Fraction(at.holds(rule.predict)) if rule.predicts_labels else None
-            prediction = at.number(rule.predict) if said is None else said
+            predict = rule.predict
+            prediction = Fraction(at.holds(predict)) if rule.predicts_labels else at.number(predict)
             state, loss = state.updated({"prediction": prediction}), loss_of(prediction)
         else:
             assert rule.chances
@@ -226,7 +227,7 @@ class _Player:
             loss = divide(add(*losses), add(*shares))
         at = replace(at, values=state.numbers)
         u_loss = at.number(self.promises.u_loss) if self.promises.u_loss else ZERO
-        gains = zip(COUNTS, (ONE, loss, multiply(loss, _minus(ONE, y)), u_loss), strict=True)
+        gains = zip(COUNTS, (ONE, loss, multiply(loss, subtract(ONE, y)), u_loss), strict=True)
         counts = {name: add(state.numbers[name], gain) for name, gain in gains}
         return state, state.updated(counts, w=[at.number(rule.update, row) for row, _ in at.rows])
 
@@ -235,13 +236,9 @@ def _conditions(links: Iterable[Link]) -> list[Node]:
     return list(map(as_condition, links))
 
 
-def _minus(a: Number, b: Number) -> Number:
-    return add(a, negate(b))
-
-
 def _compare_quickly(a: Number, b: Number) -> int:
     """`compare`, but numbers that agree to 25 digits count as equal. To prove a tie is slow."""
     if isinstance(a, float) or isinstance(b, float):
         return compare(a, b)
-    difference = _minus(a, b)
+    difference = subtract(a, b)
     return 0 if isinstance(difference, Real) and 0 in enclose(difference) else compare(a, b)

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import permutations
-from typing import NamedTuple
 
 from bounds.proofs.trusted.checker import Sign
 from bounds.proofs.trusted.polynomials import MAX_FACTORED, Polynomial, factored, product
@@ -11,16 +10,11 @@ from bounds.proofs.trusted.polynomials import MAX_FACTORED, Polynomial, factored
 MAX_ROOTS = 3
 
 
-class Elimination(NamedTuple):
-    """What is left when two literals are combined so that an unknown cancels, up to its sign."""
+def eliminations(literals: Sequence[Sign]) -> Iterator[tuple[Sign, Sign, Polynomial]]:
+    """Each way to cancel an unknown in which two literals are linear, the rarest unknown first.
 
-    kept: Sign
-    replaced: Sign
-    polynomial: Polynomial
-
-
-def eliminations(literals: Sequence[Sign]) -> Iterator[Elimination]:
-    """Each way to cancel an unknown in which two literals are linear, the rarest unknown first."""
+    Gives the literal to keep, the one to replace, and the polynomial that is left, up to its sign.
+    """
     uses = Counter(name for p, _ in literals for name in p.names)
     found = []
     for kept, replaced in permutations(literals, 2):
@@ -30,10 +24,10 @@ def eliminations(literals: Sequence[Sign]) -> Iterator[Elimination]:
             if len(ours) == len(theirs) == 2:
                 rest = ours[0] * theirs[1] - ours[1] * theirs[0]
                 rank = uses[name], len(rest.terms), len(kept.polynomial.terms)
-                found.append((rank, Elimination(kept, replaced, rest)))
-    for _, (kept, replaced, rest) in sorted(found, key=lambda pair: pair[0]):
+                found.append((rank, kept, replaced, rest))
+    for _, kept, replaced, rest in sorted(found, key=lambda entry: entry[0]):
         if rest.names:
-            yield Elimination(kept, replaced, _without_signed_factors(rest, literals))
+            yield kept, replaced, _without_signed_factors(rest, literals)
 
 
 def _without_signed_factors(p: Polynomial, literals: Sequence[Sign]) -> Polynomial:

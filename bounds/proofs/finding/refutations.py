@@ -55,14 +55,12 @@ class Refutations:
             others = [clause for clause in core if clause != (replaced,)]
             signs = [c for c in others if names_in([c]) <= p.names and c != (kept,)]
             for derived in (Sign(q, r) for r in (">", ">=") for q in (p, -p)):
-                premises = [derived.negation, (kept,), (replaced,), *signs]
                 if (derived,) in clauses or self.eliminations <= 0:
                     continue
-                if self.solver.contradict(premises) and self.solver.contradict(
-                    [(derived,), *others]
-                ):
+                cases = [derived.negation, (kept,), (replaced,), *signs], [(derived,), *others]
+                if all(map(self.solver.contradict, cases)):
                     self.eliminations -= 1
-                    step, rest = map(self.solver.least, (premises, [(derived,), *others]))
+                    step, rest = map(self.solver.least, cases)
                     denied = partial(self._in_one_step, core=step)
                     return _cut(clauses, derived, denied, partial(self.of, core=rest))
         return None

@@ -9,7 +9,7 @@ from bounds.proofs.trusted.argument import Rule, Stuck
 from bounds.proofs.trusted.lemmas import hoeffding, not_negative
 from bounds.proofs.trusted.polynomials import Monomial, Polynomial, Quotient
 from bounds.proofs.trusted.reading import Reader, Values, as_condition, compared
-from bounds.proofs.trusted.terms import ONE, ZERO, Positive
+from bounds.proofs.trusted.terms import ONE, ZERO, WithLog
 
 
 def take_logarithms(reader: Reader, known: Iterable[Link], values: Values, why: str) -> None:
@@ -23,18 +23,18 @@ def take_logarithms(reader: Reader, known: Iterable[Link], values: Values, why: 
                     reader.facts.add(clause, [why], cell)
 
 
-def ratios_of_sides(reader: Reader, goals: Iterable[Link], values: Values) -> Iterator[Positive]:
+def ratios_of_sides(reader: Reader, goals: Iterable[Link], values: Values) -> Iterator[WithLog]:
     """For each goal that has a power and positive sides, their ratio."""
     for link in goals:
         a, b = reader.sides(link, values, None)
         if (a - b).names & reader.powers:
             with suppress(Stuck):
-                yield Positive(a * reader.inverse(b), reader.ln(a) - reader.ln(b))
+                yield a * reader.inverse(b), reader.ln(a) - reader.ln(b)
 
 
 def ratios_of_change(
     reader: Reader, link: Link, before: Values, after: Values
-) -> Iterator[Positive]:
+) -> Iterator[WithLog]:
     """The ratios whose logarithms a potential changes by in a round, the simplest first."""
     if reader.places(as_condition(link), before) != [None]:
         return
@@ -48,7 +48,7 @@ def ratios_of_change(
     logs = dict.fromkeys(p.primitive for p in with_the_same_factor.values() if len(p.terms) > 1)
     for log in sorted(logs, key=lambda p: len(p.terms)):
         if all(-2 <= c <= 2 for c in log.terms.values()):
-            yield Positive(reader.exp(Quotient(log)), Quotient(log))
+            yield reader.exp(Quotient(log)), Quotient(log)
 
 
 def add_hoeffding(reader: Reader, rule: Rule, before: Values, after: Values, q: Quotient) -> None:

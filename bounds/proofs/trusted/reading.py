@@ -45,9 +45,8 @@ class Reader(Terms):
             case "apply", "mul" if cell:  # 0 times anything is 0, as in u ln(w) where u = w = 0
                 return self._product(node.children, values, cell)
             case "apply", operation:
-                return self._applied(
-                    operation, [self.value(x, values, cell) for x in node.children]
-                )
+                operands = [self.value(x, values, cell) for x in node.children]
+                return self._applied(operation, operands)
         raise Stuck(f"the prover cannot read `{node.text}`")
 
     def total(self, term: Node, values: Values) -> Quotient:

@@ -54,9 +54,8 @@ class Attempt:
 
 def attempt(argument: Argument, source: Prover) -> Attempt:
     """Go through the steps, up to the first that is not proved."""
-    steps = (
-        _Induction(argument, source, argument.play) if argument.play else _Steps(argument, source)
-    )
+    play = argument.play
+    steps = _Induction(argument, source, play) if play else _Steps(argument, source)
     try:
         steps.prove()
     except Stuck as why:

@@ -8,7 +8,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from fractions import Fraction
 from itertools import combinations
-from typing import NamedTuple
 
 from bounds.exact import arithmetic
 from bounds.exact.reals import Number
@@ -23,19 +22,15 @@ from bounds.proofs.trusted.lemmas import (
     on_a_logarithm,
     positive,
 )
-from bounds.proofs.trusted.polynomials import Monomial, Polynomial, Quotient, factored
+from bounds.proofs.trusted.polynomials import Monomial, Polynomial, Quotient, factored, product
 
 MAX_POWER = 16
 MAX_NAME = 2000
 MAX_LOGARITHMS = 40
 ZERO, ONE = Quotient(0), Quotient(1)
 
-
-class Positive(NamedTuple):
-    """A positive value, and its logarithm."""
-
-    value: Quotient
-    log: Quotient
+WithLog = tuple[Quotient, Quotient]
+"""A positive value, and its logarithm."""
 
 
 class Terms:
@@ -46,7 +41,7 @@ class Terms:
         """Each positive value whose logarithm has been met, and that logarithm."""
         self.log_of: dict[str, Polynomial] = {}
         """For each unknown that is a logarithm, the positive factor that it is taken of."""
-        self.ratios: list[Positive] = []
+        self.ratios: list[WithLog] = []
         """The values on which to try the lemmas first. None of them speaks of a coordinate."""
         self.powers: set[str] = set()
         """The unknowns that are exponentials."""
@@ -91,7 +86,7 @@ class Terms:
 
     def inverse(self, x: Quotient) -> Quotient:
         number, factors = self._positive_factors(x.top)
-        return Quotient(math.prod(x.below, start=Polynomial.of(1 / number)), factors)
+        return Quotient(product(x.below, 1 / number), factors)
 
     def whole_power(self, base: Quotient, exponent: int) -> Quotient:
         if abs(exponent) > MAX_POWER:
@@ -225,7 +220,7 @@ class Terms:
         return whole
 
 
-def _by_lemma(ratios: Iterable[tuple[Quotient, Quotient]]) -> Lemmas:
+def _by_lemma(ratios: Iterable[WithLog]) -> Lemmas:
     """For each lemma on logarithms, its instances at these positive values."""
     instances = [on_a_logarithm(r, log) for r, log in ratios if r.names]
     return [
