@@ -1,4 +1,4 @@
-"""The exact values of a rule's or an invariant's formulas, on actual coordinates."""
+"""Evaluating the formulas of a rule or an invariant exactly, at given numbers and vectors."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from bounds.formulas.relations import SATISFYING
 from bounds.formulas.syntax import Node
 
 Coordinate = Mapping[str, Number]
-"""One coordinate's w, x or u."""
+"""The entries of the vectors w, x and u at one coordinate, by name."""
 
 
 class Unreadable(ArithmeticError):
@@ -22,11 +22,11 @@ class Unreadable(ArithmeticError):
 
 @dataclass(frozen=True)
 class Concrete:
-    """Numbers at which to read formulas. The methods raise ArithmeticError if there is no value."""
+    """Evaluates formulas at these values. A formula without a value raises ArithmeticError."""
 
     values: Mapping[str, Number]
     rows: Sequence[tuple[Coordinate, int]] = ()
-    """Each kind of coordinate, and how many there are of it."""
+    """The coordinates that `sum` runs over, each with the number of times that it occurs."""
     compare: Callable[[Number, Number], int] = compare
 
     def number(self, node: Node, row: Coordinate | None = None) -> Number:
@@ -49,7 +49,7 @@ class Concrete:
         raise Unreadable(f"`{node.text}` is not a number")
 
     def _product(self, factors: Sequence[Node], row: Coordinate) -> Number:
-        """The product, which for a coordinate is 0 if one factor is, whatever the others are."""
+        """A product at one coordinate. It is 0 if one factor is, even if another is undefined."""
         numbers, failure = [], None
         for factor in factors:
             try:

@@ -37,26 +37,28 @@ _WEIGHTS = [*_SMALL, *map(Fraction, ("3", "4", "8", "16", "1024", "1/1000", "-1"
 
 
 class Parameters(NamedTuple):
-    """Values of the parameters that meet the conditions."""
+    """One setting of the parameters, which meets the claim's conditions."""
 
     values: Mapping[str, Number]
     instances: Sequence[Sequence[int]] = ()
-    """All the instances there are, if the game's promises allow more than that."""
+    """The only legal instances, if the promises allow others too. Empty if the promises suffice."""
 
 
 @dataclass(frozen=True)
-class Snapshot:
-    """The parameters, counts, and y and the prediction of a round; and w, u and that round's x."""
+class RunState:
+    """One moment of a run."""
 
     numbers: Mapping[str, Number]
+    """The parameters, the counts, and the latest round's y and prediction."""
     vectors: Mapping[str, Sequence[Number]]
+    """w, u and the latest round's x."""
 
-    def updated(self, numbers: Mapping[str, Number], **vectors: Sequence[Number]) -> "Snapshot":
+    def updated(self, numbers: Mapping[str, Number], **vectors: Sequence[Number]) -> "RunState":
         numbers = {**self.numbers, **numbers}
         loss, u_loss = numbers["loss"], numbers["u_loss"]
         numbers |= {"mistakes": loss, "false_negatives": subtract(loss, numbers["false_positives"])}
         numbers |= {"best_loss": u_loss, "regret": subtract(loss, u_loss)}
-        return Snapshot(numbers, {**self.vectors, **vectors})
+        return RunState(numbers, {**self.vectors, **vectors})
 
     @property
     def concrete(self) -> Concrete:
@@ -65,7 +67,7 @@ class Snapshot:
         return Concrete(self.numbers, rows, _compare_quickly)
 
     def meets(self, conditions: Iterable[Node]) -> bool | None:
-        """Whether all hold. One that has no value does not. None if they cannot be calculated."""
+        """Whether all the conditions are defined and true. None if that cannot be calculated."""
         at = self.concrete
         rows = [row for row, _ in at.rows]
         try:
@@ -82,11 +84,11 @@ class Snapshot:
 
 class FailingValues(NamedTuple):
     is_reached: bool
-    """True if a run of the rule reaches it, and false if the invariants merely allow it."""
+    """True if a run of the rule reaches these values; false if the invariants merely allow them."""
     setting: Parameters
-    before: Snapshot | None
-    """The state before the failing round, with that round; None if the step has no round."""
-    after: Snapshot
+    before: RunState | None
+    """The state before the failing round, with its x, y and prediction. None for other steps."""
+    after: RunState
 
 
 def failing_example(
@@ -95,7 +97,7 @@ def failing_example(
     """Values at which the step fails, from a real run if one is found."""
     if step.name == "arguments" or not argument.play:
         wanted = argument.needs if step.name == "arguments" else _conditions(argument.claim)
-        states = ((setting, Snapshot(setting.values, {})) for setting in settings)
+        states = ((setting, RunState(setting.values, {})) for setting in settings)
         return next(
             (FailingValues(True, s, None, x) for s, x in states if x.meets(wanted) is False), None
         )
@@ -126,7 +128,7 @@ def failing_example(
 
 def fails_at_once(argument: Argument, setting: Parameters) -> bool:
     """Whether the claim fails before any round is played."""
-    empty = Snapshot(setting.values, {})
+    empty = RunState(setting.values, {})
     empty = empty.updated(dict.fromkeys(COUNTS, ZERO)) if argument.play else empty
     with suppress(ArithmeticError, LookupError):
         return not all(map(empty.concrete.holds, _conditions(argument.claim)))
@@ -140,12 +142,13 @@ class _Player:
         assert argument.play
         self.rule, self.promises = argument.play.rule, argument.play.promises
         self.setting, self.rng, self.n = setting, rng, 0
-        if Snapshot(setting.values, {}).meets(argument.needs):
+        if RunState(setting.values, {}).meets(argument.needs):
             with suppress(ArithmeticError):
                 n = Concrete(setting.values).number(self.promises.coordinates)
                 self.n = int(n) if isinstance(n, Fraction) and n.denominator == 1 else 0
 
     def run(self) -> Iterator[FailingValues]:
+        """The start and each round of one random run, as candidates for a failure."""
         if (state := self._start()) is None:
             return
         yield FailingValues(True, self.setting, None, state)
@@ -156,10 +159,13 @@ class _Player:
             state = played[1]
 
     def from_any_state(self, step: Step, invariants: Sequence[Node]) -> Iterator[FailingValues]:
+        """Candidates from a random state that the invariants allow, which no run need reach."""
         if (state := self._start()) is None:
             return
-        up, down, behind = (Fraction(self.rng.choice((0, 0, 1, 1, 2, 3, 5))) for _ in range(3))
-        counts = up + down, up + down, up, behind if self.promises.u_loss else ZERO
+        drawn = (Fraction(self.rng.choice((0, 0, 1, 1, 2, 3, 5))) for _ in range(3))
+        false_positives, false_negatives, u_loss = drawn
+        mistakes = false_positives + false_negatives
+        counts = mistakes, mistakes, false_positives, u_loss if self.promises.u_loss else ZERO
         weights = [*_WEIGHTS, *self.setting.values.values(), *state.vectors["w"]]
         w = self.rng.choices(self.rng.sample(weights, 3), k=self.n)
         state = state.updated(dict(zip(COUNTS, counts, strict=True)), w=w)
@@ -171,23 +177,23 @@ class _Player:
         for played in filter(None, map(self._round, [state] * 4)):
             yield FailingValues(False, self.setting, *played)
 
-    def _start(self) -> Snapshot | None:
+    def _start(self) -> RunState | None:
         counts = dict.fromkeys(COUNTS, ZERO)
         with suppress(ArithmeticError):
             w = [Concrete(self.setting.values).number(self.rule.start)] * self.n
             for _ in range(TRIES):
-                state = Snapshot(self.setting.values, {}).updated(counts, w=w, u=self._comparator())
+                state = RunState(self.setting.values, {}).updated(counts, w=w, u=self._comparator())
                 if state.meets(self.promises.always):
                     return state
         return None
 
     def _comparator(self) -> list[Number]:
-        heads: list[Number] = {
+        nonzero: list[Number] = {
             "one-hot": [ONE],
             "bits": [ONE] * self.rng.randint(0, self.n),
             "reals": self.rng.choice([[ONE], [Fraction(3, 5), Fraction(-4, 5)], [self._real()]]),
         }[self.promises.comparator]  # type: ignore[assignment]
-        return self.rng.sample([*heads, *[ZERO] * self.n][: self.n], self.n)
+        return self.rng.sample([*nonzero, *[ZERO] * self.n][: self.n], self.n)
 
     def _real(self) -> Number:
         size = self.rng.choice([*_SMALL, *self.setting.values.values()])
@@ -196,8 +202,8 @@ class _Player:
     def _draw(self, *, is_a_bit: bool) -> Number:
         return Fraction(self.rng.getrandbits(1)) if is_a_bit else self._real()
 
-    def _round(self, state: Snapshot) -> tuple[Snapshot, Snapshot] | None:
-        """The state with a random round, and the state after it; None if no round was found."""
+    def _round(self, state: RunState) -> tuple[RunState, RunState] | None:
+        """The states before and after a random legal round; None if no such round was found."""
         for _ in range(TRIES):
             x = [self._draw(is_a_bit=self.promises.x_is_bits) for _ in range(self.n)]
             if self.setting.instances:
@@ -210,7 +216,7 @@ class _Player:
                         return before, after
         return None
 
-    def _played(self, state: Snapshot) -> tuple[Snapshot, Snapshot]:
+    def _played(self, state: RunState) -> tuple[RunState, RunState]:
         rule, at, y = self.rule, replace(state.concrete, compare=compare), state.numbers["y"]
 
         def loss_of(prediction: Number) -> Number:
@@ -237,7 +243,7 @@ def _conditions(links: Iterable[Link]) -> list[Node]:
 
 
 def _compare_quickly(a: Number, b: Number) -> int:
-    """`compare`, but numbers that agree to 25 digits count as equal. To prove a tie is slow."""
+    """`compare`, but numbers that agree to 25 digits count as equal, as a proof is slow."""
     if isinstance(a, float) or isinstance(b, float):
         return compare(a, b)
     difference = subtract(a, b)

@@ -1,20 +1,20 @@
-"""Guessing polynomials on whose sign to split, where products of the literals are not enough."""
+"""Guessing useful case splits, each on the sign of a polynomial, if no sum of products is found."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import permutations
 
-from bounds.proofs.trusted.checker import Sign
+from bounds.proofs.trusted.checker import SignLiteral
 from bounds.proofs.trusted.polynomials import MAX_FACTORED, Polynomial, factored, product
 
 MAX_ROOTS = 3
 
+Elimination = tuple[SignLiteral, SignLiteral, Polynomial]
+"""A literal to keep, one to replace, and what is left of the two (up to its sign)."""
 
-def eliminations(literals: Sequence[Sign]) -> Iterator[tuple[Sign, Sign, Polynomial]]:
-    """Each way to cancel an unknown in which two literals are linear, the rarest unknown first.
 
-    Gives the literal to keep, the one to replace, and the polynomial that is left, up to its sign.
-    """
+def eliminations(literals: Sequence[SignLiteral]) -> Iterator[Elimination]:
+    """Each way to cancel an unknown in which two literals are linear, the rarest unknown first."""
     uses = Counter(name for p, _ in literals for name in p.names)
     found = []
     for kept, replaced in permutations(literals, 2):
@@ -30,14 +30,15 @@ def eliminations(literals: Sequence[Sign]) -> Iterator[tuple[Sign, Sign, Polynom
             yield kept, replaced, _without_signed_factors(rest, literals)
 
 
-def _without_signed_factors(p: Polynomial, literals: Sequence[Sign]) -> Polynomial:
+def _without_signed_factors(p: Polynomial, literals: Sequence[SignLiteral]) -> Polynomial:
+    """p without the factors that the literals already show to be positive or negative."""
     signed = {q * sign for q, relation in literals if relation == ">" for sign in (1, -1)}
     rest = product(factor for factor in _factors(p) if factor not in signed)
     return rest if rest.names else p.primitive
 
 
-def likely_roots(literals: Sequence[Sign]) -> list[Polynomial]:
-    """The polynomials that turn up squared when the squares in the literals are completed."""
+def likely_roots(literals: Sequence[SignLiteral]) -> list[Polynomial]:
+    """Polynomials q for which q^2 >= 0 may help, found by factoring and completing squares."""
     signed = {p * sign for p, _ in literals for sign in (1, -1)}
     linear = (p for p, _ in literals if all(len(monomial) < 2 for monomial in p.terms))
     limited = {name for p in linear if len(p.names) == 1 for name in p.names}
@@ -50,6 +51,7 @@ def likely_roots(literals: Sequence[Sign]) -> list[Polynomial]:
 
 
 def _completed(p: Polynomial, limited: set[str]) -> Iterator[Polynomial]:
+    """What is squared in completing p's squares. Unknowns with a linear limit are taken last."""
     for factor, times in Counter(_factors(p)).items():
         quadratic = [x for x in sorted(factor.names) if len(_by_powers(factor, x)) == 3]
         if times > 1:

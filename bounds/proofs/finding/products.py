@@ -12,26 +12,30 @@ from sympy import QQ
 from sympy.polys.matrices import DomainMatrix
 
 from bounds.proofs.finding.solver import Solver
-from bounds.proofs.trusted.checker import Sign
+from bounds.proofs.trusted.checker import SignLiteral
 from bounds.proofs.trusted.polynomials import Monomial, Polynomial, Rational
 
 MAX_FACTORS = 10
 MAX_PIVOTS, LINEAR_WORK = 20_000, 2_000_000
 LARGE = 10**8
-"""A coefficient beside which a linear program in floats would lose a 1."""
+"""From this size of coefficient on, floats are too coarse, and z3 solves the linear program."""
 POSITIVE: Monomial = ("",)
-"""A row of the program that counts the strictly positive products."""
+"""The key of an extra row of the program, which adds up the weights of the positive products."""
 
 Coefficients = dict[Monomial, Any]
 
 
 class Product(NamedTuple):
+    """The product of the literals at these indices and of these unknowns, multiplied out."""
+
     literals: tuple[int, ...]
     polynomial: Polynomial
     names: Monomial = ()
 
 
-def layers(literals: Sequence[Sign], slack: int, most_terms: float) -> Iterator[list[Product]]:
+def layers(
+    literals: Sequence[SignLiteral], slack: int, most_terms: float
+) -> Iterator[list[Product]]:
     """All products of at most one inequality, then of two, and so on.
 
     No unknown gets a power more than `slack` above its highest in the literals.
@@ -61,7 +65,7 @@ def layers(literals: Sequence[Sign], slack: int, most_terms: float) -> Iterator[
 
 
 def zero_sum(
-    literals: Sequence[Sign], products: Sequence[Product], solver: Solver
+    literals: Sequence[SignLiteral], products: Sequence[Product], solver: Solver
 ) -> list[tuple[int, Product]] | None:
     """Whole weights for some of the products, and for multiples of equations, that give 0."""
     columns = [*products, *_multiples_of_equations(literals, products)]
@@ -79,7 +83,9 @@ def zero_sum(
     return [(int(weight * scale), columns[j]) for j, weight in weights.items() if weight]
 
 
-def _multiples_of_equations(literals: Sequence[Sign], products: Sequence[Product]) -> list[Product]:
+def _multiples_of_equations(
+    literals: Sequence[SignLiteral], products: Sequence[Product]
+) -> list[Product]:
     """Each equation, times the monomials that let one of its terms cancel another product's."""
     equations = {i: p for i, (p, relation) in enumerate(literals) if relation == "=="}
     multiples = {(i, Monomial()): Product((i,), p) for i, p in equations.items()}
@@ -104,8 +110,8 @@ def _without(monomial: Monomial, divisor: Monomial) -> Monomial | None:
     return tuple((Counter(monomial) - Counter(divisor)).elements())
 
 
-# Both ways find weights with which the vectors cancel, except in the row POSITIVE, where they add
-# up to 1. The first `signed` weights may not be negative.
+# `_by_z3` and `_by_floats` solve the same linear program. The weighted sum of the vectors must be 1
+# in the row POSITIVE and 0 in all others, and the first `signed` weights must be 0 or more.
 
 
 def _by_z3(
@@ -115,8 +121,8 @@ def _by_z3(
     for j, vector in enumerate(vectors):
         for monomial, c in vector.items():
             rows.setdefault(monomial, []).append(((str(j),), c))
-    literals = [Sign(Polynomial(terms), "==") for terms in rows.values()]
-    literals += [Sign(Polynomial.of(str(j)), ">=") for j in range(signed)]
+    literals = [SignLiteral(Polynomial(terms), "==") for terms in rows.values()]
+    literals += [SignLiteral(Polynomial.of(str(j)), ">=") for j in range(signed)]
     solution = solver.solve(list(zip(literals)), LINEAR_WORK, tries=1).solution
     return {int(j): weight for j, weight in solution.items()} if solution else None
 

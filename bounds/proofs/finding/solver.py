@@ -23,7 +23,7 @@ class OutOfTime(Exception):
     pass
 
 
-class Solution(NamedTuple):
+class SolverAnswer(NamedTuple):
     """Both fields are None if z3 gave up."""
 
     core: list[Clause] | None = None
@@ -45,8 +45,10 @@ class Solver:
             raise OutOfTime
         return min(left, MAX_SECONDS * max(1, self.effort))
 
-    def solve(self, clauses: Sequence[Clause], work: float, tries: int = len(TRIES)) -> Solution:
-        """`work` is in z3's units, at effort 1. Each try gets its share of it."""
+    def solve(
+        self, clauses: Sequence[Clause], work: float, tries: int = len(TRIES)
+    ) -> SolverAnswer:
+        """A core or a solution. `work` is the budget in z3's units, which the tries share."""
         named = [f"(assert (! {self.formula(c)} :named c{i}))" for i, c in enumerate(clauses)]
         names = sorted(names_in(clauses))
         declared = "".join(f"(declare-const {self.symbols[name]} Real)" for name in names)
@@ -57,26 +59,26 @@ class Solver:
             solver.from_string("(set-option :produce-unsat-cores true)" + declared + "".join(named))
             if (answer := solver.check()) == z3.unsat:
                 places = sorted(int(x.decl().name()[1:]) for x in solver.unsat_core())
-                return Solution(core=[clauses[i] for i in places])
+                return SolverAnswer(core=[clauses[i] for i in places])
             if answer == z3.sat:
                 model = solver.model()
                 found = {symbol.name(): symbol for symbol in model.decls()}
                 values = {x: found.get(self.symbols[x]) for x in names}
-                return Solution(solution={x: _fraction(model, v) for x, v in values.items()})
+                return SolverAnswer(solution={x: _fraction(model, v) for x, v in values.items()})
             self.rng.shuffle(named)
-        return Solution()
+        return SolverAnswer()
 
-    def contradict(self, clauses: Sequence[Clause]) -> list[Clause] | None:
+    def quick_core(self, clauses: Sequence[Clause]) -> list[Clause] | None:
         """Some of the clauses that contradict each other, if a quick try finds any."""
         return self.solve(clauses, QUICK_WORK, tries=2).core
 
-    def least(self, clauses: Sequence[Clause]) -> list[Clause]:
-        """Contradictory clauses, without those that z3 can spare. The largest go first."""
-        core = self.contradict(clauses) or list(dict.fromkeys(clauses))
+    def minimal_core(self, clauses: Sequence[Clause]) -> list[Clause]:
+        """Drop clauses, the largest first, for as long as z3 finds the rest contradictory."""
+        core = self.quick_core(clauses) or list(dict.fromkeys(clauses))
         waiting = [sorted(core, key=size_of, reverse=True)]
         while waiting:
             part = list(filter(core.__contains__, waiting.pop()))
-            if part and (smaller := self.contradict([c for c in core if c not in part])):
+            if part and (smaller := self.quick_core([c for c in core if c not in part])):
                 core = smaller
             elif len(part) > 1:
                 halves = [part[: len(part) // 2], part[len(part) // 2 :]]

@@ -49,6 +49,8 @@ class Promises:
 
 @dataclass(frozen=True)
 class Play:
+    """A learner's rule, its game's promises, and the invariants that are claimed of their runs."""
+
     rule: Rule
     promises: Promises
     invariants: Sequence[Sequence[Link]]
@@ -65,13 +67,14 @@ class Argument:
     needs: Sequence[Node]
     """What the learner and the game require of their arguments, which must be proved."""
     whole_arguments: Sequence[Node]
+    """The arguments of the learner and the game that must be proved to be whole numbers."""
     claim: Sequence[Link]
     play: Play | None
     """None for a claim on formulas alone."""
 
 
 def is_pointwise(formula: Node, coordinates: Collection[str]) -> bool:
-    """Whether one of these names is read outside a sum, so that it speaks of each coordinate."""
+    """Whether the formula is about each coordinate: it reads one of these vectors outside a sum."""
     if (formula.kind, formula.value) == ("call", "sum"):
         return False
     is_one = formula.kind == "name" and formula.value in coordinates

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from itertools import combinations
 
 from bounds.proofs.trusted.argument import Stuck
-from bounds.proofs.trusted.checker import Clause, Sign
+from bounds.proofs.trusted.checker import Clause, SignLiteral
 from bounds.proofs.trusted.polynomials import Monomial, Polynomial, Quotient
 
 Reasons = frozenset[str]
@@ -17,10 +17,10 @@ Reasons = frozenset[str]
 
 
 class Cell:
-    """The coordinates that have these bits, where None stands for any real number.
+    """The coordinates at which each vector has the given bit. None stands for any real entry.
 
-    The cell's own unknowns speak of any one of its coordinates. In a single cell, which is known to
-    hold exactly one, they are ordinary numbers.
+    The unknowns in `own` are values at an arbitrary coordinate of the cell, such as its weight.
+    With `is_single` the cell has exactly one coordinate, so they are ordinary numbers.
     """
 
     def __init__(self, bits: Mapping[str, int | None], *, is_single: bool = False) -> None:
@@ -33,7 +33,7 @@ class Cell:
         self.count = Polynomial.of(1 if is_single else f"count{self.label}")
         self.sums: dict[Monomial, Polynomial] = {(): self.count}
         self.facts: dict[Clause, Reasons] = {}
-        """What holds of each coordinate of the cell, which may have none."""
+        """What holds at each coordinate of the cell. The cell may be empty."""
 
     def sum_of(self, term: Quotient) -> Quotient:
         if self.is_single:
@@ -54,36 +54,36 @@ class Cell:
             total += Polynomial([(shared, coefficient)]) * self.sums[self._own_part(monomial)]
         return total
 
-    def facts_on_sums(self, *, for_a_member: bool) -> Iterator[tuple[Clause, Reasons]]:
-        """What the facts on each coordinate say of the sums that have been met so far."""
+    def facts_on_sums(self, *, for_one_coordinate: bool) -> Iterator[tuple[Clause, Reasons]]:
+        """The facts about coordinates, summed over the cell. Only sums already in use appear."""
         for (p, relation), why in self._signs():
             if all(self._own_part(monomial) in self.sums for monomial in p.terms):
                 total = self._sum(p)
-                yield (Sign(total, "==" if relation == "==" else ">="),), why
+                yield (SignLiteral(total, "==" if relation == "==" else ">="),), why
                 if relation == ">":
-                    yield (Sign(-self.count, ">="), Sign(total, ">")), why
-                if for_a_member:  # no term is negative, so none is above the sum
-                    yield (Sign(total - p, ">="),), why
-        yield from (((Sign(self.sums[m + m], ">="),), Reasons()) for m in self._squared())
+                    yield (SignLiteral(-self.count, ">="), SignLiteral(total, ">")), why
+                if for_one_coordinate:  # no term is negative, so none is above the sum
+                    yield (SignLiteral(total - p, ">="),), why
+        yield from (((SignLiteral(self.sums[m + m], ">="),), Reasons()) for m in self._squared())
 
     def _squared(self) -> list[Monomial]:
         """The unknowns, and 1, whose squares have been summed."""
         return [m for m in ((), *zip(sorted(self.own))) if m + m in self.sums]
 
-    def _signs(self) -> Iterator[tuple[Sign, Reasons]]:
+    def _signs(self) -> Iterator[tuple[SignLiteral, Reasons]]:
         """The facts that have one literal, and the products of two of them."""
         units = [(clause[0], why) for clause, why in self.facts.items() if len(clause) == 1]
         yield from units
         if any(len(monomial) > 1 for monomial in self.sums):
             for (a, why), (b, also) in combinations(units, 2):
                 relation = ">" if a.relation == b.relation == ">" else ">="
-                yield Sign(a.polynomial * b.polynomial, relation), why | also
+                yield SignLiteral(a.polynomial * b.polynomial, relation), why | also
 
     def cauchy_schwarz(self) -> Iterator[Clause]:
         for a, b in combinations(self._squared(), 2):
             if (mixed := self.sums.get(a + b)) is not None:
-                yield (Sign(self.sums[a + a] * self.sums[b + b] - mixed * mixed, ">="),)
+                yield (SignLiteral(self.sums[a + a] * self.sums[b + b] - mixed * mixed, ">="),)
 
     def zero_if_empty(self) -> Iterator[Clause]:
         for total in self.sums.values():
-            yield Sign(self.count - 1, ">="), Sign(total, "==")
+            yield SignLiteral(self.count - 1, ">="), SignLiteral(total, "==")

@@ -21,8 +21,8 @@ from typing import Any, NamedTuple
 from bounds.proofs.trusted.polynomials import Polynomial, product
 
 
-class Sign(NamedTuple):
-    """Says that `polynomial relation 0`, where the relation is >, >= or ==."""
+class SignLiteral(NamedTuple):
+    """A literal of a clause. It compares a polynomial with 0, by >, >= or ==."""
 
     polynomial: Polynomial
     relation: str
@@ -31,8 +31,8 @@ class Sign(NamedTuple):
     def negation(self) -> Clause:
         p = self.polynomial
         if self.relation == "==":
-            return Sign(p, ">"), Sign(-p, ">")
-        return (Sign(-p, ">=" if self.relation == ">" else ">"),)
+            return SignLiteral(p, ">"), SignLiteral(-p, ">")
+        return (SignLiteral(-p, ">=" if self.relation == ">" else ">"),)
 
     @property
     def truth(self) -> bool | None:
@@ -42,7 +42,7 @@ class Sign(NamedTuple):
         return {">": value > 0, ">=": value >= 0, "==": value == 0}[self.relation]
 
 
-Clause = tuple[Sign, ...]
+Clause = tuple[SignLiteral, ...]
 """Says that one of its literals holds. The empty clause is false."""
 Refutation = Mapping[str, Any]
 
@@ -53,7 +53,7 @@ def refutes(refutation: Refutation, clauses: Sequence[Clause]) -> bool:
         return _adds_up_to_zero(refutation["sum"], clauses)
     if "sign" in refutation:
         p = Polynomial((tuple(sorted(names)), int(c)) for c, names in refutation["sign"])
-        split: Clause = Sign(p, ">"), Sign(-p, ">=")
+        split: Clause = SignLiteral(p, ">"), SignLiteral(-p, ">=")
     else:
         split = clauses[refutation["clause"]]
     cases = zip(split, refutation["cases"], strict=True)
@@ -80,7 +80,7 @@ def text_of(clause: Clause) -> str:
 
 @dataclass(frozen=True)
 class Question:
-    """Whether a goal follows from what is known: then the goal's denial contradicts it."""
+    """Asks whether a goal follows: whether `denial`, its negation, contradicts what is known."""
 
     goal: Clause
     denial: Sequence[Clause]
@@ -99,12 +99,12 @@ Entry = Mapping[str, Any]
 """One answer: under "uses" the clauses as text, and under "refutation" their refutation."""
 Certificate = dict[str, list[Entry]]
 """The answers for each goal, by its text. A goal may come up in several cases."""
-Prover = Callable[[Question], Iterable[Entry]]
+AnswerSource = Callable[[Question], Iterable[Entry]]
 """Proposes answers, from a solver or a saved certificate. It is not trusted."""
 
 
 class Checker:
-    def __init__(self, source: Prover) -> None:
+    def __init__(self, source: AnswerSource) -> None:
         self.source = source
         self.certificate: Certificate = {}
         """Every answer that has been accepted."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from bounds.proofs.trusted.cells import Cell, Reasons
-from bounds.proofs.trusted.checker import Checker, Clause, Question, Sign
+from bounds.proofs.trusted.checker import Checker, Clause, Question, SignLiteral
 
 Lemmas = Sequence[dict[Clause, Reasons]]
 
@@ -19,7 +19,7 @@ class Facts:
         """The unknowns that are whole numbers."""
 
     def cell_of(self, names: Iterable[str]) -> Cell | None:
-        """The cell whose coordinates these unknowns speak of; None if they are ordinary numbers."""
+        """The cell at whose coordinates these unknowns vary; None if they are ordinary numbers."""
         names = set(names)
         return next((cell for cell in self.cells if cell.own & names and not cell.is_single), None)
 
@@ -34,18 +34,18 @@ class Facts:
             (cell.facts if cell else self.shared).setdefault(clause, Reasons(why))
 
     def sharpened(self, clause: Clause) -> Clause:
-        """The same clause, but a whole number that is above 0 is at least 1."""
+        """The clause with p > 0 strengthened to p >= 1, wherever p is a whole number."""
         return tuple(
-            Sign(p.primitive - 1, ">=")
+            SignLiteral(p.primitive - 1, ">=")
             if relation == ">" and p.names <= self.wholes
-            else Sign(p, relation)
+            else SignLiteral(p, relation)
             for p, relation in clause
         )
 
     def proof_of(
         self, goal: Clause, cell: Cell | None = None, *, is_main: bool = False
     ) -> Reasons | None:
-        """What the goal follows from; None if it is not proved. In a cell, for each coordinate."""
+        """The reasons why the goal holds, at each coordinate of a given cell; None if unproved."""
         if any(literal.truth for literal in goal):
             return Reasons()
         cell, goal = self._context(goal, cell), _without_constants(goal)
@@ -65,21 +65,23 @@ class Facts:
         reasons |= known
         return None if used is None else Reasons().union(*(reasons.get(c, ()) for c in used))
 
-    def learns(self, goal: Sign, cell: Cell | None = None, *, is_main: bool = False) -> bool:
-        """Whether the goal is proved. If so, it is known from now on."""
+    def establishes(
+        self, goal: SignLiteral, cell: Cell | None = None, *, is_main: bool = False
+    ) -> bool:
+        """Try to prove the goal, and say whether that worked. If so, it is known from now on."""
         why = self.proof_of((goal,), cell, is_main=is_main)
         if why is not None:
             self.add((goal,), why, cell)
         return why is not None
 
-    def _known(self, member_of: Cell | None) -> dict[Clause, Reasons]:
-        """All that is known, given a coordinate of this cell if there is one."""
+    def _known(self, within: Cell | None) -> dict[Clause, Reasons]:
+        """The known clauses; with a cell, also those about an arbitrary coordinate within it."""
         known = list(self.shared.items())
         for cell in self.cells:
             if not cell.is_single:
-                known += cell.facts_on_sums(for_a_member=cell is member_of)
-        if member_of:
-            known += [((Sign(member_of.count - 1, ">="),), Reasons()), *member_of.facts.items()]
+                known += cell.facts_on_sums(for_one_coordinate=cell is within)
+        if within:
+            known += [((SignLiteral(within.count - 1, ">="),), Reasons()), *within.facts.items()]
         first_reasons: dict[Clause, Reasons] = {}
         for clause, why in known:
             if not any(literal.truth for literal in clause):

@@ -3,18 +3,18 @@
 from fractions import Fraction
 from functools import lru_cache
 
-from bounds.proofs.trusted.checker import Clause, Sign
+from bounds.proofs.trusted.checker import Clause, SignLiteral
 from bounds.proofs.trusted.polynomials import Quotient, product
 
 LOGARITHM_LEMMAS = ("the monotonicity of ln", "ln(r) <= r - 1", "second-order bounds on ln")
 
 
-def positive(x: Quotient) -> Sign:
-    return Sign(x.top.primitive, ">")
+def positive(x: Quotient) -> SignLiteral:
+    return SignLiteral(x.top.primitive, ">")
 
 
-def not_negative(x: Quotient) -> Sign:
-    return Sign(x.top.primitive, ">=")
+def not_negative(x: Quotient) -> SignLiteral:
+    return SignLiteral(x.top.primitive, ">=")
 
 
 @lru_cache(maxsize=4096)
@@ -31,11 +31,11 @@ def on_a_logarithm(r: Quotient, log: Quotient) -> tuple[list[Clause], ...]:
     return signs, tangents, curves
 
 
-def chord(power: Quotient, base: Quotient, exponent: Quotient) -> Sign:
-    """For power = base^exponent with the exponent in [0, 1]: it lies under its chord."""
+def chord(power: Quotient, base: Quotient, exponent: Quotient) -> SignLiteral:
+    """Convexity: power <= 1 + (base - 1) t, for power = base^t and an exponent t in [0, 1]."""
     return not_negative((base - 1) * exponent + 1 - power)
 
 
-def hoeffding(q: Quotient, s: Quotient, log: Quotient) -> Sign:
-    """For q in [0, 1] and log <= ln(1 - q + q exp(s)): Hoeffding's lemma."""
+def hoeffding(q: Quotient, s: Quotient, log: Quotient) -> SignLiteral:
+    """Hoeffding's lemma: log <= q s + s^2/8, for q in [0, 1] and log <= ln(1 - q + q exp(s))."""
     return not_negative(q * s + s * s * Fraction(1, 8) - log)

@@ -9,13 +9,16 @@ from bounds.proofs.trusted.argument import Rule, Stuck
 from bounds.proofs.trusted.lemmas import hoeffding, not_negative
 from bounds.proofs.trusted.polynomials import Monomial, Polynomial, Quotient
 from bounds.proofs.trusted.reading import Reader, Values, as_condition, compared
-from bounds.proofs.trusted.terms import ONE, ZERO, WithLog
+from bounds.proofs.trusted.unknowns import ONE, ZERO, WithLog
 
 
 def take_logarithms(reader: Reader, known: Iterable[Link], values: Values, why: str) -> None:
-    """Add the logarithm of each known link that has a power, or a side whose logarithm is met."""
+    """Take logarithms of both sides of the known links, and add the results as facts.
+
+    Only a link with an exponential, or with a side whose logarithm is already in use, is taken.
+    """
     for link in known:
-        for cell in reader.places(as_condition(link), values):
+        for cell in reader.cells_for(as_condition(link), values):
             a, b = reader.sides(link, values, cell)
             if (a - b).names & reader.powers or a in reader.logs or b in reader.logs:
                 with suppress(Stuck):  # a side may not be positive
@@ -24,7 +27,7 @@ def take_logarithms(reader: Reader, known: Iterable[Link], values: Values, why: 
 
 
 def ratios_of_sides(reader: Reader, goals: Iterable[Link], values: Values) -> Iterator[WithLog]:
-    """For each goal that has a power and positive sides, their ratio."""
+    """The ratio of the two sides, for each goal that has an exponential and positive sides."""
     for link in goals:
         a, b = reader.sides(link, values, None)
         if (a - b).names & reader.powers:
@@ -35,8 +38,8 @@ def ratios_of_sides(reader: Reader, goals: Iterable[Link], values: Values) -> It
 def ratios_of_change(
     reader: Reader, link: Link, before: Values, after: Values
 ) -> Iterator[WithLog]:
-    """The ratios whose logarithms a potential changes by in a round, the simplest first."""
-    if reader.places(as_condition(link), before) != [None]:
+    """The ratios r such that a multiple of ln(r) occurs in the invariant's change in a round."""
+    if reader.cells_for(as_condition(link), before) != [None]:
         return
     (a, b), (new_a, new_b) = (reader.sides(link, state, None) for state in (before, after))
     change = (new_a - new_b - a + b) * (-1 if ">" in link.relation else 1)
@@ -62,5 +65,5 @@ def add_hoeffding(reader: Reader, rule: Rule, before: Values, after: Values, q: 
     old, new = (reader.total(rule.chances, state) for state in (before, after))
     s, log = reader.ln(b), reader.ln(new) - reader.ln(old)
     premises = q, ONE - q, ONE - q + q * b - new * reader.inverse(old)
-    if all(reader.facts.learns(not_negative(x), is_main=True) for x in premises):
+    if all(reader.facts.establishes(not_negative(x), is_main=True) for x in premises):
         reader.facts.add((hoeffding(q, s, log),), ["Hoeffding's lemma"])

@@ -33,7 +33,7 @@ class Polynomial:
             summed[monomial] = summed.get(monomial, 0) + coefficient
         ordered = sorted(summed, key=lambda monomial: (-len(monomial), monomial))
         self.terms = {monomial: summed[monomial] for monomial in ordered if summed[monomial]}
-        """The coefficient of each monomial, from the leading one down. None is 0."""
+        """The non-zero coefficients by monomial, from the leading one down."""
 
     @staticmethod
     def of(x: Polynomial | Rational | str) -> Polynomial:
@@ -85,7 +85,7 @@ class Polynomial:
 
     @property
     def content(self) -> Fraction:
-        """The positive number to divide by for whole coefficients with no common factor."""
+        """The positive c such that the polynomial over c has coprime whole coefficients."""
         common = math.gcd(*(c.numerator for c in self.terms.values())) or 1
         return Fraction(common, math.lcm(*(c.denominator for c in self.terms.values())))
 
@@ -137,7 +137,7 @@ def factored(p: Polynomial) -> tuple[Fraction, tuple[Polynomial, ...]]:
 
 
 class Quotient:
-    """A polynomial over a product of factors. Whoever puts a factor below has proved it positive.
+    """A polynomial divided by the factors in `below`, which the caller must have proved positive.
 
     So a quotient has the sign of its `top`.
     """

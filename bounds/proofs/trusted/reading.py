@@ -11,10 +11,10 @@ from bounds.formulas.relations import Link
 from bounds.formulas.syntax import Node
 from bounds.proofs.trusted.argument import Stuck, is_pointwise
 from bounds.proofs.trusted.cells import Cell, Reasons
-from bounds.proofs.trusted.checker import Checker, Clause, Sign
+from bounds.proofs.trusted.checker import Checker, Clause, SignLiteral
 from bounds.proofs.trusted.lemmas import not_negative, positive
 from bounds.proofs.trusted.polynomials import Quotient
-from bounds.proofs.trusted.terms import ONE, ZERO, Terms
+from bounds.proofs.trusted.unknowns import ONE, ZERO, Unknowns
 
 MAX_CLAUSES = 64
 Values: TypeAlias = Mapping[str, Quotient | Mapping[Cell, Quotient]]
@@ -22,7 +22,9 @@ Values: TypeAlias = Mapping[str, Quotient | Mapping[Cell, Quotient]]
 _OPPOSITE = {"<=": ">", "<": ">=", ">=": "<", ">": "<=", "==": "!=", "!=": "=="}
 
 
-class Reader(Terms):
+class Reader(Unknowns):
+    """Reads the formulas of one step of a proof, and holds all that is known in that step."""
+
     def __init__(self, checker: Checker) -> None:
         super().__init__(checker)
         self.cells: list[Cell] = []
@@ -63,6 +65,7 @@ class Reader(Terms):
         return self._applied(number.operation, list(map(self._constant, number.operands)))
 
     def _chosen(self, choice: Node, values: Values, cell: Cell | None) -> Node:
+        """The branch that an `if` is proved to take."""
         condition, yes, no = choice.children
         for holds, branch in ((True, yes), (False, no)):
             goals = self.clauses(condition, values, cell, holds=holds)
@@ -125,7 +128,7 @@ class Reader(Terms):
             x = self.value(node, values)
             return not x.below and x.top.content.denominator == 1 and x.names <= self.facts.wholes
         if node.value == "pow":
-            is_closed = self.facts.learns(not_negative(self.value(node.children[1], values)))
+            is_closed = self.facts.establishes(not_negative(self.value(node.children[1], values)))
         else:
             is_closed = node.value in ("add", "mul", "neg", "abs", "min", "max")
         return is_closed and all(self.is_whole(x, values) for x in node.children)
@@ -150,8 +153,8 @@ class Reader(Terms):
             raise Stuck(f"`{condition.text}` has too many cases")
         return [sum(choice, ()) for choice in product(*parts)]
 
-    def places(self, condition: Node, values: Values) -> Sequence[Cell | None]:
-        """Where the condition is read: in each cell if it is pointwise, and else once."""
+    def cells_for(self, condition: Node, values: Values) -> Sequence[Cell | None]:
+        """The cells in which to read the condition: all if it is pointwise, and else just None."""
         coordinates = [name for name, x in values.items() if not isinstance(x, Quotient)]
         return self.cells if is_pointwise(condition, coordinates) else [None]
 
@@ -159,15 +162,15 @@ class Reader(Terms):
         return self.value(link.left, values, cell), self.value(link.right, values, cell)
 
     def assume(self, condition: Node, values: Values, why: str, *, holds: bool = True) -> None:
-        for cell in self.places(condition, values):
+        for cell in self.cells_for(condition, values):
             for clause in self.clauses(condition, values, cell, holds=holds):
                 self.facts.add(self.facts.sharpened(clause), [why], cell)
 
-    def show(self, links: Iterable[Link], values: Values) -> Reasons:
+    def prove(self, links: Iterable[Link], values: Values) -> Reasons:
         """Prove the links, which are known from then on. Returns what they follow from."""
         reasons = Reasons()
         for link in links:
-            for cell in self.places(as_condition(link), values):
+            for cell in self.cells_for(as_condition(link), values):
                 a, b = self.sides(link, values, cell)
                 goal = compared(a, link.relation, b)
                 if (why := self.facts.proof_of(goal, cell, is_main=True)) is None:
@@ -180,7 +183,7 @@ class Reader(Terms):
 def compared(a: Quotient, relation: str, b: Quotient) -> Clause:
     gap = b - a if "<" in relation else a - b
     if relation in ("==", "!="):
-        equation = Sign(gap.top.primitive, "==")
+        equation = SignLiteral(gap.top.primitive, "==")
         return (equation,) if relation == "==" else equation.negation
     return (not_negative(gap) if "=" in relation else positive(gap),)
 

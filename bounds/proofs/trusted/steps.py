@@ -14,7 +14,7 @@ from bounds.formulas.relations import Link, links
 from bounds.formulas.syntax import Node
 from bounds.proofs.trusted.argument import Argument, Play, Stuck
 from bounds.proofs.trusted.cells import Cell, Reasons
-from bounds.proofs.trusted.checker import Certificate, Checker, Prover, Sign
+from bounds.proofs.trusted.checker import AnswerSource, Certificate, Checker, SignLiteral
 from bounds.proofs.trusted.lemmas import not_negative
 from bounds.proofs.trusted.logarithms import (
     add_hoeffding,
@@ -24,7 +24,7 @@ from bounds.proofs.trusted.logarithms import (
 )
 from bounds.proofs.trusted.polynomials import Quotient
 from bounds.proofs.trusted.reading import Reader, Values, as_condition, compared
-from bounds.proofs.trusted.terms import ONE, ZERO
+from bounds.proofs.trusted.unknowns import ONE, ZERO
 
 
 class Case(NamedTuple):
@@ -45,6 +45,8 @@ class Step(NamedTuple):
 
 @dataclass
 class Attempt:
+    """How far a proof got. It is complete if `failed` is None."""
+
     certificate: Certificate
     proved: dict[Step, Reasons] = field(default_factory=dict)
     new_weights: dict[Case, Mapping[Cell, Quotient]] = field(default_factory=dict)
@@ -52,7 +54,7 @@ class Attempt:
     why: str = ""
 
 
-def attempt(argument: Argument, source: Prover) -> Attempt:
+def attempt(argument: Argument, source: AnswerSource) -> Attempt:
     """Go through the steps, up to the first that is not proved."""
     play = argument.play
     steps = _Induction(argument, source, play) if play else _Steps(argument, source)
@@ -63,7 +65,7 @@ def attempt(argument: Argument, source: Prover) -> Attempt:
     return steps.attempt
 
 
-def contradiction(argument: Argument, source: Prover) -> Certificate | None:
+def contradiction(argument: Argument, source: AnswerSource) -> Certificate | None:
     """A certificate that no parameters meet the conditions; None if none is found."""
     steps = _Steps(argument, source)
     with suppress(Stuck):
@@ -77,7 +79,7 @@ def contradiction(argument: Argument, source: Prover) -> Certificate | None:
 class _Steps:
     """The steps of a claim on formulas alone."""
 
-    def __init__(self, argument: Argument, source: Prover) -> None:
+    def __init__(self, argument: Argument, source: AnswerSource) -> None:
         self.argument, self.checker = argument, Checker(source)
         self.attempt, self.step = Attempt(self.checker.certificate), Step("arguments")
 
@@ -87,6 +89,7 @@ class _Steps:
         self.claim_follows(*self.given())
 
     def given(self) -> tuple[Reader, Values]:
+        """A fresh reader that knows only the conditions, and the parameters as its unknowns."""
         reader = Reader(self.checker)
         parameters = {name: Quotient(name) for name in self.argument.parameters}
         reader.facts.wholes.update(self.argument.wholes)
@@ -96,7 +99,7 @@ class _Steps:
 
     def arguments_are_legal(self) -> None:
         reader, parameters = self.given()
-        reader.show([link for need in self.argument.needs for link in links(need)], parameters)
+        reader.prove([link for need in self.argument.needs for link in links(need)], parameters)
         for node in self.argument.whole_arguments:
             if not reader.is_whole(node, parameters):
                 raise Stuck(f"`{node.text}` was not shown to be a whole number")
@@ -104,11 +107,11 @@ class _Steps:
     def claim_follows(self, reader: Reader, values: Values) -> None:
         reader.ratios = list(ratios_of_sides(reader, self.argument.claim, values))
         take_logarithms(reader, _as_links(self.argument.conditions), values, "")
-        self.attempt.proved[self.step] = reader.show(self.argument.claim, values)
+        self.attempt.proved[self.step] = reader.prove(self.argument.claim, values)
 
 
 class _Induction(_Steps):
-    def __init__(self, argument: Argument, source: Prover, play: Play) -> None:
+    def __init__(self, argument: Argument, source: AnswerSource, play: Play) -> None:
         super().__init__(argument, source)
         self.rule, self.promises, self.invariants = play.rule, play.promises, play.invariants
 
@@ -129,7 +132,7 @@ class _Induction(_Steps):
         self._assume_promises(reader, self.promises.always, state)
         for number, invariant in enumerate(self.invariants):
             self.step = Step("start", None, number)
-            reader.show(invariant, state)
+            reader.prove(invariant, state)
 
     def _round(self, case: Case) -> None:
         self.step = Step("round", case)
@@ -140,7 +143,7 @@ class _Induction(_Steps):
         if () in reader.facts.shared:  # the game does not allow such a round
             return
         if self.promises.comparator == "bits":
-            reader.cells = [c for c in reader.cells if not reader.facts.learns(_is_empty(c))]
+            reader.cells = [c for c in reader.cells if not reader.facts.establishes(_is_empty(c))]
         self._assume_invariants(reader, before)
         try:
             self._invariants_survive(reader, case, parameters, before, move)
@@ -175,8 +178,8 @@ class _Induction(_Steps):
         facts.cells += reader.cells
         for cell in reader.cells:
             facts.wholes.update(cell.count.names)
-            facts.add((Sign(cell.count, ">="),))
-            facts.add((_is_empty(cell), Sign(cell.count - 1, ">=")))
+            facts.add((SignLiteral(cell.count, ">="),))
+            facts.add((_is_empty(cell), SignLiteral(cell.count - 1, ">=")))
         facts.add(compared(total, "==", reader.value(self.promises.coordinates, parameters)))
         return reader, parameters
 
@@ -235,7 +238,7 @@ class _Induction(_Steps):
             if reader.ratios and self.rule.chances and any("rounds" in x.names for x in invariant):
                 with suppress(Stuck):
                     add_hoeffding(reader, self.rule, seen, {**seen, "w": w}, loss)
-            self.attempt.proved[self.step] = reader.show(invariant, after)
+            self.attempt.proved[self.step] = reader.prove(invariant, after)
         self.attempt.new_weights[case] = w
 
     def _prediction(
@@ -258,7 +261,7 @@ class _Induction(_Steps):
         total = weighted = ZERO
         for cell in reader.cells:
             share = reader.value(chances, seen, cell)
-            if not reader.facts.learns(not_negative(share), cell, is_main=True):
+            if not reader.facts.establishes(not_negative(share), cell, is_main=True):
                 raise Stuck(f"`{chances.text}` was not shown to be 0 or more")
             total += cell.sum_of(share)
             weighted += cell.sum_of(share * loss_of(cell.values["x"]))
@@ -273,8 +276,8 @@ def _bits(is_a_bit: bool) -> Sequence[int | None]:
     return (0, 1) if is_a_bit else (None,)
 
 
-def _is_empty(cell: Cell) -> Sign:
-    return Sign(-cell.count, ">=")
+def _is_empty(cell: Cell) -> SignLiteral:
+    return SignLiteral(-cell.count, ">=")
 
 
 def _of(reader: Reader, name: str) -> Values:

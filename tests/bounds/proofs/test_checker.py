@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bounds.proofs.trusted.checker import Checker, Question, Sign, refutes, text_of
+from bounds.proofs.trusted.checker import Checker, Question, SignLiteral, refutes, text_of
 from bounds.proofs.trusted.lemmas import chord, hoeffding, on_a_logarithm
 from bounds.proofs.trusted.polynomials import Polynomial, Quotient, factored, product
 
@@ -24,11 +24,11 @@ def at(p, values):
 
 
 def holds(clause, values):
-    return any(Sign(Polynomial.of(at(p, values)), relation).truth for p, relation in clause)
+    return any(SignLiteral(Polynomial.of(at(p, values)), relation).truth for p, relation in clause)
 
 
 def units(*pairs):
-    return [(Sign(p, relation),) for p, relation in pairs]
+    return [(SignLiteral(p, relation),) for p, relation in pairs]
 
 
 @given(polynomials, polynomials, places)
@@ -95,7 +95,7 @@ def test_clauses_with_a_solution_are_not_refuted(clauses, terms):
     ids=["brings a hypothesis", "half a clause", "a case missing", "no cases", "none", "no uses"],
 )
 def test_an_answer_counts_only_if_it_is_whole(uses, refutation):
-    goal, either = (Sign(x, ">"),), (Sign(x, ">"), Sign(y, ">"))
+    goal, either = (SignLiteral(x, ">"),), (SignLiteral(x, ">"), SignLiteral(y, ">"))
     checker = Checker(lambda _: [{"uses": uses, "refutation": refutation}])
     question = Question(goal, [goal[0].negation], [either], list, is_main=True)
     assert checker.clauses_used(question) is None

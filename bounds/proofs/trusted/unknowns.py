@@ -13,7 +13,7 @@ from bounds.exact import arithmetic
 from bounds.exact.reals import Number
 from bounds.proofs.trusted.argument import Stuck
 from bounds.proofs.trusted.cells import Cell, Reasons
-from bounds.proofs.trusted.checker import Checker, Sign
+from bounds.proofs.trusted.checker import Checker, SignLiteral
 from bounds.proofs.trusted.facts import Facts, Lemmas
 from bounds.proofs.trusted.lemmas import (
     LOGARITHM_LEMMAS,
@@ -33,21 +33,21 @@ WithLog = tuple[Quotient, Quotient]
 """A positive value, and its logarithm."""
 
 
-class Terms:
+class Unknowns:
     def __init__(self, checker: Checker) -> None:
         self.facts = Facts(checker, self._lemmas)
         self.signs: dict[Polynomial, int] = {}
         self.logs: dict[Quotient, Quotient] = {}
-        """Each positive value whose logarithm has been met, and that logarithm."""
+        """The logarithms that have been taken so far, by their argument."""
         self.log_of: dict[str, Polynomial] = {}
-        """For each unknown that is a logarithm, the positive factor that it is taken of."""
+        """For each unknown that stands for ln(p), the positive polynomial p."""
         self.ratios: list[WithLog] = []
-        """The values on which to try the lemmas first. None of them speaks of a coordinate."""
+        """The values on which to try the lemmas first. None of them depends on a coordinate."""
         self.powers: set[str] = set()
         """The unknowns that are exponentials."""
 
     def _unknown(self, function: str, *operands: Quotient) -> Quotient:
-        """The unknown for a function's value. It belongs to the cell that its operands speak of."""
+        """The unknown for a function's value. It belongs to a cell if an operand does."""
         name = f"{function}({', '.join(map(str, operands))})"
         if len(name) > MAX_NAME:
             raise Stuck("a formula is too large when it is multiplied out")
@@ -78,9 +78,9 @@ class Terms:
         return number * math.prod(signs), [f * s for f, s in zip(factors, signs, strict=True)]
 
     def _sign(self, factor: Polynomial) -> int:
-        is_negative = (Sign(-factor, ">"),) in self.facts.shared
+        is_negative = (SignLiteral(-factor, ">"),) in self.facts.shared
         for sign in (-1,) if is_negative else (1, -1):
-            if self.facts.learns(Sign(factor * sign, ">")):
+            if self.facts.establishes(SignLiteral(factor * sign, ">")):
                 return sign
         raise Stuck(f"it needs the sign of {factor}, which may be 0 for all that is known")
 
@@ -119,7 +119,10 @@ class Terms:
         return self.logs[x]
 
     def exp(self, x: Quotient) -> Quotient:
-        """The exponential, as a product over the parts of x that differ in more than logarithms."""
+        """The exponential, as a product over groups of the terms of x.
+
+        A term c ln(p) gives p^c. Other terms share a group if they differ only in their logarithms.
+        """
         parts: dict[Monomial, list[tuple[Monomial, int | Fraction]]] = defaultdict(list)
         result = ONE
         for monomial, c in x.top.terms.items():
@@ -136,12 +139,13 @@ class Terms:
         root = base = Quotient(factor)
         if (degree := exponent.denominator) > 1:
             root = self._positive(f"root{degree}", base, self.ln(base) * Fraction(1, degree))
-            self.facts.add((Sign((self.whole_power(root, degree) - base).top, "=="),))
+            self.facts.add((SignLiteral((self.whole_power(root, degree) - base).top, "=="),))
         return self.whole_power(root, exponent.numerator)
 
     def _exp_of_a_part(self, x: Quotient) -> Quotient:
         cell = next((cell for cell in self.facts.cells if cell.own & x.names), None)
-        # Whole multiples share an unknown, except for a coordinate: sums cannot divide by those.
+        # For a small whole k, exp(k x) becomes exp(x)^k, so that both use one unknown. That is not
+        # done at a coordinate: k may be negative, and a sum cannot divide by a coordinate's value.
         times = x.top.content.numerator * (1 if next(iter(x.top.terms.values())) > 0 else -1)
         times = 1 if cell else times if abs(times) <= 4 else times // abs(times)
         x *= Fraction(1, times)
@@ -162,14 +166,14 @@ class Terms:
         return unknown
 
     def _add_chord(self, power: Quotient, x: Quotient, cell: Cell) -> None:
-        """For power = exp(x), where x is a coordinate's term in [0, 1] times an ordinary number."""
+        """Bound power = exp(x) by convexity, if x is a number times a coordinate's t in [0, 1]."""
         own = tuple(name for name in next(iter(x.top.terms)) if name in cell.own)
         share = Polynomial([(own, 1)])
         if (rest := x.top.divided_by(share)) is None:
             return
         rate, exponent = Quotient(rest, x.below), Quotient(share)
         limits = not_negative(exponent), not_negative(ONE - exponent)
-        if not rate.names & cell.own and all(map(self.facts.learns, limits)):
+        if not rate.names & cell.own and all(map(self.facts.establishes, limits)):
             self.facts.add((chord(power, self.exp(rate), exponent),), ["the convexity of exp"])
 
     def _lemmas(self, cell: Cell | None) -> Lemmas:
@@ -182,7 +186,7 @@ class Terms:
         cells = [cell for cell in self.facts.cells if not cell.is_single]
         squares = {c: Reasons(["Cauchy-Schwarz"]) for x in cells for c in x.cauchy_schwarz()}
         empty = {c: Reasons() for x in cells for c in x.zero_if_empty()}
-        # Only the order is a guess. A rate's logarithm, such as ln(1 - eta), is often the point.
+        # The order affects only the search. A proof often turns on a rate's log, as ln(1 - eta).
         rates = _by_lemma(x for x in usable if len(x[0].names) == 1 and len(x[0].top.terms) > 1)
         order = [squares, *first[:2], *rates, plain[0], paired[0], plain[1], paired[1], empty]
         return [*order, first[2], plain[2], paired[2]]
@@ -190,14 +194,14 @@ class Terms:
     # Functions with corners and jumps.
 
     def sqrt(self, x: Quotient) -> Quotient:
-        if not self.facts.learns(not_negative(x)):
+        if not self.facts.establishes(not_negative(x)):
             raise Stuck(f"it takes the root of {x}, which may be negative for all that is known")
         try:
             return self.exp(self.ln(x) * Fraction(1, 2))
         except Stuck:  # x may be 0
             root = self._unknown("sqrt", x)
         self.facts.add((not_negative(root),))
-        self.facts.add((Sign((root * root - x).top, "=="),))
+        self.facts.add((SignLiteral((root * root - x).top, "=="),))
         return root
 
     def greatest(self, values: Iterable[Quotient]) -> Quotient:
