@@ -62,7 +62,7 @@ def floor(x: Finite) -> int:
 
 
 def settle(x: Number) -> Number:
-    """x as a simple fraction if it provably is one, such as 3 for ln(8)/ln(2); otherwise x."""
+    """The simple fraction that x provably equals, such as 3 for ln(8)/ln(2); otherwise x."""
     if not isinstance(x, Real) or not math.isfinite(near := to_float(x)):
         return x
     guess = Fraction(near).limit_denominator(10_000)

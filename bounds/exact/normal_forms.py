@@ -8,11 +8,13 @@ from bounds.exact import arithmetic
 from bounds.exact.reals import Finite, Number, Real
 
 _Product = frozenset[tuple[Real, int]]
+"""Atoms with their whole exponents. An atom, such as ln(2), is a part that is not expanded."""
 _Sum = dict[_Product, Fraction]
+"""The coefficient of each product."""
 
 
 class NormalForms:
-    """Rewrites numbers as sums of products of whole powers. Equal forms become one object.
+    """Multiplies numbers out and collects like terms. Equal results are one and the same object.
 
     >>> normal, e = NormalForms(), arithmetic.CONSTANTS["e"]
     >>> normal(arithmetic.divide(arithmetic.add(e, e), e))
@@ -35,6 +37,7 @@ class NormalForms:
         return self._numbers[key]
 
     def _form(self, x: Finite) -> _Sum:
+        """x as a sum of products. A sum is multiplied out only up to its square."""
         if isinstance(x, Fraction):
             return {frozenset(): x} if x else {}
         if x in self._forms:

@@ -64,7 +64,7 @@ def _context(precision: int) -> Any:
 
 
 def enclose(x: Finite, precision: int = FIRST_PRECISION) -> FloatInterval:
-    """An interval that certainly holds x; the whole line if `precision` bits are too few."""
+    """An interval that certainly holds x. With too few bits of precision it is the whole line."""
     iv = _context(precision)
     if isinstance(x, Fraction):
         return iv.mpf(x.numerator) / x.denominator if x.denominator > 1 else iv.mpf(x.numerator)

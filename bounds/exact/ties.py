@@ -57,7 +57,7 @@ def _fractions(x: Finite) -> Iterator[Fraction]:
 
 
 def _coprime_base(integers: Iterable[int]) -> list[int]:
-    """Pairwise coprime numbers of whose powers each integer is a product. Needs no factoring."""
+    """Pairwise coprime numbers, found by gcds, such that each integer is a product of them."""
     base: list[int] = []
     waiting = sorted(integers, reverse=True)
     while waiting:
@@ -74,6 +74,8 @@ def _coprime_base(integers: Iterable[int]) -> list[int]:
 
 
 class _Rewriter:
+    """Turns exact numbers into sympy's, with each logarithm of a fraction split over the base."""
+
     def __init__(self, base: list[int]) -> None:
         self.base = base
 

@@ -18,7 +18,7 @@ MAX_TERMS = 10_000
 
 
 class Items(tuple[Any, ...]):
-    """A bracketed list. Its brackets matter where it is read as an interval."""
+    """A bracketed list. It remembers its brackets, since it may be an interval such as (0, 1]."""
 
     brackets = "[]"
 
@@ -126,7 +126,7 @@ class Scope:
         return value
 
     def operand(self, node: Node) -> Node:
-        """`fold` for a part that must be a number. Square brackets may group here."""
+        """`fold` for a part that must be a number. Here `[x]` means `(x)`, and is not a list."""
         if node.kind == "list" and len(node.children) == 1:
             return self.operand(node.children[0])
         folded = self.fold(node)

@@ -24,7 +24,7 @@ class Operation(NamedTuple):
     jumps: bool = False
     """True if the operation is not continuous."""
     is_partial: bool = False
-    """True if it has no value where its first operand is negative."""
+    """True if the operation is undefined where its first operand is negative."""
 
 
 def _clamped(x: float) -> float:

@@ -92,7 +92,8 @@ class _Builder(Transformer_NonRecursive[Token, Node]):
     def __init__(self, source: str) -> None:
         super().__init__()
         self.source = source
-        # Ambiguity depends on how a node was written. A bracketed node is in none of these sets.
+        # How nodes were written, which decides what is ambiguous: as `2 n`, as `ln n`, or as `2^n`.
+        # A bracketed node is in none of these three sets.
         self.side_by_side: set[Node] = set()
         self.unbracketed: set[Node] = set()
         self.powers: set[Node] = set()

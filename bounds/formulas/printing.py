@@ -68,7 +68,7 @@ def _is_reciprocal(x: Finite) -> bool:
 
 
 def to_plain(x: Number) -> int | float:
-    """x as JSON and tables hold it: an int if it is one of ordinary size, else a float."""
+    """x for JSON or a table: an int if it is whole and within the floats' range, else a float."""
     x = settle(x)
     if isinstance(x, Fraction) and x.denominator == 1 and math.isfinite(to_float(x)):
         return x.numerator

@@ -51,7 +51,8 @@ class Link:
     ) -> bool | None:
         """True if the link holds on all of the box, False if nowhere on it, otherwise None.
 
-        Only the corners are evaluated, so the link must be visibly monotone or declared `monotone`.
+        The box gives each name an interval, and only its corners are evaluated. So the answer is
+        None unless `trend` shows the link to be monotone, or the caller says so with `monotone`.
         """
         wide = [name for name, (low, high) in box.items() if low != high]
         if not monotone and any(self.trend(name) is None for name in wide):
@@ -77,25 +78,25 @@ class Link:
         return True
 
     def trend(self, name: str) -> int | None:
-        """Whether left minus right rises (1) or falls (-1) with the name; None if unknown."""
+        """1 if left minus right rises with the name, -1 if it falls, 0 if neither, or None."""
         return _common_trend([_trend(self.left, name), _times(-1, _trend(self.right, name))])
 
     def strain(self, name: str) -> int | None:
-        """Whether raising the name moves the link towards breaking (1) or away from it (-1)."""
+        """Like `trend`, but 1 if raising the name moves the link towards being false."""
         direction = {"<": 1, ">": -1}.get(self.relation[0])
         return _times(direction, self.trend(name))
 
     def strain_everywhere(self, name: str) -> int:
-        """The strain; 0 if it is unknown, or a value of the name may leave a side undefined."""
+        """`strain`, but 0 if that is unknown, or if a side may be undefined at some value."""
         is_total = not any(_is_under_a_partial(side, name) for side in (self.left, self.right))
         return (is_total and self.strain(name)) or 0
 
     def is_linear_in(self, name: str) -> bool:
-        """Whether the sides are visibly linear in the name, whatever its coefficient is."""
+        """Whether both sides are written as linear in the name, with any coefficient."""
         return _is_linear(self.left, name) and _is_linear(self.right, name)
 
     def slope(self, name: str) -> Fraction | None:
-        """The name's coefficient in left minus right, if that is linear in it and rational."""
+        """The name's coefficient in left minus right; None unless it is a known fraction."""
         left, right = _slope(self.left, name), _slope(self.right, name)
         return None if left is None or right is None else left - right
 
@@ -189,6 +190,7 @@ def _is_linear(node: Node, name: str) -> bool:
 
 
 def _is_under_a_partial(node: Node, name: str) -> bool:
+    """Whether the name occurs inside a partial function, such as a root or a logarithm."""
     if name not in node.names or node.kind != "apply":
         return False
     below = (_is_under_a_partial(child, name) for child in node.children)

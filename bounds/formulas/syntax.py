@@ -11,6 +11,8 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Place:
+    """A span of a formula's text."""
+
     source: str
     start: int
     end: int

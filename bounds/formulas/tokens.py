@@ -72,7 +72,10 @@ def retag(tokens: list[Token], callables: Collection[str]) -> Iterator[Token]:
 
 
 def _argument_lists(tokens: list[Token]) -> set[int]:
-    """The positions of brackets that can only open arguments, even after a misspelt function."""
+    """The positions of the brackets that must open a call, even if its name is misspelt.
+
+    They are empty, or hold a comma, `=` or a string.
+    """
     found, opened = set(), []
     for i, token in enumerate(tokens):
         if token.type == "OPEN":

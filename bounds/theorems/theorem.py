@@ -33,21 +33,22 @@ class Theorem:
     classes: str = ""
     """A formula for the class that every target must be in; empty if any class will do."""
     premises: Mapping[str, str] = field(default_factory=dict)
-    """Further conditions: each in words that follow "needs", and as a formula.
+    """Further conditions. Each key finishes the sentence "It needs ...", and maps to a formula.
 
     A formula may read the theorem's symbols, the run's quantities and a game's `facts`. It may read
-    an argument x as `learner_x`, `game_x` or `class_x`; the first two only if that argument exists.
+    an argument x as `learner_x`, `game_x` or `class_x`. A premise that reads an argument which the
+    learner or the game does not have is not checked.
     """
     unchecked: str = ""
     """A condition that no formula can express. With one, exceeding the bound refutes nothing."""
     tunable: tuple[sympy.Symbol, ...] = ()
     """The parameters that the learner is free to choose."""
     same_as: Mapping[sympy.Symbol, str] = field(default_factory=dict)
-    """Arguments of a game or learner that stand for a symbol under another name."""
+    """For a symbol, the other name by which a game or learner may take it as an argument."""
     defaults: Mapping[sympy.Symbol, int] = field(default_factory=dict)
     """Values for symbols that only some games have."""
     of_the_learner: tuple[sympy.Symbol, ...] = ()
-    """The symbols that are quantities of the learner's own."""
+    """The symbols that stand for quantities which the learner itself reports."""
     is_false: bool = False
     """True for a published bound that is kept so that it can be refuted."""
 

@@ -16,7 +16,8 @@ def minimise(
 ) -> dict[str, Fraction]:
     """The four-digit values, from 0 to 10^7, that minimise the bound under the conditions.
 
-    Each name is scanned coarsely and then refined. For each value, the later names are minimised.
+    The search is nested. It scans the first name on a coarse grid and then refines the best value,
+    and at every value it minimises over the other names in the same way.
     """
 
     def best(free: Sequence[str]) -> tuple[float, dict[str, Fraction]]:
