@@ -18,6 +18,7 @@ class Irrational(float):
     source: Any = None
     """The number itself, if it came from `bounds`, which alone can compute with it."""
     square: Fraction | None = None
+    """Its square, if that is known to be a fraction."""
 
 
 def exact(name: str, value: object) -> Fraction:
@@ -123,7 +124,7 @@ def kind_of(thing: object) -> type:
 
 
 def require_unaltered(thing: object) -> None:
-    """Refuse a built-in object or subclass with a user's methods, which searches would ignore."""
+    """Refuse a built-in whose methods a user has overridden or added to. Searches ignore those."""
     kind = kind_of(thing)
     ours = [k for k in kind.__mro__ if _is_built_in(k)]
     if not ours or ours[0] is Declared or inspect.isabstract(ours[0]):
@@ -169,7 +170,8 @@ def is_slow(
 ) -> Callable[[F], F]:
     """Mark a function as too slow to call before its point runs. `vet` checks its arguments.
 
-    `evidence` takes them too, and gives what shows the function's value in a refutation.
+    `evidence` takes the same arguments. It returns a witness of the value, such as a shattered set,
+    for the report of a refutation.
     """
 
     def marked(function: F) -> F:

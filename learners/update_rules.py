@@ -8,7 +8,7 @@ class UpdateRule(NamedTuple):
     """A learner with one weight for each coordinate, as the formulas of a claim's `rule`.
 
     A class lists these as `update_rules`, and a subclass does not inherit them. The formulas read
-    the class's arguments. The prover trusts them, so a test holds each to the class's code.
+    the class's arguments. The prover trusts them, so a test compares each with the class's code.
     """
 
     start: str
@@ -21,7 +21,7 @@ class UpdateRule(NamedTuple):
     needs: tuple[str, ...] = ()
     """The conditions under which the arguments are legal."""
     invariants: tuple[str, ...] = ()
-    """The textbook's. They may read the game's arguments too, and are proved like any others."""
+    """The textbook invariants. They may read the game's arguments too, and must still be proved."""
 
 
 MAJORITY = "2 sum(w x) >= sum(w)"

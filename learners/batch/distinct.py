@@ -29,5 +29,5 @@ class DistinctFitter(Declared, Fitter):
         return np.array([self.fit_sample(sample, xs, noise) for sample in samples])[trials.ravel()]
 
     def trial_cost(self, points: int) -> float:
-        """Budget steps for a trial. With few instances, most trials share a fit and cost less."""
+        """Budget steps for a trial. On few instances many trials see the same set, fitted once."""
         return 0.2 + self.cost * points * min(1, 2.0 ** min(points, 30) / 500)

@@ -98,8 +98,8 @@ def _dot(a: Ray, b: Ray) -> int:
 def _best_halfspace(inside: list[Ray], outside: list[Ray], length: int) -> Ray:
     """A w that is positive on all of `inside`, and negative on as much of `outside` as can be.
 
-    Some best one is a slight tilt of a hyperplane that the points span. The tilt decides the points
-    on that hyperplane, which is the same problem in one dimension less.
+    Some best w is a hyperplane through some of the points, tilted slightly. The tilt decides the
+    sides of the points on that hyperplane, which is the same problem in one dimension less.
     """
     best, most = (0,) * length, -1
     for w in _normals([*inside, *outside]):
@@ -139,8 +139,8 @@ def _orthogonal(vectors: tuple[Ray, ...]) -> tuple[Ray, ...]:
     basis: list[Ray] = []
     for v in vectors:
         for b in basis:
-            scale, shadow = _dot(b, b), _dot(v, b)
-            v = tuple([scale * v_i - shadow * b_i for v_i, b_i in zip(v, b, strict=True)])
+            scale, along = _dot(b, b), _dot(v, b)
+            v = tuple([scale * v_i - along * b_i for v_i, b_i in zip(v, b, strict=True)])
         if common := math.gcd(*v):
             basis.append(tuple([v_i // common for v_i in v]))
         if len(basis) == len(v):

@@ -69,7 +69,7 @@ class Automaton:
         return Automaton(rows, [i for i, state in enumerate(order) if state in self.accepting])
 
     def difference(self, other: Automaton, prefix: Word = ()) -> Word | None:
-        """The first of the shortest words with this prefix that just one of the two accepts."""
+        """A shortest word with this prefix on which the two automata disagree, or None."""
         start = self.after(prefix), other.after(prefix)
         reached: dict[tuple[int, int], Any] = {start: None}
         for pair in (waiting := [start]):

@@ -24,7 +24,7 @@ Concept: TypeAlias = Callable[[Any], int]
 VersionSpace: TypeAlias = Any
 """A hashable set of concepts, false when empty, in whatever form its class finds fastest."""
 Scatter: TypeAlias = Callable[[int, np.random.Generator], np.typing.NDArray[np.float64]]
-"""Draws up to so many real points, as rows. Those nearest to an edge of the target come first."""
+"""Draws at most the given number of points, as rows, the nearest to the target's boundary first."""
 
 
 class ConceptClass(Declared, ABC):
@@ -33,7 +33,7 @@ class ConceptClass(Declared, ABC):
     domain: Domain
     size: int
     has_independent_rivals = False
-    """True if the concepts are "false" and single bits, whose errors can then be independent."""
+    """True if the concepts are "false" and single bits, so that their errors can be independent."""
 
     @abstractmethod
     def __iter__(self) -> Iterator[Concept]: ...
@@ -118,7 +118,7 @@ class ConceptClass(Declared, ABC):
         return {}
 
     def edges(self, target: Any) -> Sequence[Any]:
-        """The instances on either side of each change of label, if they are few; in order."""
+        """The instances next to a change of the target's label, in order; empty if many."""
         return ()
 
     def near_an_edge(self, target: Any, x: Any, rng: Random) -> Any:
@@ -126,7 +126,7 @@ class ConceptClass(Declared, ABC):
         return x
 
     def survey(self, rng: Random) -> Iterator[Concept]:
-        """All concepts if they are few; else some that have their edges in many places."""
+        """All concepts if they are few; else a sample whose labels change in many places."""
         return iter(self) if self.most <= MAX_SURVEYED else self._cross_section(rng)
 
     def _cross_section(self, rng: Random) -> Iterator[Concept]:
@@ -137,7 +137,7 @@ class ConceptClass(Declared, ABC):
         return ()
 
     def label_cost(self, target: Any) -> float:
-        """Budget steps for one of the target's labels, if that is slow."""
+        """Budget steps for the target to label one instance; 0 if that is quick."""
         return 0
 
     # Listing the class, within limits.
@@ -161,7 +161,7 @@ class ConceptClass(Declared, ABC):
     @cached_property
     def _concepts(self) -> list[Concept]:
         self.require_listable()
-        return list(iter(self))  # `list` would ask for the size, which may come from here
+        return list(iter(self))  # `list(self)` would ask for `size`, which may need this list
 
     @property
     def concepts(self) -> Sequence[Concept]:
@@ -203,7 +203,7 @@ class ConceptClass(Declared, ABC):
 
     @property
     def split_cost(self) -> float:
-        """Budget steps for one `split`. A large domain keeps bringing new columns to compute."""
+        """Budget steps for one `split`. On a large domain, most columns are not cached."""
         return min(self.most, 10**12) / (20_000 if self.domain.size <= 4096 else 30)
 
     def everything(self) -> VersionSpace:

@@ -13,7 +13,7 @@ FALSE = Or()
 
 
 class Formulas(BitClass):
-    """A class of single gates on literals, which is closed under permuting the coordinates."""
+    """A class of formulas that are one gate over literals. Permuting the variables preserves it."""
 
     shape: type[Gate]
     negations = False
@@ -84,7 +84,7 @@ class Formulas(BitClass):
         return len(target.parts) / 25
 
     def frame(self, target: Gate, label: int, rng: Random) -> Mapping[int, int] | None:
-        """Bits for the target's variables that give this label by the narrowest margin."""
+        """Bits for the target's variables: the fewest true literals for 1, the most for 0."""
         counts = range(len(target.pairs) + 1)
         fitting = (c for c in (counts if label else counts[::-1]) if target.label(c) == label)
         if (count := next(fitting, None)) is None:

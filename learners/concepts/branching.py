@@ -185,7 +185,7 @@ class ReadOnceFormulas(Expressions):
 
     def __init__(self, n: int) -> None:
         super().__init__(whole("n", n, 1, MAX_RULES))
-        # Series-parallel networks on j labelled edges, for the j that can be listed.
+        # shapes[j] counts the monotone formulas on j variables, which are series-parallel networks.
         shapes = (2, 1, 2, 8, 52, 472, 5504)
         count = sum(math.comb(self.n, j) * 2**j * shapes[j] for j in range(min(self.n, 6) + 1))
         self.limit_size(math.log2(count) if self.n < len(shapes) else math.inf)

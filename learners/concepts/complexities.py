@@ -1,4 +1,7 @@
-"""Measures of a class beside its dimensions, computed exactly. Sets of concepts are bit sets."""
+"""The growth function, Rademacher complexity, and the self-directed and teaching dimensions.
+
+All are computed exactly. Sets of concepts are bit sets.
+"""
 
 import math
 from collections import Counter
@@ -19,10 +22,12 @@ from learners.concepts.symmetries import Symmetry, invariant_under
 MAX_SUBSETS = 1_000_000
 MAX_LISTS, MAX_SUMS, MAX_SIGNS = 100_000, 10**9, 50
 MAX_OPERATIONS = 100_000_000
-"""The operations on small sets of concepts that one function may take: some twenty seconds."""
+"""The most operations on small bit sets that one call may take: about twenty seconds."""
 
 
 class _Meter:
+    """Counts one call's operations, and refuses the class once they pass the limit."""
+
     def __init__(self, name: str, C: ConceptClass) -> None:
         self.name, self.C, self.left = name, C, MAX_OPERATIONS / (1 + C.size / 2000)
 
@@ -43,7 +48,7 @@ def _require_few_subsets(C: ConceptClass, m: int) -> None:
 def growth(C: ConceptClass, m: int) -> int:
     """The growth function: the most labellings that C gives to any m instances.
 
-    There may be at most 1,000,000 sets of m instances, and some twenty seconds of work.
+    It is refused above 1,000,000 sets of m instances, or about twenty seconds of work.
 
     >>> from learners import Intervals
     >>> growth(Intervals(6), 4)
@@ -53,7 +58,8 @@ def growth(C: ConceptClass, m: int) -> int:
     columns = distinct_columns(C)
     if m >= len(columns):
         return C.size
-    # An entry has the cells of equal labels so far, the next column, and how many more to choose.
+    # A depth-first search over sets of instances. An entry holds the concepts grouped by their
+    # labels on the instances chosen so far, the next instance to try, and how many are to come.
     best, stack, meter = 1, [([C.full_set], 0, int(m))], _Meter("growth", C)
     while stack:
         cells, i, more = stack.pop()
@@ -77,7 +83,7 @@ def _require_few_lists(C: ConceptClass, m: int) -> None:
 def rademacher(C: ConceptClass, m: int) -> Fraction:
     """The greatest empirical Rademacher complexity of m instances, with labels -1 and 1.
 
-    m may be at most 50, with at most 100,000 lists of m instances, in any order.
+    It is refused if m is above 50, or there are over 100,000 multisets of m instances.
 
     >>> from learners import Thresholds
     >>> rademacher(Thresholds(5), 4)
@@ -87,7 +93,8 @@ def rademacher(C: ConceptClass, m: int) -> Fraction:
     labels = 2 * unpacked(distinct_columns(C), C.size).astype(np.int8) - 1
 
     def total(instances: Sequence[int]) -> int:
-        """Over all signs, the sum of the best correlation. Repeats of an instance go together."""
+        """The sum, over all 2^m sign vectors, of the best correlation with a concept."""
+        # For a repeated instance only the sum of its signs matters, and `ways` counts each sum.
         correlations, ways = np.zeros((1, C.size), np.int8), np.ones(1, np.int64)
         for x, times in Counter(instances).items():
             sums = np.arange(-times, times + 1, 2, dtype=np.int8)
@@ -104,7 +111,7 @@ def rademacher(C: ConceptClass, m: int) -> Fraction:
 def sd(C: ConceptClass) -> int:
     """Self-directed complexity: the fewest mistakes of a learner that picks each next instance.
 
-    A class that needs more than some twenty seconds of work is refused.
+    A class that needs more than about twenty seconds of work is refused.
 
     >>> from learners import Monomials
     >>> sd(Monomials(2))
@@ -114,8 +121,10 @@ def sd(C: ConceptClass) -> int:
 
     @cache
     def suffice(space: int, mistakes: int) -> bool:
-        meter.charge(60)  # for the memory that the answer takes
-        # A smaller space is never harder, so any safe question may be asked first.
+        """Whether some learner makes at most this many mistakes on the version space."""
+        meter.charge(60)  # for the memory that the cached answer takes
+        # A prediction is safe if the concepts that it gets wrong need one mistake fewer. A smaller
+        # space is never harder, so any safe prediction may be made first.
         while mistakes and space.bit_count() > 1:
             meter.charge(3 * len(columns))
             sides = (side for column in columns for side in (space & column, space & ~column))
@@ -131,9 +140,9 @@ def sd(C: ConceptClass) -> int:
 @invariant_under(Symmetry.ALL)
 @is_slow(vet=tabulable)
 def td(C: ConceptClass) -> int:
-    """The teaching dimension: the most examples that a concept needs, to rule out all others.
+    """The teaching dimension: the most examples that are needed to single out a concept of C.
 
-    A class that needs more than some twenty seconds of work is refused.
+    A class that needs more than about twenty seconds of work is refused.
 
     >>> from learners import Thresholds
     >>> td(Thresholds(9))
@@ -149,13 +158,13 @@ def td(C: ConceptClass) -> int:
 
 
 def _covered(rivals: int, sets: Sequence[int], allowed: int, meter: _Meter) -> bool:
-    """Whether so many of the sets hold all the rivals."""
+    """Whether at most `allowed` of the sets cover all the rivals. This is exact set cover."""
     while rivals and allowed > 0:
         meter.charge(20 + 2 * len(sets))
         once = twice = 0
         for held in (sets := list({x & rivals for x in sets})):
             once, twice = once | held, twice | (once & held)
-        if forced := [held for held in sets if held & ~twice]:  # nothing else holds some rival
+        if forced := [held for held in sets if held & ~twice]:  # the only cover of some rival
             allowed -= len(forced)
             for held in forced:
                 rivals &= ~held

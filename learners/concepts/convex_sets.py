@@ -24,7 +24,7 @@ def onto_cube(r: float, x: Any) -> Any:
 def onto_simplex(x: Any) -> Any:
     """Lower all coordinates by the amount that makes the positive ones sum to 1."""
     top, total, shift = max(x), -1.0, -math.inf
-    x = [x_i - top for x_i in x]  # or huge coordinates would swallow the 1
+    x = [x_i - top for x_i in x]  # beside huge coordinates, the 1 would be lost to rounding
     for count, x_i in enumerate(sorted(x, reverse=True), start=1):
         total += x_i
         shift = max(shift, total / count)
@@ -35,7 +35,7 @@ class ConvexSet(Declared, ABC):
     n: int
     centre: Vector
     reach: float
-    """Its scale: the radius, the half of a side, or 1."""
+    """The set's scale: a ball's radius, half the side of a cube, or 1 for the simplex."""
     gradient_norm: float
     """The norm, 2 or inf, in which a game limits the gradients."""
     project: Callable[[Sequence[float]], Vector]
@@ -82,7 +82,7 @@ class Cube(_AroundZero):
 
 
 class Simplex(ConvexSet):
-    """The lists of n chances."""
+    """The probability distributions on n coordinates."""
 
     reach, gradient_norm = 1, math.inf
 

@@ -12,7 +12,7 @@ from learners.concepts.own import as_class, tabulable
 from learners.concepts.symmetries import Symmetry, invariant_under
 
 MAX_SHOWN = 4
-"""The most levels of a tree, or instances with all their labellings, that evidence holds."""
+"""The most levels of a mistake tree, and the largest shattered set, that a report shows in full."""
 
 
 def _shattered_set(C: ConceptClass) -> dict[str, Any]:
@@ -45,7 +45,7 @@ def _mistake_tree(C: ConceptClass) -> dict[str, Any]:
 
 
 def _instances(C: ConceptClass) -> dict[int, Any]:
-    """The first instance that has each column."""
+    """For each distinct column of labels, the first instance that has it."""
     found: dict[int, Any] = {}
     for x in C.domain:
         found.setdefault(C.column(x), to_json(x))
@@ -89,7 +89,7 @@ def distinct_columns(C: ConceptClass) -> list[int]:
 
 
 def _shatters(cells: list[int], columns: Sequence[int], more: int) -> bool:
-    """Whether `more` further columns can split every cell in every way."""
+    """Whether some `more` of the columns are shattered by every cell, a set of concepts."""
     if more == 0:
         return True
     least = 1 << (more - 1)
@@ -117,7 +117,7 @@ class MistakeTrees:
 
     def depth(self, space: int) -> int:
         if space not in self.depths:
-            # Counting rules out great depths at once, so it pays to come from above.
+            # Too great a depth fails at once for want of concepts, so the search starts there.
             deepest = range(space.bit_count().bit_length() - 1, -1, -1)
             self.depths[space] = next(d for d in deepest if self.has(space, d))
         return self.depths[space]

@@ -23,7 +23,7 @@ Vector = tuple[float, ...]
 
 
 class SavedAlike(ValueError):
-    """A report does not show which instance of a domain it means."""
+    """A saved instance cannot be restored, because several instances of the domain print alike."""
 
 
 class Space(ABC):
@@ -146,7 +146,7 @@ def flipped(x: tuple[int, ...], i: int) -> tuple[int, ...]:
 
 @dataclass(frozen=True)
 class Words(Domain):
-    """Tuples of the letters 0, 1, ..., shortest first. Without `longest` they have no size."""
+    """Tuples of the letters 0, 1, ..., shortest first. Without `longest` the set is infinite."""
 
     letters: int
     longest: int | None = None
@@ -219,7 +219,7 @@ class Listed(Domain):
 
     instances: tuple[Any, ...]
     _keys: tuple[Any, ...] = field(init=False, repr=False, hash=False)
-    """So that the domain of 1 and 2 does not equal that of 1.0 and 2.0."""
+    """Compared for equality, so that the domain of 1 and 2 differs from that of 1.0 and 2.0."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "_keys", tuple(map(strict_key, self.instances)))

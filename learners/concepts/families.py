@@ -25,7 +25,7 @@ class Family(Declared, ABC):
         """A Hypothesis strategy for members. `st` is `hypothesis.strategies`, slow to import."""
 
     def orbits(self, symmetry: Symmetry) -> Iterator[Iterator[Any]]:
-        """The members in groups of renamings, in order. For a family that declares a symmetry."""
+        """The members, grouped into orbits. Only a family that declares a symmetry has this."""
         raise NotImplementedError
 
 
@@ -59,7 +59,7 @@ class EveryClass(Family):
                 yield map(Table, sorted(orbit))
 
     def _renamings(self, symmetry: Symmetry) -> Iterator[dict[str, str]]:
-        """Each element of the symmetry's group, as what it makes of every row."""
+        """Each element of the symmetry group, as a map from every row to its image."""
         points, rows = range(self.n), list(map(str, AllFunctions(self.n)))
         orders = permutations(points) if Symmetry.POINTS in symmetry else [tuple(points)]
         swaps = product((0, 1) if Symmetry.LABELS in symmetry else (0,), repeat=self.n)

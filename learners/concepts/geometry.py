@@ -53,10 +53,10 @@ class Intersection:
     parts: tuple[tuple[Any, ...], ...]
 
     def __call__(self, x: Vector) -> int:
-        point, doubt = (*x, 1), 1e-12 * (1 + sum(map(abs, x)))  # far above any rounding error
+        point, margin = (*x, 1), 1e-12 * (1 + sum(map(abs, x)))  # far above any rounding error
         for w, rounded in zip(self.parts, self.in_floats, strict=True):
             height = sum(map(mul, rounded, point))
-            if not abs(height) > doubt:
+            if not abs(height) > margin:
                 height = sum(map(mul, whole_numbers(w), homogeneous(x)))
             if height < 0:
                 return 0

@@ -1,4 +1,4 @@
-"""Users' instances, which may be lists, arrays or NumPy numbers, in a form that a search can hold.
+"""Making users' instances hashable. They may be lists, arrays or NumPy numbers.
 
 Built-in learners compute with plain Python data. Users' code gets what the user gave, since `2 * x`
 or `x >= 0.7` means something else for an array or a float32 than for its plain form.
@@ -15,7 +15,7 @@ _ADDRESS = re.compile(r" at 0x\w+")
 
 
 class Converted:
-    """The plain form of a value, which remembers the value."""
+    """A plain tuple, number or string that keeps, as `given`, the user's value that it replaces."""
 
     given: Any
 
@@ -48,7 +48,7 @@ def converted(x: Any) -> Any:
 
 
 def as_given(x: Any) -> Any:
-    """x as users' code gets it. If it could be altered, this is a copy."""
+    """The user's own form of x. A converted value is copied, so that users' code may alter it."""
     return deepcopy(x.given) if isinstance(x, Converted) else x
 
 
@@ -62,7 +62,7 @@ def frozen(x: Any) -> Any:
 
 
 def to_look_up(x: Any) -> Any:
-    """An instance from users' code, as a key that equals its plain form. Quicker than `frozen`."""
+    """A dictionary key for an instance from users' code. It equals `frozen(x)`, but is quicker."""
     try:
         hash(x)
     except TypeError:
@@ -87,9 +87,9 @@ def is_coarse(x: Any) -> bool:
 
 
 def strict_key(x: Any) -> Any:
-    """A key for an instance that tells 1 from 1.0 and True, and 0.0 from -0.0, as a learner can."""
+    """A key that tells 1 from 1.0 and True, and 0.0 from -0.0, since a learner can tell them."""
     if type(x) is int or (type(x) is tuple and set(map(type, x)) <= {int}):
-        return x  # the usual case, for which a search needs no further memory
+        return x  # the usual case, in which the key takes no extra memory
     if isinstance(x, Converted):
         return strict_key(x.given)
     if hasattr(x, "tolist"):
@@ -100,5 +100,5 @@ def strict_key(x: Any) -> Any:
 
 
 def spelling(x: Any) -> str:
-    """The `repr` without addresses, since a copy has another and is the same instance."""
+    """The `repr` without memory addresses, so that an instance and its copy are spelt alike."""
     return _ADDRESS.sub("", repr(x))

@@ -19,7 +19,7 @@ MAX_PARTS = 10_000
 
 
 class _NormalForms(Expressions):
-    """A gate over at most `most_parts` gates of the other kind, of at most `widest` literals."""
+    """DNFs or CNFs of at most `most_parts` terms or clauses, each of at most `widest` literals."""
 
     outer: type[Gate] = Or
     inner: type[Gate] = And
@@ -45,7 +45,7 @@ class _NormalForms(Expressions):
         return len(part) <= self.widest
 
     def usage(self, parts: Sequence[Expression]) -> Hashable | None:
-        """What these parts use of a shared limit, such as reads of a variable; None if over it."""
+        """How much these parts use of a joint limit, such as a variable's reads; None if over."""
         return ()
 
     def fits(self, expression: Expression) -> bool:
@@ -56,7 +56,7 @@ class _NormalForms(Expressions):
         return is_flat and is_short and all(map(self.admits, groups))
 
     def forms(self) -> Iterator[Expression]:
-        """The formulas, fewest parts first. Only one with a new table or usage is extended."""
+        """The formulas by size. One is extended only if its truth table or usage is new."""
         admitted = filter(self.admits, literal_sets(self.n, range(self.widest + 1)))
         pieces = [(part, part.table(self.n)) for part in map(self.inner, admitted)]
         waiting = [(self.outer(), self.outer().table(self.n))]

@@ -14,6 +14,8 @@ from learners.concepts.instances import as_given, converted, frozen, strict_key,
 
 @dataclass(frozen=True)
 class Tabulated:
+    """A concept that is stored as its label for each instance of the domain."""
+
     labels: bytes
     name: str = field(compare=False)
     domain: Domain = field(compare=False)
@@ -120,7 +122,7 @@ def tabulable(C: Any) -> ConceptClass:
 
 
 class Iterated:
-    """A user's class as their learner gets it: it keeps its attributes, and can be iterated."""
+    """Wraps a user's class for their learner: the same attributes, and iteration over concepts."""
 
     def __init__(self, own: Any) -> None:
         self._own = own

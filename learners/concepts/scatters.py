@@ -1,4 +1,7 @@
-"""Continuous distributions around a region of the unit cube. They only steer, so floats will do."""
+"""Hard distributions for a target that is a region of the unit cube, as samplers of points.
+
+They only propose points to a search, so rounding in floats does no harm.
+"""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -13,7 +16,7 @@ Depths: TypeAlias = Callable[[Floats], Floats]
 """How far inside the region each point lies; negative outside."""
 
 BAND = 1 / 8
-"""The share of a region's surroundings that counts as near its edges."""
+"""The share of the drawn points that is kept, when only those near the boundary are wanted."""
 MAX_DRAWN = 200_000
 _TINY = 1e-12
 
@@ -32,11 +35,11 @@ def around_boxes(boxes: Sequence[Any]) -> list[Scatter]:
         return np.asarray(centres[box] + radii[box] * offsets)
 
     def nearby(count: int, rng: np.random.Generator) -> Floats:
-        """Uniform in a box of twice the volume."""
+        """Uniform in one of the boxes, enlarged to twice its volume."""
         return placed(rng.uniform(-1, 1, (count, d)) * 2 ** (1 / d), rng)
 
     def on_the_axes(count: int, rng: np.random.Generator) -> Floats:
-        """Through the centres of the faces, so that no point tells of more than one face."""
+        """On the lines from a box's centre through its faces. Each point reveals only one face."""
         return placed(np.eye(d)[rng.integers(d, size=count)] * rng.uniform(-2, 2, (count, 1)), rng)
 
     axes = [partial(_scatter, on_the_axes, depths, inside=inside) for inside in (True, False)]
@@ -77,7 +80,10 @@ def _scatter(
     inside: bool = False,
     nearest: float = 1,
 ) -> Floats:
-    """Points from `draw`: only those `inside` if so asked, and of them the `nearest` share."""
+    """At most `count` points from `draw`, the nearest to the region's boundary first.
+
+    `inside` rejects the points outside the region. `nearest` is the share of the rest to keep.
+    """
 
     def accepted(drawn: float) -> Floats:
         points = draw(int(min(drawn, MAX_DRAWN)), rng)

@@ -1,4 +1,4 @@
-"""Renamings of a class, and declarations of which ones make no difference to what uses it."""
+"""Symmetries of classes on points, and which functions, learners and games are invariant."""
 
 from collections.abc import Callable, Collection, Mapping
 from enum import Flag, auto
@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 
 
 class Symmetry(Flag):
-    """Ways to rename a class on points. Each includes putting its concepts in another order."""
+    """A group of renamings of a class on points. Any renaming may also reorder the concepts."""
 
     NONE = 0
     POINTS = auto()
@@ -24,13 +24,13 @@ class Invariance(NamedTuple):
 
 F = TypeVar("F", bound=Callable[..., Any])
 _DECLARED: dict[object, Invariance] = {}
-"""Kept apart from the objects, so that no subclass or wrapper can inherit a declaration."""
+"""The declarations. They are not attributes, so that no subclass or wrapper can inherit one."""
 
 
 def invariant_under(symmetry: Symmetry, **only_if: Collection[Any]) -> Callable[[F], F]:
-    """Declare that renaming the class in the first argument changes nothing else.
+    """Declare a function, learner, game or family invariant under renaming its concept class.
 
-    - A function gives the same value.
+    - A function gives the same value for the renamed class, which is its first argument.
     - A learner or a game allows the renamed runs, and each of its quantities is the same on them.
     - A family holds the renamed classes too.
     """

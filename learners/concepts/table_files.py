@@ -88,5 +88,5 @@ def _is_prose(column: Sequence[str]) -> bool:
 
 
 def _spelling(cell: str) -> tuple[bool, bool, bool]:
-    """What tells `1`, `true`, `True` and `TRUE` apart."""
+    """The style of a label, which differs between `1`, `true`, `True` and `TRUE`."""
     return cell.isalpha(), cell.islower(), cell.isupper()

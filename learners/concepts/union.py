@@ -18,7 +18,8 @@ class Union(ConceptClass):
         taken, is_reordered = set(map(str, A)), A.domain != B.domain
         for concept in B:
             row = A.row(concept)
-            # A report names its target, so a name must mean one concept, in the order of A.
+            # A report saves its target by name. So a concept of B is renamed to its row of labels
+            # on A's domain, if its name is taken or depends on another order of the instances.
             if is_reordered or str(concept) in taken:
                 by_row.setdefault(row, Tabulated(bytes(map(int, row)), row, A.domain))
             else:

@@ -39,7 +39,7 @@ class Typist:
     missing: Collection[str] = ()
     decimal: str | None = None
     marks: set[str] = field(default_factory=set)
-    """The decimal marks that some column requires. They decide the ambiguous columns."""
+    """The decimal marks that unambiguous columns use. The ambiguous columns follow them."""
 
     def columns(self, like: Mapping[str, Column]) -> dict[str, Column]:
         """All the columns. One that is also in `like` is read as the same type."""

@@ -30,7 +30,7 @@ def _labels(D: Data) -> list[int]:
 
 
 def _entropy(*signed: tuple[int, Iterable[Hashable]]) -> LogSum:
-    """The sum of each sign times the entropy of its outcomes."""
+    """A signed sum of entropies. Each argument is 1 or -1, and the outcomes to take it of."""
     bits: LogSum = {}
     for sign, outcomes in signed:
         counts = Counter(outcomes)

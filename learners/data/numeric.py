@@ -49,7 +49,7 @@ def survey(counts: Counter[str], known_gaps: Collection[str] = ()) -> Survey:
 
 
 def _is_one_word_for_missing(odd: list[str], counts: Counter[str], digits: Collection[str]) -> bool:
-    """Whether one word recurs among the numbers, and so means "missing" in some language."""
+    """Whether the only non-number is one recurring word, which then likely means "missing"."""
     if len(words := {cell.casefold() for cell in odd}) != 1:
         return False
     is_value = any(map(str.isdigit, odd[0])) or words.pop().lstrip("+-") in ("inf", "infinity", "∞")

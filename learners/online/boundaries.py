@@ -39,6 +39,7 @@ class _Ordered(Declared, Predictor[Any]):
         return sum(1 << h for h in members(concepts) if self.cone(h, 1 - y) & concepts == 1 << h)
 
     def first_says(self, concepts: int, x: Any) -> int:
+        """The label that the first of these concepts gives to x; 1 if there are none."""
         return int(not concepts or bool(concepts & -concepts & self.C.column(x)))
 
 
@@ -64,11 +65,11 @@ class CandidateElimination(_Ordered):
 
     def update(self, state: Boundaries, x: Any, y: int) -> Boundaries:
         """Generalise the specific boundary on a positive example; the reverse on a negative one."""
-        right, moving, waiting = self.C.saying(x, y), state[y], state[1 - y]
-        waiting &= right
-        within_reach = self.cones(moving & ~right, y) & right & self.cones(waiting, 1 - y)
-        moving = self.nearest(moving & right | within_reach, y)
-        general, specific = (waiting, moving) if y else (moving, waiting)
+        right, moving = self.C.saying(x, y), state[y]
+        opposite = state[1 - y] & right
+        replacements = self.cones(moving & ~right, y) & right & self.cones(opposite, 1 - y)
+        moving = self.nearest(moving & right | replacements, y)
+        general, specific = (opposite, moving) if y else (moving, opposite)
         return Boundaries(general, specific, state.consistent & right)
 
     def _between(self, state: Boundaries) -> int:

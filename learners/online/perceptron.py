@@ -16,7 +16,7 @@ from learners.update_rules import UpdateRule
 
 @dataclass(frozen=True)
 class Normal:
-    """Exact weights, with a copy in floats that quickly decides every sign except near a tie."""
+    """The exact weight vector, and a copy in floats that gives the sign of w·x unless near 0."""
 
     exact: tuple[int | Fraction, ...]
     rounded: Vector = field(compare=False)

@@ -75,7 +75,7 @@ class ClauseElimination(TermElimination):
 
 
 Levels = tuple[tuple[int, int], ...]
-"""For each level, the terms whose rule for the label 0 is on it, and those for the label 1."""
+"""The rules on each level, as two bit sets of terms: those that predict 0, and those for 1."""
 
 
 class LevelledDecisionList(TermLearner, Predictor[Levels]):

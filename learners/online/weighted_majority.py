@@ -88,7 +88,7 @@ class TunedWeightedMajority(WeightedMajority):
         n, m = whole("n", n, 2, MAX_BITS), whole("m", m, 1, 10**6)
         z = math.sqrt(math.log(n) / m)
         beta = 1 / (1 + 2 * z + z**2 / math.log(2))
-        # The bound is flat at its best beta, so a nearby fraction keeps it, and keeps ties exact.
+        # The bound barely changes near its best beta, so a nearby fraction will do, and is exact.
         super().__init__(n, Fraction(beta).limit_denominator(1000 * math.isqrt(m)), update)
         self.arguments = {"n": n, "m": m, "update": update}
 

@@ -11,7 +11,7 @@ from learners.voting import WeightedVote
 
 
 def _rule(demoted: str, lost: str) -> UpdateRule:
-    """The rule whose false positives take away at least `lost` of the total weight."""
+    """The update rule in which a false positive sets w to `demoted`, and so removes `lost`."""
     return UpdateRule(
         start="1",
         predict="sum(w x) > theta",

@@ -50,7 +50,7 @@ class ReadOnceLearner(BitAsker):
 def _new_literal(
     counterexample: Instance, label: int, known: list[Literal], member: Member
 ) -> Literal:
-    """A literal of the target on a variable that the projection had fixed to 0."""
+    """A literal of the target on a variable outside `known`, found from a counterexample."""
     free = {literal.index for literal in known}
     x = [bit if index in free else 0 for index, bit in enumerate(counterexample)]
     for index, bit in enumerate(counterexample):

@@ -1,4 +1,4 @@
-"""Descents that divide each step by the root of past squared gradients. There is no epsilon."""
+"""AdaGrad, Adam and AMSGrad, as their theorems state them: with no epsilon in the denominator."""
 
 import math
 from collections.abc import Iterable
@@ -12,7 +12,7 @@ from learners.regret.descent import Rate
 
 
 def _step(K: ConvexSet, x: Vector, rate: float, m: Vector, V: Iterable[float]) -> Vector:
-    """The projection of x - rate m/sqrt(V). A quotient by 0 is 0."""
+    """The projection on K of x - rate m/sqrt(V). A coordinate where V is 0 takes no step."""
     triples = zip(x, m, V, strict=True)
     return K.project(
         [x_i - rate * m_i / math.sqrt(V_i) if V_i else x_i for x_i, m_i, V_i in triples]
@@ -20,9 +20,10 @@ def _step(K: ConvexSet, x: Vector, rate: float, m: Vector, V: Iterable[float]) -
 
 
 class AdaGrad(Declared, PureActor[tuple[Vector, Vector]]):
-    """x_(t+1) projects x_t - eta g_t/sqrt(S) on K, where S is g_1^2 + ... + g_t^2.
+    """AdaGrad: x_(t+1) is the projection on K of x_t - eta g_t/sqrt(g_1^2 + ... + g_t^2).
 
-    Without `diagonal`, S is the total over the coordinates. The projection is Euclidean.
+    With `diagonal`, each coordinate has its own sum of squares. Without it, all share the sum of
+    the squared norms. The projection is Euclidean.
     """
 
     def __init__(self, K: ConvexSet, eta: Ratio, diagonal: bool = True) -> None:
@@ -48,9 +49,11 @@ class Moments(NamedTuple):
     """The number of the next round."""
     x: Vector
     m: Vector
+    """The moving average of the gradients."""
     v: Vector
+    """The moving average of their squares."""
     V: Vector
-    """What the latest step was divided by the root of."""
+    """v as the step m/sqrt(V) uses it: bias-corrected in Adam, the running maximum in AMSGrad."""
 
 
 class _WithMoments(Declared, PureActor[Moments]):
@@ -78,7 +81,7 @@ class _WithMoments(Declared, PureActor[Moments]):
         return sum(map(math.sqrt, state.V))
 
     def averaged(self, state: Moments, g: Vector, b: float) -> tuple[Vector, Vector]:
-        """The next m and v: moving averages of the gradient, at the rate b, and of its square."""
+        """The next m and v, given the gradient g and this round's momentum b."""
         c = self.beta2
         m = [b * m_i + (1 - b) * g_i for m_i, g_i in zip(state.m, g, strict=True)]
         v = [c * v_i + (1 - c) * g_i * g_i for v_i, g_i in zip(state.v, g, strict=True)]
@@ -109,7 +112,7 @@ class Adam(_WithMoments):
 
 
 class AMSGrad(_WithMoments):
-    """Adam that divides by the greatest v so far, and corrects nothing for bias."""
+    """Adam with the running maximum of the second moment v, and without bias correction."""
 
     def __init__(
         self, K: ConvexSet, alpha: Ratio, beta1: Ratio, beta2: Ratio, decay: Ratio = 0.5

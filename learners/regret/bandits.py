@@ -8,9 +8,9 @@ from learners.concepts.domains import MAX_DIMENSION, Vector, one_hot
 from learners.regret.descent import softmin
 
 Estimates = tuple[Vector, Vector]
-"""Each arm's estimated total loss, and the chances that follow from those."""
+"""Each arm's estimated total loss, and each arm's chance to be pulled next."""
 Tally = tuple[tuple[int, ...], Vector]
-"""Each arm's pulls, and its total loss in them."""
+"""How often each arm was pulled, and its total loss in those rounds."""
 
 
 def _plus(values: Vector, at: int, amount: float) -> Vector:
@@ -18,7 +18,7 @@ def _plus(values: Vector, at: int, amount: float) -> Vector:
 
 
 class Exp3(Declared, PureActor[Estimates]):
-    """Exponential weights on losses divided by the arm's chance, mixed with gamma of uniform."""
+    """Exponential weights on importance-weighted losses. It explores uniformly at rate gamma."""
 
     is_bandit = True
 
@@ -43,7 +43,7 @@ class Exp3(Declared, PureActor[Estimates]):
 
 
 class UCB(Declared, PureActor[Tally]):
-    """Pulls each arm once, and then the first with the least mean loss - sqrt(c ln(t)/pulls)."""
+    """Pulls each arm once, and then the first that minimises mean loss - sqrt(c ln(t)/pulls)."""
 
     is_bandit = True
 
@@ -59,9 +59,9 @@ class UCB(Declared, PureActor[Tally]):
         pulls, totals = state
         if 0 in pulls:
             return one_hot(self.n, pulls.index(0))
-        doubt = self.c * math.log(sum(pulls))
-        hopes = [total / k - math.sqrt(doubt / k) for total, k in zip(totals, pulls, strict=True)]
-        return one_hot(self.n, hopes.index(min(hopes)))
+        c_ln_t = self.c * math.log(sum(pulls))
+        lower = [total / k - math.sqrt(c_ln_t / k) for total, k in zip(totals, pulls, strict=True)]
+        return one_hot(self.n, lower.index(min(lower)))
 
     def update(self, state: Tally, pull: Pull) -> Tally:
         (pulls, totals), (arm, loss) = state, pull

@@ -1,4 +1,4 @@
-"""Learners whose rate in round t is eta/t^decay."""
+"""Exponential weights, gradient descent and FTRL. Their rate in round t is eta_t = eta/t^decay."""
 
 import math
 from collections.abc import Sequence
@@ -10,10 +10,12 @@ from learners.concepts.convex_sets import ConvexSet, convex_set
 from learners.concepts.domains import MAX_DIMENSION, Vector
 
 Counted = tuple[int, Vector]
-"""The number of the next round, and a vector."""
+"""The number of the next round, and a vector: the current point, or the total of the feedback."""
 
 
 class Rate:
+    """A learning rate that is first/t^decay in round t."""
+
     def __init__(self, name: str, first: Ratio, decay: Ratio) -> None:
         self.arguments = {name: real(name, first), "decay": real("decay", decay, "[0, 10]")}
         self.first, self.decay = float(first), float(decay)
@@ -80,7 +82,7 @@ class OGD(_OnASet):
 
 
 class FTRL(_OnASet):
-    """Follow the regularised leader: x_t projects centre - eta_t (g_1 + ... + g_(t-1)) on K."""
+    """Follow the regularised leader: plays centre - eta_t (g_1 + ... + g_(t-1)), projected on K."""
 
     def start(self) -> Counted:
         return 1, (0.0,) * self.n

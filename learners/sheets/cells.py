@@ -1,4 +1,4 @@
-"""Cells as files hold them, and the ways in which a cell says that it has no value."""
+"""A file's cells as text, and the spellings of a missing value."""
 
 import re
 from dataclasses import dataclass, field

@@ -55,7 +55,7 @@ def is_word(cell: str) -> bool:
     return not (is_letter or is_number(cell) or is_placeholder(cell) or cell.lower() in _ANSWERS)
 
 
-def votes(rows: Rows) -> HeaderEvidence:
+def header_evidence(rows: Rows) -> HeaderEvidence:
     first, *below = rows
     if 10 * below.count(first) <= len(below):  # joined files repeat their header
         below = [row for row in below if row != first]
@@ -86,18 +86,19 @@ def has_header(rows: Rows, expected: Expected) -> bool | None:
     counting = [str(i) for i in range(len(first))]
     if first == ["", *counting[:-1]] or (len(first) > 3 and first == counting):
         return True
-    vote = votes(rows)
-    if not vote.like or vote.unlike > 2 * vote.like:
+    evidence = header_evidence(rows)
+    if not evidence.like or evidence.unlike > 2 * evidence.like:
         return True
-    if vote.unlike > 1 and not vote.recurring:  # names such as years, beside one that is a word
+    if evidence.unlike > 1 and not evidence.recurring:  # names such as years, beside a word
         names = [int(cell) for cell in first if cell.isdecimal() and len(cell) < 10]
-        return True if len(names) >= vote.like > 1 and names == sorted(set(names)) else None
+        return True if len(names) >= evidence.like > 1 and names == sorted(set(names)) else None
     are_names = all(map(is_word, first)) and len(set(first)) == len(first)
-    if vote.heads_numbers and not vote.numbers and (are_names or vote.unlike > vote.like):
+    words_above_numbers = evidence.heads_numbers and not evidence.numbers
+    if words_above_numbers and (are_names or evidence.unlike > evidence.like):
         return True
-    if are_names and (vote.unlike or _is_named_after_values(rows)):
+    if are_names and (evidence.unlike or _is_named_after_values(rows)):
         return None
-    return False if vote.like > vote.unlike else None
+    return False if evidence.like > evidence.unlike else None
 
 
 def _is_named_after_values(rows: Rows) -> bool:

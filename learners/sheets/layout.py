@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from learners.sheets.cells import Grid, Line
 from learners.sheets.files import Unclear
-from learners.sheets.headers import Expected, has_header, votes
+from learners.sheets.headers import Expected, has_header, header_evidence
 from learners.sheets.numerals import is_number
 
 LINES = "--lines can leave out what stands around the table"
@@ -85,8 +85,9 @@ def _is_title(lines: Sequence[Line], width: int, filled: int, expected: Expected
     if len(cells) != width and (next_number > number + 1 or cells[0].startswith(("#", "%"))):
         return not _recurs(used, lines[1:200])
     if next_number > number + 1 and len(lines) > 3 and lines[2][0] == next_number + 1:
-        vote = votes([cells for _, cells in lines[1:_SAMPLE] if len(cells) == width] or [[]])
-        if not vote.like and vote.unlike >= width:  # after a blank line comes a plain header
+        below = [cells for _, cells in lines[1:_SAMPLE] if len(cells) == width]
+        evidence = header_evidence(below or [[]])
+        if not evidence.like and evidence.unlike >= width:  # a blank line, then a clear header
             return True
     is_sparse = len(used) < filled and len(used) <= max(1, filled // 2)
     ends_early = len(cells) < width or not cells[-1]
@@ -94,6 +95,8 @@ def _is_title(lines: Sequence[Line], width: int, filled: int, expected: Expected
 
 
 def _recurs(used: Sequence[tuple[int, str]], below: Sequence[Line]) -> bool:
+    """Whether each of these cells recurs in its column, or is a number above other numbers."""
+
     def fits(i: int, cell: str) -> bool:
         column = [cells[i] for _, cells in below if i < len(cells)]
         return cell in column[1:] or (is_number(cell) and any(map(is_number, column)))

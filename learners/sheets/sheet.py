@@ -52,7 +52,7 @@ class Sheet:
 
 
 def _repeated_header(header: Sequence[str], layout: Layout) -> int | None:
-    """The first line that repeats the header, as in joined files, unless its words are values."""
+    """The first line that repeats the header, as in joined files. None if it may be an example."""
     pairs = list(zip(header, layout.columns, strict=True))
     if not all(top in column for top, column in pairs):
         return None

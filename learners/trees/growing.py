@@ -59,7 +59,7 @@ def grow(
 
 
 def _thresholds(data: Dataset, tested: Array, below: Array, above: Array) -> Array:
-    """Each node's threshold: a midpoint, inf below only missing values, or NaN for a category."""
+    """Each node's threshold: a midpoint; inf to split off missing values; NaN for a category."""
     thresholds = np.full(len(tested), np.nan)
     for i in set(tested.tolist()) - {LEAF}:
         if (attribute := data.attributes[i]).is_numeric:

@@ -16,6 +16,7 @@ from learners.trees.tree import LEAF, Tree
 MAX_INSTANCES = 1024
 MAX_STEPS = 3_000_000
 Cut = tuple[int, int, int]
+"""A test: its attribute, and the codes on either side of its threshold, as in `Choice`."""
 
 
 class SmallestTree(TreeLearner):

@@ -88,9 +88,10 @@ def best_tests(attribute: Attribute, codes: Array, at: AtNodes) -> BestTests:
 def _best_cuts(
     by_class: Iterable[Array], node: Array, firsts: Array, is_missing: Array, totals: Array
 ) -> tuple[Array, Array, Array]:
-    """Each node's first best cut: the sum of n lg n over its parts, their entropy, and its group.
+    """The best threshold at each node, and the first of them on a tie.
 
-    Cutting after a group gives a part below, a part above and a part of missing values.
+    Cutting after a group gives three parts: below, above and missing. The results are the sum of
+    n lg n over the parts' sizes, the parts' total entropy, and the group that the cut follows.
     """
     missing_at = np.flatnonzero(is_missing)
     pure = np.zeros(len(node))

@@ -75,7 +75,7 @@ class Tree:
         return np.asarray(self.majority[self.reached(numbers, roots)])
 
     def pruned(self, level: float) -> Tree:
-        """The tree without the tests, from the bottom up, that chi-square finds not significant."""
+        """The tree after pruning, bottom up, each split that chi-square finds insignificant."""
         from scipy.special import chdtri  # slow to import
 
         tested = self.tested.copy()

@@ -1,4 +1,4 @@
-"""A learner with a reference beside it, for a claim's `like`."""
+"""Running a learner beside the reference learner that a claim names in `like`, to compare them."""
 
 from __future__ import annotations
 
@@ -22,10 +22,12 @@ TOLERANCE = 1e-6
 
 @dataclass(frozen=True)
 class Pair:
+    """The states of the learner and of the reference."""
+
     own: Any
     reference: Any
     disagreements: int = field(default=0, compare=False)
-    """Like a game's count it is no part of the state, so that a search can finish."""
+    """Ignored in comparing states, or a growing count would keep a search from finishing."""
 
 
 class Shadowed(OnlineWrapper[Pair]):
@@ -39,7 +41,7 @@ class Shadowed(OnlineWrapper[Pair]):
         self.quantities = (*self.learner.quantities, *self.counts)
         if isinstance(self.learner, Predictor):
             self.output = self.learner.output
-        else:  # users' code, of which only its trial runs will tell
+        else:  # a user's learner, whose kind of output is known only after its trial runs
             self.output = getattr(self.reference, "output", "label")
 
     def require_domain(self, domain: Any, of: object) -> None:
@@ -51,10 +53,10 @@ class Shadowed(OnlineWrapper[Pair]):
 
     def tried_on(self, runs: Sequence[Examples], *, real: bool = False) -> Shadowed:
         own = self.learner.tried_on(runs, real=real)
-        return self.around(own, _blaming(partial(self.reference.tried_on, real=real), runs))
+        return self.around(own, _as_reference(partial(self.reference.tried_on, real=real), runs))
 
     def start(self) -> Pair:
-        return Pair(self.learner.start(), _blaming(self.reference.start))
+        return Pair(self.learner.start(), _as_reference(self.reference.start))
 
     def predict(self, pair: Pair, x: Any) -> Any:
         return self.learner.predict(pair.own, x)
@@ -65,8 +67,8 @@ class Shadowed(OnlineWrapper[Pair]):
     def update(self, pair: Pair, x: Any, y: Any) -> Pair:
         ours = _mean(self.learner, pair.own, x)
         own = self.learner.update(pair.own, x, y)
-        theirs = _blaming(_mean, self.reference, pair.reference, x)
-        reference = _blaming(self.reference.update, pair.reference, x, y)
+        theirs = _as_reference(_mean, self.reference, pair.reference, x)
+        reference = _as_reference(self.reference.update, pair.reference, x, y)
         agree = math.isclose(ours, theirs, rel_tol=TOLERANCE, abs_tol=TOLERANCE**2 * 1000)
         return Pair(own, reference, pair.disagreements + (not agree))
 
@@ -81,15 +83,15 @@ class Shadowed(OnlineWrapper[Pair]):
         return {f"self.{name}" if name in taken else name: x for name, x in known.items()}
 
     def grounds(self, pair: Pair, x: Any) -> dict[str, Any]:
-        theirs = _blaming(_mean, self.reference, pair.reference, x)
+        theirs = _as_reference(_mean, self.reference, pair.reference, x)
         return {**self.learner.grounds(pair.own, x), "reference": theirs}
 
     def fingerprint(self, pair: Pair) -> object:
         return self.learner.fingerprint(pair.own), self.reference.fingerprint(pair.reference)
 
 
-def _blaming(step: Callable[..., T], *arguments: Any) -> T:
-    """Take a step of the reference. Its fault says so, lest it be taken for the learner's."""
+def _as_reference(step: Callable[..., T], *arguments: Any) -> T:
+    """Call a method of the reference. If it raises a fault, the message blames the reference."""
     try:
         return step(*arguments)
     except LearnerFault as fault:

@@ -39,21 +39,21 @@ class Simulated(Declared, Fitter):
         self.learner: StatisticalLearner = learner
         self.domain, self.is_foreign = learner.domain, learner.is_foreign
         self.noise = None if noise is None else within("noise", noise, "[0, 1/2)")
-        self.ceiling = None
+        self.noise_at_most = None
         if noise_at_most is not None:
-            self.ceiling = within("noise_at_most", noise_at_most, "[0, 1/2)")
-        super().__init__(learner=learner, noise=self.noise, noise_at_most=self.ceiling)
+            self.noise_at_most = within("noise_at_most", noise_at_most, "[0, 1/2)")
+        super().__init__(learner=learner, noise=self.noise, noise_at_most=self.noise_at_most)
 
     @property
     def symbols(self) -> dict[str, Any]:
-        return {**self.arguments, "guesses": self.ceiling is not None}
+        return {**self.arguments, "guesses": self.noise_at_most is not None}
 
     def parts(self, size: int) -> Sequence[int]:
-        return [size] if self.ceiling is None else [size - size // 5, size // 5]
+        return [size] if self.noise_at_most is None else [size - size // 5, size // 5]
 
     def tried_on(self, runs: Sequence[Examples], *, real: bool = False) -> Simulated:
         """This learner with its tolerance measured, which sets the number of guesses."""
-        if self.ceiling is None or self.learner.tolerance or not runs:
+        if self.noise_at_most is None or self.learner.tolerance or not runs:
             return self
         tried = copy(self)
         tried.usual_tolerance = self._finest_tolerance(tuple(dict.fromkeys(x for x, _ in runs[0])))
@@ -64,8 +64,10 @@ class Simulated(Declared, Fitter):
             one_run = (queries + points) / 400 + queries * points / 20_000
         else:
             one_run = 16 * (3 + points / 10)  # a guess of 16 queries
+        if self.noise_at_most is None:
+            return one_run
         tolerance = self.learner.tolerance or self.usual_tolerance
-        return one_run * (1 if self.ceiling is None else len(_guesses(self.ceiling, *tolerance)))
+        return one_run * len(_guesses(self.noise_at_most, *tolerance))
 
     def fit_sample(self, sample: Examples, xs: Sequence[Any], noise: Fraction) -> Array:
         index, sizes = {x: i for i, x in enumerate(xs)}, self.parts(len(sample))
@@ -76,12 +78,12 @@ class Simulated(Declared, Fitter):
         return outputs
 
     def fit_counts(self, parts: Sequence[Array], xs: Sequence[Any], noise: Fraction) -> Array:
-        if self.ceiling is None:
+        if self.noise_at_most is None:
             rate = noise if self.noise is None else self.noise
             return self._outputs(parts[0], tuple(xs), [rate])
         training, held_out = parts
         tolerance = self.learner.tolerance or self._finest_tolerance(tuple(xs))
-        guesses = _guesses(self.ceiling, *tolerance)
+        guesses = _guesses(self.noise_at_most, *tolerance)
         outputs = self._outputs(training, tuple(xs), guesses)
         wrong = np.where(outputs, held_out[:, None, :, 0], held_out[:, None, :, 1]).sum(axis=2)
         best = outputs[np.arange(len(outputs)), wrong.argmin(axis=1)]
@@ -97,18 +99,18 @@ class Simulated(Declared, Fitter):
         truth = _screen_table(self.learner, xs)
         flat = counts.reshape(len(counts), -1).astype(float)
         seen = (flat @ truth.reshape(len(truth), -1).T)[:, None]
-        mirrored = (flat @ truth[:, :, ::-1].reshape(len(truth), -1).T)[:, None]
+        flipped = (flat @ truth[:, :, ::-1].reshape(len(truth), -1).T)[:, None]
         (mu, theta), size = self.learner.tolerance, max(int(counts[0].sum()), 1)
 
-        def excess(seen: Any, mirrored: Any, rate: Any, cut: Any) -> Any:
-            """Negative if the oracle would answer None: its test, cleared of divisions."""
-            return (1 - rate) * seen - rate * mirrored - cut * (1 - 2 * rate)
+        def excess(seen: Any, flipped: Any, rate: Any, cut: Any) -> Any:
+            """Negative if `_Oracle` would answer None. It is that test, without the divisions."""
+            return (1 - rate) * seen - rate * flipped - cut * (1 - 2 * rate)
 
         cut = (1 - mu) * theta * size
-        rough = excess(seen, mirrored, np.array(rates, float)[:, None], float(cut))
+        rough = excess(seen, flipped, np.array(rates, float)[:, None], float(cut))
         negligible = rough < 0
         for t, r, q in np.argwhere(abs(rough) < 1e-12 * size):  # near-ties, in fractions
-            exact = excess(int(seen[t, 0, q]), int(mirrored[t, 0, q]), rates[r], cut)
+            exact = excess(int(seen[t, 0, q]), int(flipped[t, 0, q]), rates[r], cut)
             negligible[t, r, q] = exact < 0
         return self.learner.screened(negligible, xs)
 
@@ -119,6 +121,8 @@ class Simulated(Declared, Fitter):
 
 
 class _Oracle:
+    """Answers queries from a sample's counts, corrected for label noise at the assumed rate."""
+
     def __init__(self, counts: Array, xs: tuple[Any, ...], rate: Fraction) -> None:
         self.cells = [(x, y, int(c[y])) for x, c in zip(xs, counts, strict=True) for y in (0, 1)]
         self.size, self.rate = max(int(counts.sum()), 1), rate
@@ -128,8 +132,8 @@ class _Oracle:
         mu, theta = checked_tolerance(mu, theta, len(self.tolerances))
         self.tolerances.append((mu, theta))
         seen = sum(count for x, y, count in self.cells if count and is_true(query(x, y)))
-        mirrored = sum(count for x, y, count in self.cells if count and query(x, 1 - y))
-        mean = ((1 - self.rate) * seen - self.rate * mirrored) / ((1 - 2 * self.rate) * self.size)
+        flipped = sum(count for x, y, count in self.cells if count and query(x, 1 - y))
+        mean = ((1 - self.rate) * seen - self.rate * flipped) / ((1 - 2 * self.rate) * self.size)
         return None if mean < (1 - mu) * theta else float(mean)
 
 
@@ -139,14 +143,15 @@ def _screen_table(learner: StatisticalLearner, xs: tuple[Any, ...]) -> Array:
 
 
 def _step(tolerance: tuple[Fraction, Fraction]) -> Fraction:
+    """The additive error that a query of this tolerance allows, and so the spacing of guesses."""
     mu, theta = tolerance
     return mu * theta * (1 - mu) / (1 + mu)
 
 
 @lru_cache(maxsize=8)
-def _guesses(ceiling: Fraction, mu: Fraction, theta: Fraction) -> list[Fraction]:
-    """Rates from 0 to the ceiling, evenly spaced in rate/(1 - 2 rate), which scales the bias."""
-    span = ceiling / (1 - 2 * ceiling)
+def _guesses(highest: Fraction, mu: Fraction, theta: Fraction) -> list[Fraction]:
+    """Rates from 0 to the highest, evenly spaced in rate/(1 - 2 rate), which scales the bias."""
+    span = highest / (1 - 2 * highest)
     if (steps := math.ceil(span / _step((mu, theta)))) > MAX_GUESSES:
         raise ValueError(f"this needs {steps:,} guesses at the rate; the limit is {MAX_GUESSES:,}")
     return [(u := span * i / max(steps, 1)) / (1 + 2 * u) for i in range(steps + 1)]
