@@ -6,6 +6,7 @@ A match derives from a capability and implements all of it, or does without.
 from abc import abstractmethod
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from adversaries.core.match import P, SequentialMatch
@@ -36,7 +37,7 @@ class Lookahead(SequentialMatch[P]):
     def room(self, position: P, move: Move) -> float:
         """How much freedom the move would leave the adversary; more is better for it."""
 
-    @property
+    @cached_property
     def counts_mistakes(self) -> bool:
         """Whether each move adds 0 or 1 to the loss, and not any amount."""
         return self.quantities["loss"].counts

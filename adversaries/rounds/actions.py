@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import math
 from abc import abstractmethod
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
@@ -15,10 +15,10 @@ from typing import Any, NamedTuple
 
 from adversaries.core.capabilities import ShowsActions
 from adversaries.core.match import Cost
-from adversaries.core.moves import IllegalMove, ListedMoves, Move, Moves, Round, Run
+from adversaries.core.moves import IllegalMove, Move, Round, Run
 from adversaries.core.quantities import FLOAT_TOLERANCE, Enclosure, Quantity, as_float
 from adversaries.rounds.match import RoundMatch
-from adversaries.rounds.rules import Rules, RulesState
+from adversaries.rounds.rules import Anything, Rules, RulesState
 from adversaries.rounds.scoring import COUNTERS, is_unwieldy, learners_own
 from learners.actors import Pull
 from learners.concepts.domains import Vector, to_json
@@ -34,9 +34,9 @@ class ActionRules(Rules):
     words = "action", "move"
     """What reports call the learner's action and the adversary's move."""
 
-    @abstractmethod
     def checked(self, action: Vector) -> Vector:
         """The action as it is charged. Raises Crash if it is not allowed."""
+        return action
 
     @abstractmethod
     def charge(self, action: Vector, y: Any) -> tuple[Any, float]:
@@ -118,9 +118,6 @@ class ActionMatch(RoundMatch[Turn], ShowsActions[Turn]):
     def start(self) -> Turn:
         return Turn(self.learner.start(), self.rules.start())
 
-    def moves(self, turn: Turn) -> Moves:
-        return self.rules.moves(turn.rules_state)
-
     def _after(
         self, turn: Turn, move: Move, predict: Callable[..., Any], update: Callable[..., Any]
     ) -> Turn:
@@ -154,9 +151,6 @@ class ActionMatch(RoundMatch[Turn], ShowsActions[Turn]):
     def hurts(self, turn: Turn, move: Move) -> bool:
         return self.estimate(self.foresee(turn, move), "regret") > self.estimate(turn, "regret")
 
-    def room(self, turn: Turn, move: Move) -> float:
-        return 0
-
     def record(self, run: Run, turns: Sequence[Turn], reads: Collection[str]) -> dict[str, Any]:
         rounds = [
             described(None, turn.prediction, to_json(move.y))
@@ -171,27 +165,13 @@ class ActionMatch(RoundMatch[Turn], ShowsActions[Turn]):
             witness["best_action"] = self.rules.best_action(turns[-1].rules_state)
         return witness
 
-    def simpler(self, move: Move) -> Iterator[Move]:
-        """The round with its numbers rounded to 0, 1, 2 and 4 decimals."""
-        if not self._foreign_rules:
-            for digits in (0, 1, 2, 4):
-                yield Round(None, tuple([round(y_i, digits) + 0.0 for y_i in move.y]))
 
-
-class OnlyFeedback(ActionRules):
+class OnlyFeedback(Anything, ActionRules):
     """Rules that charge nothing, and whose moves are what the learner is shown."""
 
     def __init__(self, like: ActionRules, *, has_arms: bool) -> None:
+        super().__init__(like)
         self.words, self.has_arms = (like.words[0], "feedback"), has_arms
-
-    def moves(self, state: None) -> Moves:
-        return ListedMoves(())
-
-    def after(self, state: None, move: Move) -> None:
-        return None
-
-    def checked(self, action: Vector) -> Vector:
-        return action
 
     def charge(self, action: Vector, y: Any) -> tuple[Any, float]:
         return 0, 0

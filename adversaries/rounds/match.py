@@ -1,13 +1,14 @@
 """What all matches of rounds share: in each round the learner answers, and is then updated."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Collection, Hashable, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any, Protocol, Self, TypeVar
 
 from adversaries.core.capabilities import Lookahead, Simplifiable
-from adversaries.core.moves import Move, Run
-from adversaries.rounds.rules import ForeignRules, HasOpening, Rules, RulesState
+from adversaries.core.moves import Move, Moves, Round, Run
+from adversaries.rounds.rules import ForeignRules, HasOpening, RanksStates, Rules, RulesState
+from learners.concepts.domains import Vectors
 from learners.protocols import Branching, Predictor
 
 
@@ -36,6 +37,9 @@ class RoundMatch(Lookahead[P], Simplifiable[P]):
     ) -> P:
         """The next position, if the learner is asked and updated by these functions."""
 
+    def moves(self, position: P) -> Moves:
+        return self.rules.moves(position.rules_state)
+
     def play(self, position: P, move: Move) -> P:
         return self._after(position, move, self.learner.predict, self.learner.update)
 
@@ -51,6 +55,17 @@ class RoundMatch(Lookahead[P], Simplifiable[P]):
 
     def teaches(self, before: P, after: P) -> bool:
         return bool(before.state != after.state)
+
+    def room(self, position: P, move: Move) -> float:
+        if not isinstance(self.rules, RanksStates):
+            return 0
+        return self.rules.room(self.rules.after(position.rules_state, move))
+
+    def simpler(self, move: Move) -> Iterator[Move]:
+        """The round with its numbers rounded to 0, 1, 2 and 4 decimals."""
+        if type(move) is Round and isinstance(self.rules.domain, Vectors):
+            for digits in (0, 1, 2, 4):
+                yield Round(move.x and _rounded(move.x, digits), _rounded(move.y, digits))
 
     @property
     def is_foreign(self) -> bool:
@@ -68,3 +83,10 @@ class RoundMatch(Lookahead[P], Simplifiable[P]):
             with suppress(KeyError):  # the empty run has none; any other is illegal without it
                 moves.insert(0, self.rules.restore_opening(witness))
         return Run(tuple(moves), None if loop is None else loop + self.openings)
+
+
+def _rounded(value: Any, digits: int) -> Any:
+    """The number or vector to so many decimals. Adding 0 clears the sign of -0.0."""
+    if isinstance(value, tuple):
+        return tuple([round(number, digits) + 0.0 for number in value])
+    return round(value, digits) + 0

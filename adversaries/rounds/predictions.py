@@ -1,6 +1,6 @@
 """A match of predictions: the learner sees x, predicts, and only then sees the outcome."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -9,7 +9,7 @@ from adversaries.core.match import Cost
 from adversaries.core.moves import IllegalMove, ListedMoves, Move, Moves, Round, Run
 from adversaries.core.quantities import Enclosure
 from adversaries.rounds.match import RoundMatch
-from adversaries.rounds.rules import Anything, HasOpening, RanksStates, Rules
+from adversaries.rounds.rules import Anything, HasOpening, Rules
 from adversaries.rounds.scoring import (
     COUNTERS,
     MAX_LOSS,
@@ -18,7 +18,7 @@ from adversaries.rounds.scoring import (
     is_unwieldy,
     quantities_of,
 )
-from learners.concepts.domains import Bits, Vectors
+from learners.concepts.domains import Bits
 from learners.protocols import Predictor, ShortCuts
 from learners.safety.faults import described
 
@@ -27,7 +27,6 @@ class PredictionMatch(RoundMatch[Position], CrossExaminable[Position], SkipsIdle
     def __init__(self, rules: Rules, learner: Predictor[Any], rounds: int | None) -> None:
         super().__init__(rules, learner, rounds)
         self.quantities = quantities_of(rules, learner)
-        self._counts_mistakes = self.counts_mistakes
         width = rules.domain.n if isinstance(rules.domain, Bits) else 0
         self.overhead = width / (75 if learner.is_foreign else 130)
         """Budget steps for a round, beside the learner's and the rules' own."""
@@ -36,8 +35,7 @@ class PredictionMatch(RoundMatch[Position], CrossExaminable[Position], SkipsIdle
         return Position(self.learner.start(), self.rules.start())
 
     def moves(self, position: Position) -> Moves:
-        is_over = position.loss >= MAX_LOSS
-        return ListedMoves(()) if is_over else self.rules.moves(position.rules_state)
+        return ListedMoves(()) if position.loss >= MAX_LOSS else super().moves(position)
 
     def _after(
         self,
@@ -54,7 +52,7 @@ class PredictionMatch(RoundMatch[Position], CrossExaminable[Position], SkipsIdle
             raise IllegalMove(f"the game ends after {played} rounds")
         x, y = move
         prediction = predict(state, x)
-        if self._counts_mistakes:
+        if self.counts_mistakes:
             charge, is_newly_coarse = prediction != y, False
         else:
             charge, is_newly_coarse = expected_loss(self.rules, prediction, move)
@@ -74,21 +72,16 @@ class PredictionMatch(RoundMatch[Position], CrossExaminable[Position], SkipsIdle
         play = self.learner.cost + self.rules.cost(state) + self.overhead
         by_replay = self.learner.branches_by_replay or (rules and rules.branches_by_replay)
         branch = position.rounds * play / 3 if position and by_replay else 0
-        return Cost(play, branch, 0 if self._counts_mistakes else 60, look=branch)
+        return Cost(play, branch, 0 if self.counts_mistakes else 60, look=branch)
 
     def hurts(self, position: Position, move: Move) -> bool:
-        if not self._counts_mistakes:
+        if not self.counts_mistakes:
             return bool(self.foresee(position, move).loss > position.loss)
         return type(move) is Round and bool(self.learner.peek(position.state, move.x) != move.y)
 
-    def room(self, position: Position, move: Move) -> float:
-        if not isinstance(self.rules, RanksStates):
-            return 0
-        return self.rules.room(self.rules.after(position.rules_state, move))
-
     def can_skip(self, before: Position, after: Position, reads: Collection[str]) -> bool:
         return (
-            self._counts_mistakes
+            self.counts_mistakes
             and after.loss == before.loss
             and after.state == before.state
             and after.rounds > before.rounds
@@ -134,20 +127,13 @@ class PredictionMatch(RoundMatch[Position], CrossExaminable[Position], SkipsIdle
         witness: dict[str, Any] = {"rounds": rounds, "repeat_from": loop}
         if isinstance(self.rules, HasOpening) and run.moves:
             witness = {**self.rules.describe(run.moves[0], last.rules_state), **witness}
-        if not self._counts_mistakes:
+        if not self.counts_mistakes:
             witness["at_least"] = bool(last.loss >= MAX_LOSS)
         return witness
 
     def _shown(self, reads: Collection[str]) -> tuple[list[str], list[str]]:
         """The quantities to show after each round, and those to show only after the last."""
         best = ["best_loss"] if "best_loss" in self.rules.quantities else []
-        if self._counts_mistakes:
+        if self.counts_mistakes:
             return [q for q in reads if q not in COUNTERS] + (best if "regret" in reads else []), []
         return ["loss"], [*best, *reads]  # the comparator may be slow to find
-
-    def simpler(self, move: Move) -> Iterator[Move]:
-        """The round with its numbers rounded to 0, 1, 2 and 4 decimals."""
-        if type(move) is Round and isinstance(self.rules.domain, Vectors):
-            for digits in (0, 1, 2, 4):
-                x = tuple(round(x_i, digits) + 0.0 for x_i in move.x)
-                yield Round(x, round(move.y, digits) + 0)

@@ -115,9 +115,6 @@ class OwnActionRules(ForeignRules, ActionRules):
             return 0
         return self._ask(name, partial(_number, name), played.past)
 
-    def checked(self, action: Vector) -> Vector:
-        return action
-
     def charge(self, action: Any, y: Any) -> tuple[Any, float]:
         loss = self._ask("loss", partial(_number, "the loss"), as_given(action), y)
         return loss, float(abs(loss)) * (COARSENESS if is_coarse((action, loss)) else 1)
