@@ -2,10 +2,13 @@
 
 import math
 import time
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 import psutil
 
+T = TypeVar("T")
 MEMORY_CAP = 700_000_000
 _STEPS_BETWEEN_LOOKS = 20_000
 
@@ -88,6 +91,18 @@ class Limits:
     @property
     def spent(self) -> float:
         return sum(budget.spent for budget in self.granted)
+
+
+def in_turns(shares: Mapping[T, float], budget: Budget, least: float = 0) -> Iterator[T]:
+    """Yield the key that has used least of its share, for as long as the caller leaves any keys.
+
+    A turn costs `least` or more.
+    """
+    spent = dict.fromkeys(shares, 0.0)
+    while shares:
+        chosen, before = min(shares, key=lambda way: spent[way] / shares[way]), budget.spent
+        yield chosen
+        spent[chosen] += least + budget.spent - before
 
 
 class Memory:

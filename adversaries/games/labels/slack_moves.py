@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
 
-from adversaries.core.moves import Path, Round
-from adversaries.core.prices import Priced
+from adversaries.core.moves import Path, Priced, Round
 from adversaries.games.labels.hinge import Hinge
 from adversaries.games.labels.hyperplanes import InstanceLimits, Separated
 from adversaries.games.labels.separable_moves import Caps, unit

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from itertools import chain
 
+from adversaries.core.budget import in_turns
 from adversaries.core.moves import Move
 from adversaries.search.heuristic.greedy import GreedyPolicy
 from adversaries.search.heuristic.playout import Playout
 from adversaries.search.heuristic.portfolio import Portfolio
 from adversaries.search.heuristic.rollouts import roll_out
-from adversaries.search.turns import in_turns
 
 LANES = (1, 1, 0.3, 0.3, 0.3, 0.3)
 """The shares of the runs that go on at one time. The first two can outlast a 16-bit counter."""

@@ -10,13 +10,13 @@ from itertools import product
 
 import numpy as np
 
+from adversaries.core.budget import in_turns
 from adversaries.core.capabilities import Permutable
 from adversaries.core.moves import Bisectable, Move
 from adversaries.search.heuristic.boundary import BoundaryPolicy, bisect_path
 from adversaries.search.heuristic.playout import Playout, corners_of
 from adversaries.search.heuristic.portfolio import Portfolio
 from adversaries.search.heuristic.rollouts import drill, roll_out
-from adversaries.search.turns import in_turns
 
 FEWEST = 16
 """With fewer coordinates than this, the other searches try them all."""

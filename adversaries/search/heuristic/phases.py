@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from itertools import accumulate
 from random import Random
 
+from adversaries.core.budget import in_turns
 from adversaries.core.moves import Move
 from adversaries.search.heuristic.blocks import next_block
 from adversaries.search.heuristic.greedy import GreedyPolicy
@@ -25,7 +26,6 @@ from adversaries.search.plans import (
     tidied,
     with_a_stretch,
 )
-from adversaries.search.turns import in_turns
 
 RATIO = 4
 """The ratio of each rung's length to that of the rung below."""

@@ -4,11 +4,11 @@ import math
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
+from adversaries.core.budget import in_turns
 from adversaries.search.heuristic.playout import Playout
 from adversaries.search.heuristic.policy import Policy
 from adversaries.search.heuristic.portfolio import Portfolio
 from adversaries.search.heuristic.rollouts import roll_out
-from adversaries.search.turns import in_turns
 
 Heuristic = Callable[[Portfolio, float], Iterator[Playout]]
 """A way to search. Given about how many steps it will get, it yields a run in each turn."""

@@ -8,8 +8,7 @@ from random import Random
 from typing import Any
 
 from adversaries.core.capabilities import Lookahead
-from adversaries.core.moves import Move, Path
-from adversaries.core.prices import Priced
+from adversaries.core.moves import Move, Path, Priced
 from adversaries.search.heuristic.boundary import BoundaryPolicy, bisect_path, find_mistake
 from adversaries.search.heuristic.playout import Playout
 

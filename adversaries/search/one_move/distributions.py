@@ -8,10 +8,9 @@ from itertools import cycle, islice, product
 from random import Random
 from typing import Any
 
-from adversaries.core.budget import Budget
+from adversaries.core.budget import Budget, in_turns
 from adversaries.failure.setting import Masses, Setting
 from adversaries.games.samples.base import DistributionGame
-from adversaries.search.turns import in_turns
 from learners.concepts.base import MAX_SURVEYED, Concept
 from learners.concepts.domains import Bits, UnitCube
 from learners.concepts.expressions import Gate

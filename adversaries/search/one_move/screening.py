@@ -12,12 +12,11 @@ from typing import Any
 
 import numpy as np
 
-from adversaries.core.budget import Budget
+from adversaries.core.budget import Budget, in_turns
 from adversaries.failure.experiment import ListedExperiment
 from adversaries.failure.setting import Masses, Setting
 from adversaries.search.one_move.contest import Contest
 from adversaries.search.one_move.distributions import Proposer
-from adversaries.search.turns import in_turns
 from learners.concepts.base import Concept
 from learners.concepts.domains import Bits
 
