@@ -10,6 +10,8 @@ import psutil
 
 T = TypeVar("T")
 MEMORY_CAP = 700_000_000
+LATE = 0.8
+"""The share of a budget after which a gain shows that the worst case was still rising."""
 _STEPS_BETWEEN_LOOKS = 20_000
 
 # Why a search may end early.
@@ -47,6 +49,10 @@ class Budget:
     @property
     def reason(self) -> str:
         return TIMED_OUT if self.timed_out or self._was_hurried else SPENT
+
+    def why_stopped(self, *, is_rising: bool) -> str:
+        """The `reason`, or CUT_SHORT if the steps ran out while the worst case was rising."""
+        return CUT_SHORT if is_rising and self.reason == SPENT else self.reason
 
     def keep_time_for(self, steps: float) -> None:
         """Bring the deadline forward, so that these steps can still follow the search."""

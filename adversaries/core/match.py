@@ -103,6 +103,11 @@ class Cost(NamedTuple):
     look: float = 0
     """The extra steps to judge moves from the position without playing, if that replays the run."""
 
+    @property
+    def try_move(self) -> float:
+        """The steps to return to the position and play one move from it."""
+        return self.play + self.branch
+
 
 class SequentialMatch(Match[P]):
     """A match of many moves. A run ends at the horizon, or where there is no legal move."""

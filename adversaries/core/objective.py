@@ -64,6 +64,10 @@ class Objective:
     def estimate_of(self, values: Mapping[str, float]) -> Estimate:
         return self.rough(values) if self.rough else Estimate(*[values[self.reads[0]]] * 2)
 
+    def is_settled_by(self, score: float) -> bool:
+        """Whether an estimated score is `enough`. A score of 0 is only a tie, and never is."""
+        return bool(score >= (self.enough or math.ulp(0)))
+
     def trend(self, quantity: str) -> int:
         """1 or -1 as in `trends`, or 0 if neither is known."""
         return self.trends.get(quantity, 0) if self.function else 1

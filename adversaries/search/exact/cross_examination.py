@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import chain, count, cycle
+from itertools import count, cycle
 from random import Random
 from typing import Any
 
@@ -84,9 +84,8 @@ class CrossExamination:
             line = self._line_of(steps[step])
             while len(line) * self.cost < budget.left:
                 onward = (s for s in _popped(leaving[ends(step)[1]]) if s in steps)
-                if (
-                    step := next((s for s in onward if self._went_on(line, steps[s])), None)
-                ) is None:
+                legal = (s for s in onward if self._went_on(line, Round(steps[s].x, steps[s].y)))
+                if (step := next(legal, None)) is None:
                     break
             return self._continued(line, TAIL, self._any_move)
 
@@ -94,12 +93,12 @@ class CrossExamination:
         order = self.rng.sample(list(steps), len(steps)) if shuffled else list(steps)
         self._compare_all((tour(s) for s in order if s in steps), budget, while_affordable=True)
 
-    def _went_on(self, line: Trail, step: Past) -> bool:
-        """Add the step's round to the line, if the game allows it."""
+    def _went_on(self, line: Trail, move: Move) -> bool:
+        """Add the move to the line, if the game allows it."""
         if len(line) == self.model.horizon:
             return False
         try:
-            line.append((move := Round(step.x, step.y), self.model.play(self._end(line), move)))
+            line.append((move, self.model.play(self._end(line), move)))
         except IllegalMove:
             return False
         return True
@@ -153,11 +152,9 @@ class CrossExamination:
         """These rounds, after an opening that allows them if the game has openings."""
         model, rounds = self.model, [Round(r.x, r.y) for r in oldest_first(past)]
         for opening in zip(model.moves(model.start()).all()) if model.openings else [()]:
-            planned = chain(opening, rounds)
-            try:
-                return self._continued([], len(opening) + len(rounds), partial(_next, planned))
-            except IllegalMove:
-                continue
+            line: Trail = []
+            if all(self._went_on(line, move) for move in [*opening, *rounds][: model.horizon]):
+                return line
         raise Misled("the search played a run that the game does not allow")
 
     def _end(self, line: Trail) -> Any:
@@ -200,7 +197,3 @@ class CrossExamination:
 def _popped(waiting: list[Hashable]) -> Iterator[Hashable]:
     while waiting:
         yield waiting.pop()
-
-
-def _next(planned: Iterator[Move], position: Any) -> Move | None:
-    return next(planned, None)

@@ -47,7 +47,7 @@ class Graph(ABC):
         view, (position, depth) = self.view, self.waiting[0]
         successors = []
         if depth != view.horizon:
-            moves, cost = view.moves(position), sum(view.cost(position)[:2])
+            moves, cost = view.moves(position), view.cost(position).try_move
             can_skip = view.can_skip if isinstance(view, SkipsIdleRounds) else None
             if moves.count > budget.left / cost or moves.count > MAX_MOVES:
                 self.stuck = True

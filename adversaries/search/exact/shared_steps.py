@@ -47,7 +47,7 @@ class FactoredGraph(CountedGraph):
 
     def _play(self, position: Any, move: int, budget: Budget) -> Any:
         free = self.factors.free
-        budget.charge(sum(free.cost(position)[:2]))
+        budget.charge(free.cost(position).try_move)
         return free.play(position, self.factors.moves[move][1])
 
     def _ask(self, position: Any, node: int, move: int, budget: Budget) -> Any:

@@ -10,6 +10,7 @@ from learners.protocols import Array
 
 FIRST_ROWS = 4096
 """A power of two, as the length of the hash table must be."""
+FULL_ARRAYS = {kernel.TABLE_FULL: "table", kernel.STACK_FULL: "stack", kernel.MOVES_FULL: "moves"}
 
 
 def new_store(root: list[int]) -> Store:
@@ -36,26 +37,19 @@ def grown(store: Store, status: int, words: int) -> Store | None:
 
     None if the old arrays and the new ones together would pass the memory cap.
     """
-    table, stack, moves, _, _ = store
     room = MEMORY_CAP - size_of(store)
-    if new_words := TABLE_KEY + words - table.shape[1]:
-        keyed = table, stack, moves
+    if new_words := TABLE_KEY + words - store.table.shape[1]:
+        keyed = store.table, store.stack, store.moves
         if sum(array.nbytes + 8 * new_words * len(array) for array in keyed) > room:
             return None
         table, stack, moves = (_padded(array, 0, new_words) for array in keyed)
-    elif status == kernel.TABLE_FULL:
-        if 2 * table.nbytes > room:
-            return None
-        table = _rehashed(table, 2 * len(table))
-    elif status == kernel.STACK_FULL:
-        if 2 * stack.nbytes > room:
-            return None
-        stack = _padded(stack, len(stack), 0)
-    elif status == kernel.MOVES_FULL:
-        if 2 * moves.nbytes > room:
-            return None
-        moves = np.zeros((2 * len(moves), moves.shape[1]), np.int64)
-    return store._replace(table=table, stack=stack, moves=moves)
+        return store._replace(table=table, stack=stack, moves=moves)
+    if (name := FULL_ARRAYS.get(status)) is None:
+        return store
+    if 2 * (old := getattr(store, name)).nbytes > room:
+        return None
+    doubled = _rehashed(old, 2 * len(old)) if name == "table" else _padded(old, len(old), 0)
+    return store._replace(**{name: doubled})
 
 
 def _padded(array: Array, rows: int, columns: int) -> Array:

@@ -13,8 +13,7 @@ from adversaries.core.referee import positions_of
 from adversaries.search.heuristic.annealing import annealing
 from adversaries.search.heuristic.beam import beam
 from adversaries.search.heuristic.blocks import repeated_blocks
-from adversaries.search.heuristic.doubling import follow_paying_blocks
-from adversaries.search.heuristic.faults import look_for_faults
+from adversaries.search.heuristic.finishing import finish
 from adversaries.search.heuristic.greedy import GreedyPolicy
 from adversaries.search.heuristic.phases import phases
 from adversaries.search.heuristic.playout import Playout, corners_of
@@ -123,8 +122,7 @@ def loss_searches(
         portfolio = Portfolio(match, objective, budget, rng, is_careful=True)
         scheduler = _scheduled(portfolio)
     scheduler.run()
-    look_for_faults(portfolio, limits.effort, GreedyPolicy)
-    return portfolio.finding(is_rising=follow_paying_blocks(portfolio, limits.effort))
+    return finish(portfolio, limits.effort, GreedyPolicy)
 
 
 def _is_inflated(portfolio: Portfolio) -> bool:
@@ -142,20 +140,16 @@ def _scheduled(portfolio: Portfolio) -> Scheduler:
     """The scheduler of all the methods, after a first try of the simplest."""
     match, budget, rng = portfolio.match, portfolio.budget, portfolio.rng
     openings = corners_of(match.moves(match.start()), rng) if match.openings else [None]
-    policies, until = (
-        (GreedyPolicy(), GreedyPolicy(choices=1, longest=200)),
-        budget.spent + budget.steps / 3,
-    )
+    policies = GreedyPolicy(), GreedyPolicy(choices=1, longest=200)
+    until = budget.spent + budget.steps / 3
     for policy, opening in product(policies, openings):
         if budget.spent < until:
             portfolio.policy = policy
             roll_out(playout := portfolio.opened(opening), policy)
             portfolio.offer(playout, "greedy" if policy.choices else "corners")
     for _ in range(3):  # many a tight bound is attained in one round
-        playout = polished(
-            portfolio, portfolio.best_moves[: match.openings + 1], budget.steps / 100
-        )
-        portfolio.offer(playout, "optimised")
+        first_round = portfolio.best_moves[: match.openings + 1]
+        portfolio.offer(polished(portfolio, first_round, budget.steps / 100), "optimised")
     if not isinstance(match, ShowsActions):
         return Scheduler(portfolio, METHODS, GreedyPolicy)
     is_long = (match.horizon or 0) > SHORT  # then single rounds matter little, and phases much

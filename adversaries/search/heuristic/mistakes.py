@@ -12,8 +12,7 @@ from adversaries.core.objective import Finding, Objective
 from adversaries.search.heuristic.beam import beam
 from adversaries.search.heuristic.blocks import repeated_blocks
 from adversaries.search.heuristic.boundary import BoundaryPolicy
-from adversaries.search.heuristic.doubling import follow_paying_blocks
-from adversaries.search.heuristic.faults import look_for_faults
+from adversaries.search.heuristic.finishing import finish
 from adversaries.search.heuristic.phases import phases
 from adversaries.search.heuristic.playout import Playout, corners_of
 from adversaries.search.heuristic.portfolio import Portfolio
@@ -107,5 +106,4 @@ def mistake_searches(
     portfolio = Portfolio(match, objective, limits.remainder(STEPS, at_least=STEPS / 3), rng)
     _try_extreme_openings(portfolio, kind := policy_for(match))
     Scheduler(portfolio, METHODS, kind).run()
-    look_for_faults(portfolio, limits.effort, kind)
-    return portfolio.finding(is_rising=follow_paying_blocks(portfolio, limits.effort))
+    return finish(portfolio, limits.effort, kind)

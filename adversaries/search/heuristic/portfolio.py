@@ -6,16 +6,13 @@ import math
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from adversaries.core.budget import CUT_SHORT, SPENT
+from adversaries.core.budget import LATE
 from adversaries.core.capabilities import View, playable_views
 from adversaries.core.moves import Move, Run
 from adversaries.core.objective import Finding, Tightest
 from adversaries.core.referee import positions_of
 from adversaries.search.best import Best, Progress
 from adversaries.search.heuristic.playout import Arena, Playout
-
-LATE = 0.8
-"""The share of the budget after which a gain shows that the worst case was still rising."""
 
 
 class Record(NamedTuple):
@@ -50,7 +47,7 @@ class Portfolio(Arena):
     @property
     def has_enough(self) -> bool:
         """Whether the worst run settles the claim."""
-        return bool(self.worst.score >= (self.objective.enough or math.ulp(0)))
+        return self.objective.is_settled_by(self.worst.score)
 
     @property
     def is_rising(self) -> bool:
@@ -99,8 +96,7 @@ class Portfolio(Arena):
         self.progress.note(self.best.score, self.budget.spent)
 
     def finding(self, *, is_rising: bool) -> Finding:
-        run, budget = self.worst.item.plain_run, self.budget
-        stopped = CUT_SHORT if is_rising and budget.reason == SPENT else budget.reason
+        run, stopped = self.worst.item.plain_run, self.budget.why_stopped(is_rising=is_rising)
         if run.repeat_from is not None:
             return Finding(run, math.inf, self.worst.method, self.positions)
         score: Any = self.worst.score

@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from adversaries.core.budget import CUT_SHORT, SPENT, Budget, Limits
+from adversaries.core.budget import LATE, SPENT, Budget, Limits
 from adversaries.core.moves import Run
 from adversaries.core.objective import Finding, Objective
 from adversaries.failure.confirmation import Test
@@ -36,8 +36,6 @@ SCREENING_STEPS = 200_000
 CLOUD_STEPS = 150_000
 CONFIRMING_TRIALS = 20_000
 SWEPT_TARGETS = 32
-LATE = 0.8
-"""A worst case that rises after this share of a budget is spent counts as still rising."""
 FINALISTS = 4
 
 
@@ -119,8 +117,10 @@ class _SettingSearch:
             trials = affordable(experiment, size, 2000, self.steps / 64)
             scored.append((self._score(self._choice(setting, size, trials)), setting))
         score, setting = max(scored, key=lambda entry: entry[0])
-        choice = self._choice(setting, size, self._affordable_trials(setting, size, 200_000))
-        return Finding(Run((choice,)), score, "sweep", len(scored), SPENT)
+        trials = affordable(self._refereed(setting), size, 200_000, self.steps)
+        return Finding(
+            Run((self._choice(setting, size, trials),)), score, "sweep", len(scored), SPENT
+        )
 
     # The search.
 
@@ -226,8 +226,7 @@ class _SettingSearch:
         candidate, size = pairs[0 if self.sizing and chance <= self.threshold else winner]
         trials = self._confirming_trials(candidate, size, chance)
         choice = self._choice(candidate.setting, size, trials, max(candidate.size, 1))
-        is_cut_short = finalists[0] is self.rising and not self.budget.timed_out
-        stopped = CUT_SHORT if is_cut_short else self.budget.reason
+        stopped = self.budget.why_stopped(is_rising=finalists[0] is self.rising)
         tried = len(self.contest.seen)
         return Finding(Run((choice,)), candidate.size, candidate.method, tried, stopped)
 
@@ -245,9 +244,6 @@ class _SettingSearch:
     def _refereed(self, setting: Setting) -> Experiment:
         """The referee's experiment, in which no learner is a copy."""
         return self.match.branched(Branching.PLAIN).experiment(setting, Budget(0))
-
-    def _affordable_trials(self, setting: Setting, size: int, trials: float) -> int:
-        return affordable(self._refereed(setting), size, trials, self.steps)
 
     def _confirming_trials(self, candidate: Candidate, size: int, chance: float) -> int:
         """The referee's trials: fewer if the claim is far from broken, more if it seems broken."""

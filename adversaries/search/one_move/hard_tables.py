@@ -1,6 +1,5 @@
 """The worst moves for a bandit learner, which are fixed before it plays."""
 
-import math
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -8,7 +7,7 @@ from random import Random
 
 import numpy as np
 
-from adversaries.core.budget import CUT_SHORT, SPENT, Limits, part_way
+from adversaries.core.budget import Limits, part_way
 from adversaries.core.moves import Move, Run
 from adversaries.core.objective import Finding, Objective, Score, Tightest
 from adversaries.core.quantities import Value, as_float
@@ -82,8 +81,8 @@ def _on_the_tree(
 def _by_racing(match: ObliviousMatch, objective: Objective, limits: Limits, rng: Random) -> Finding:
     race = Race(match, objective, budget := limits.budget(RACING_STEPS), rng)
     moves, at_start = race.winner(), objective.estimate(race.view, race.view.start())
-    moves = () if at_start.score >= (objective.enough or math.ulp(0)) else moves
-    stopped = CUT_SHORT if race.length < match.rounds and budget.reason == SPENT else budget.reason
+    moves = () if objective.is_settled_by(at_start.score) else moves
+    stopped = budget.why_stopped(is_rising=race.length < match.rounds)
     return Finding(Run(moves), 0, "race", len(race.known), stopped)
 
 

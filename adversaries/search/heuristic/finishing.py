@@ -1,5 +1,7 @@
-"""The searches for faults in users' code, which get a budget of their own after the others."""
+"""The last searches, which get budgets of their own: for faults in users' code, and doubling."""
 
+from adversaries.core.objective import Finding
+from adversaries.search.heuristic.doubling import follow_paying_blocks
 from adversaries.search.heuristic.endurance import endurance
 from adversaries.search.heuristic.odd_coordinate import odd_coordinate
 from adversaries.search.heuristic.policy import Policy
@@ -7,14 +9,15 @@ from adversaries.search.heuristic.portfolio import Portfolio
 from adversaries.search.heuristic.scheduler import Heuristic, Scheduler
 
 STEPS = 440_000
-"""The most that they spend. They end sooner for a learner in which they can find nothing."""
+"""The most that the searches for faults spend. They end sooner if they can find nothing."""
 METHODS: dict[str, tuple[Heuristic, float]] = {
     "endurance": (endurance, 0.6),
     "odd coordinate": (odd_coordinate, 0.4),
 }
 
 
-def look_for_faults(portfolio: Portfolio, effort: float, kind: type[Policy]) -> None:
+def finish(portfolio: Portfolio, effort: float, kind: type[Policy]) -> Finding:
     if portfolio.match.learner.is_foreign and not portfolio.has_enough:
         portfolio.budget.steps = portfolio.budget.spent + STEPS * effort
         Scheduler(portfolio, METHODS, kind).run(until=lambda: portfolio.has_enough)
+    return portfolio.finding(is_rising=follow_paying_blocks(portfolio, effort))
