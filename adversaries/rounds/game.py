@@ -17,6 +17,7 @@ from learners.arguments import Declared, whole
 from learners.protocols import Examples, Learner, Predictor
 
 MAX_ROUNDS = 1_000_000
+TRIAL_ROUNDS = (4, 12, 30, 60)
 
 
 class RoundGame(Declared, Game):
@@ -100,4 +101,4 @@ class PredictionGame(RoundGame):
 
     def trial_runs(self) -> Sequence[Examples]:
         rng = Random(0)
-        return [self.draw_rounds(rng, size) for size in (4, 12, 30, 60)]
+        return [self.draw_rounds(rng, size) for size in TRIAL_ROUNDS]

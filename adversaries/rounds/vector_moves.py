@@ -1,7 +1,6 @@
 """Moves that are real vectors, and the geometry that their games share."""
 
 import math
-from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 from operator import mul
 from random import Random
@@ -61,8 +60,9 @@ def random_scale(rng: Random) -> float:
 class RealMoves(EndlessMoves, Neighbours, Continuous):
     """A continuum of moves. Any list of numbers of about the size of 1 names a legal one."""
 
-    @abstractmethod
-    def allows(self, move: Move) -> bool: ...
+    def allows(self, move: Move) -> bool:
+        """Whether a move from another position is legal in this one."""
+        return True
 
     def like(self, move: Any) -> Move | None:
         if self.allows(move):

@@ -130,7 +130,8 @@ class RegressionRules(HasOpening):
             for name in ("U", "X", "Y", "best")
         )
         self.domain = Vectors(self.n)
-        self.quantities = {"best_loss": Quantity(self._best_loss, estimate=self._named_loss)}
+        best_loss = Quantity(self._best_loss, estimate=lambda stream: stream.loss if stream else 0)
+        self.quantities = {"best_loss": best_loss}
 
     def cost(self, stream: Stream | None) -> float:
         return 2 + self.domain.n / 25
@@ -154,9 +155,6 @@ class RegressionRules(HasOpening):
         loss = stream.loss + (dot(stream.u, move.x) - move.y) ** 2
         is_within = norm(move.x, self.x_norm) <= self.X * LEEWAY and abs(move.y) <= self.Y
         return loss if is_within and loss <= self.allowance * LEEWAY else None
-
-    def _named_loss(self, stream: Stream | None) -> float:
-        return stream.loss if stream else 0
 
     def _best_loss(self, stream: Stream | None) -> Enclosure:
         _, low, loss, high = stream.fit if stream else (None, 0, 0, 0)

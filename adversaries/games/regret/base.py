@@ -11,12 +11,10 @@ from adversaries.draws.arms import ArmRules
 from adversaries.draws.match import ObliviousMatch
 from adversaries.draws.plays import OnePlay
 from adversaries.rounds.actions import ActionMatch, ActionRules, OnlyFeedback, regret_quantities
-from adversaries.rounds.game import RoundGame
+from adversaries.rounds.game import TRIAL_ROUNDS, RoundGame
 from learners.actors import Actor, ActorSetup
 from learners.protocols import Examples, Learner, Predictor
 from learners.safety.faults import oldest_first
-
-TRIAL_ROUNDS = (4, 12, 30, 60)
 
 
 class RegretGame(RoundGame):

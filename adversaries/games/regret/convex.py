@@ -138,9 +138,6 @@ class Gradients(RealMoves, Circular):
     def __init__(self, rules: ConvexRules, sums: Sums) -> None:
         self.rules, self.sums, self.n, self.order = rules, sums, rules.K.n, rules.K.gradient_norm
 
-    def allows(self, move: Round) -> bool:
-        return True
-
     def numbers(self, move: Round) -> Sequence[float]:
         """A longest gradient on a ball is named from outside, so that small changes keep it so."""
         is_longest = self.order == 2 and self.n > 1 and norm(move.y) * LEEWAY >= self.rules.G

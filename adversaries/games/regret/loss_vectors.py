@@ -18,27 +18,23 @@ from learners.arguments import Ratio, real, spell, whole
 from learners.concepts.domains import MAX_DIMENSION, Vector, Vectors
 
 
-class LossVectors(RegretGame):
-    """The learner gives chances p over n experts, is shown losses l in [0, 1], and loses p·l."""
-
+class _LossGame(RegretGame):
     n: int
 
     def __init__(self, n: int, rounds: int) -> None:
         self.n = whole("n", n, 1, MAX_DIMENSION)
         super().__init__(rounds, n=self.n)
+
+
+class LossVectors(_LossGame):
+    """The learner gives chances p over n experts, is shown losses l in [0, 1], and loses p·l."""
 
     def rules(self) -> ActionRules:
         return LossRules(self.n)
 
 
-class Bandit(RegretGame):
+class Bandit(_LossGame):
     """A table of losses in [0, 1], fixed before play. The learner sees only its arm's loss."""
-
-    n: int
-
-    def __init__(self, n: int, rounds: int) -> None:
-        self.n = whole("n", n, 1, MAX_DIMENSION)
-        super().__init__(rounds, n=self.n)
 
     def rules(self) -> ActionRules:
         return TableRules(self.n)
@@ -154,9 +150,6 @@ class MeanRules(TableRules):
 class LossMoves(RealMoves, Circular):
     def __init__(self, totals: Vector) -> None:
         self.totals, self.n = totals, len(totals)
-
-    def allows(self, move: Round) -> bool:
-        return True
 
     def numbers(self, move: Round) -> Sequence[float]:
         return tuple(move.y)

@@ -75,10 +75,9 @@ class _Records:
 
 
 def dialogues(match: TeacherMatch, objective: Objective, limits: Limits, rng: Random) -> Finding:
-    records = _Records(match, objective)
-    budget = limits.budget(math.inf if limits.exhaustive else EXHAUSTIVE_STEPS, 0.6)
     # Only a learner that is never copied can exhaust the game.
-    records.match = match.branched(Branching.PLAIN)
+    records = _Records(match.branched(Branching.PLAIN), objective)
+    budget = limits.budget(math.inf if limits.exhaustive else EXHAUSTIVE_STEPS, 0.6)
     if _exhausted(records, budget):
         return records.finding("")
     records.match = match
@@ -152,10 +151,8 @@ def _search_randomly(records: _Records, budget: Budget, rng: Random) -> None:
         kept, worst, luck = list[Any](), records.worst, rng.random()
         preference = best_preference if rng.random() < 0.5 else Preference.draw(rng)
         if firsts or not worst or luck < 0.3:
-            method, (target, preference) = (
-                "targets",
-                firsts.pop() if firsts else (C.draw(rng), preference),
-            )
+            method = "targets"
+            target, preference = firsts.pop() if firsts else (C.draw(rng), preference)
         elif luck < 0.7:
             method, target = "local search", C.varied(worst.target, rng)
             kept = worst.counterexamples if rng.random() < 0.7 else []
