@@ -19,7 +19,8 @@ from adversaries.draws.arms import ArmRules
 from adversaries.draws.chart import RecordedSteps
 from adversaries.draws.plays import OnePlay, limits_of_the_mean
 from adversaries.draws.tree import DrawTree, TooManyDraws
-from adversaries.rounds.actions import ActionMatch, Turn
+from adversaries.rounds.actions import ActionMatch
+from adversaries.rounds.scoring import Turn
 from learners.actors import Actor, ActorSetup
 from learners.arguments import whole, within
 from learners.concepts.domains import Vector

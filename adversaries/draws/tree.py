@@ -14,8 +14,8 @@ from typing import Any, Self
 
 from adversaries.core.match import Cost
 from adversaries.draws.arms import ArmRules
-from adversaries.rounds.actions import ActionMatch, Turn
-from adversaries.rounds.scoring import is_unwieldy
+from adversaries.rounds.actions import ActionMatch
+from adversaries.rounds.scoring import Turn, is_unwieldy
 from learners.actors import OneArm, Pull
 from learners.concepts.domains import Vector
 from learners.protocols import Branching, Predictor

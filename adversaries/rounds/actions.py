@@ -11,7 +11,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
 from adversaries.core.capabilities import ShowsActions
 from adversaries.core.match import Cost
@@ -19,7 +19,7 @@ from adversaries.core.moves import IllegalMove, Move, Round, Run
 from adversaries.core.quantities import FLOAT_TOLERANCE, Enclosure, Quantity, as_float
 from adversaries.rounds.match import RoundMatch
 from adversaries.rounds.rules import Anything, Rules, RulesState
-from adversaries.rounds.scoring import COUNTERS, is_unwieldy, learners_own
+from adversaries.rounds.scoring import COUNTERS, Turn, is_unwieldy, learners_own
 from learners.actors import Pull
 from learners.concepts.domains import Vector, to_json
 from learners.concepts.instances import frozen
@@ -55,20 +55,6 @@ class ActionRules(Rules):
 
     def restore(self, rounds: Sequence[Any]) -> list[Move]:
         return [Round(None, tuple(played["y"])) for played in rounds]
-
-
-class Turn(NamedTuple):
-    """A position."""
-
-    state: Any
-    rules_state: RulesState
-    prediction: Any = None
-    """The latest action."""
-    loss: Any = 0
-    size: float = 0
-    """The sum of the rounds' sizes, to which rounding errors are in proportion."""
-    rounds: int = 0
-    past: Past | None = None
 
 
 def regret_quantities(rules: Rules, learner: Learner) -> dict[str, Quantity]:

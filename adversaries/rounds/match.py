@@ -3,23 +3,16 @@
 from abc import abstractmethod
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
 from contextlib import suppress
-from typing import Any, Protocol, Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from adversaries.core.capabilities import Lookahead, Simplifiable
 from adversaries.core.moves import Move, Moves, Round, Run
-from adversaries.rounds.rules import ForeignRules, HasOpening, RanksStates, Rules, RulesState
+from adversaries.rounds.rules import ForeignRules, HasOpening, RanksStates, Rules
+from adversaries.rounds.scoring import Position, Turn
 from learners.concepts.domains import Vectors
 from learners.protocols import Branching, Predictor
 
-
-class AfterARound(Protocol):
-    @property
-    def state(self) -> Any: ...
-    @property
-    def rules_state(self) -> RulesState: ...
-
-
-P = TypeVar("P", bound=AfterARound)
+P = TypeVar("P", bound=Position | Turn)
 
 
 class RoundMatch(Lookahead[P], Simplifiable[P]):

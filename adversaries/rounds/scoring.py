@@ -10,7 +10,7 @@ from adversaries.core.moves import Round
 from adversaries.core.quantities import Enclosure, Quantity, Value, as_float
 from adversaries.rounds.rules import Rules, RulesState
 from learners.concepts.instances import is_coarse
-from learners.protocols import Learner, Mixture
+from learners.protocols import Learner, Mixture, Past
 from learners.safety.faults import LearnerFault, described
 
 MAX_LOSS = 1e100
@@ -43,6 +43,20 @@ class Position(NamedTuple):
     @property
     def false_negatives(self) -> Any:
         return self.loss - self.false_positives
+
+
+class Turn(NamedTuple):
+    """A position."""
+
+    state: Any
+    rules_state: RulesState
+    prediction: Any = None
+    """The latest action."""
+    loss: Any = 0
+    size: float = 0
+    """The sum of the rounds' sizes, to which rounding errors are in proportion."""
+    rounds: int = 0
+    past: Past | None = None
 
 
 COUNTERS = {

@@ -18,7 +18,7 @@ from adversaries.core.budget import Budget
 from adversaries.core.moves import HasCorners, Move, Neighbours, Repeated
 from adversaries.core.objective import Objective
 from adversaries.draws.match import ObliviousMatch
-from adversaries.rounds.actions import Turn
+from adversaries.rounds.scoring import Turn
 from adversaries.search.plans import Phase, Phases, resized, rounds_of, tidied, with_a_stretch
 from learners.protocols import Array
 
