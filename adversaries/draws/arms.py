@@ -35,7 +35,11 @@ def checked_chances(chances: Vector, n: int) -> Vector:
 
 
 class ArmRules(ActionRules):
-    """In a match of actions these rules charge the expected loss, and show the whole move."""
+    """The rules of a bandit game.
+
+    An `ActionMatch` on them charges the expected loss, and shows the learner the whole move.
+    `OnePlay` and `DrawTree` turn that move into the feedback of one arm.
+    """
 
     arms: int
 
@@ -45,7 +49,7 @@ class ArmRules(ActionRules):
 
     @abstractmethod
     def outcomes(self, arm: int, y: Any) -> Sequence[tuple[Any, Any]]:
-        """What a pull may show: one or two pairs of a chance above 0 and the feedback."""
+        """The one or two feedbacks that the arm can give, as pairs (chance, feedback)."""
 
     def checked(self, action: Vector) -> Vector:
         return checked_chances(action, self.arms)

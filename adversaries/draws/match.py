@@ -16,11 +16,11 @@ from adversaries.core.moves import Move, Run
 from adversaries.core.quantities import Enclosure, Quantity, Value
 from adversaries.core.referee import positions_of
 from adversaries.draws.arms import ArmRules
-from adversaries.draws.chart import RecordedSteps
 from adversaries.draws.plays import OnePlay, limits_of_the_mean
+from adversaries.draws.recorded_steps import RecordedSteps
 from adversaries.draws.tree import DrawTree, TooManyDraws
 from adversaries.rounds.actions import ActionMatch
-from adversaries.rounds.scoring import Turn
+from adversaries.rounds.scoring import ActionPosition
 from learners.actors import Actor, ActorSetup
 from learners.arguments import whole, within
 from learners.concepts.domains import Vector
@@ -43,14 +43,14 @@ class SamplingPlan(NamedTuple):
 
 
 class FixedMoves(NamedTuple):
-    """The adversary's one move: what it does in each round."""
+    """A table: the adversary's move for every round, all chosen before play."""
 
     moves: tuple[Move, ...] = ()
-    test: SamplingPlan = SamplingPlan()
+    plan: SamplingPlan = SamplingPlan()
 
 
 class Plays(NamedTuple):
-    """The total losses of independent plays, and the least and the most that one can have."""
+    """A sample of independent plays: the total loss of each, and the range of possible totals."""
 
     losses: Array
     least: float
@@ -59,23 +59,25 @@ class Plays(NamedTuple):
     """The mean loss in each round."""
 
     def errors(self, false_alarm: float) -> tuple[float, float]:
-        """How far the expected loss may be from the mean: below 0, and above."""
+        """Confidence limits on the expected loss, as offsets from the sample's mean."""
         low, high = limits_of_the_mean(self.losses, self.least, self.most, false_alarm)
         mean = float(self.losses.mean())
         return min(0, low - mean), max(0, high - mean)
 
 
 class PlayedTable(NamedTuple):
+    """The position of an `ObliviousMatch` after a table has been played."""
+
     table: FixedMoves
-    view: ActionMatch
-    """The match with the learner's mean chances in its place."""
-    turns: Sequence[Turn]
+    mean_match: ActionMatch
+    """The match in which the learner's mean chances are played as fixed actions."""
+    positions: Sequence[ActionPosition]
     plays: Plays | None = None
     """None if the chances were calculated."""
 
 
-class Recorded(Predictor[int]):
-    """A learner that repeats a list of actions."""
+class FixedActions(Predictor[int]):
+    """A learner that plays a given list of actions, whatever its feedback."""
 
     output = "action"
 
@@ -93,13 +95,18 @@ class Recorded(Predictor[int]):
 
 
 class ObliviousMatch(OneMoveMatch):
+    """A match whose one move is a table, and whose loss is the learner's expected loss.
+
+    The expectation is calculated on the tree of draws where possible, and otherwise sampled.
+    """
+
     repeats_exactly, allows_draws = False, True
     learner: Actor
 
-    def __init__(self, rules: ArmRules, learner: Actor, rounds: int, terms: ActorSetup) -> None:
-        self.rules, self.learner, self.rounds, self.terms = rules, learner, rounds, terms
-        self.steps = learner.stepwise(terms)
-        """None if the learner draws for itself."""
+    def __init__(self, rules: ArmRules, learner: Actor, rounds: int, setup: ActorSetup) -> None:
+        self.rules, self.learner, self.rounds, self.setup = rules, learner, rounds, setup
+        self.stepwise = learner.stepwise(setup)
+        """The learner as a deterministic `Predictor` of chances; None if it draws for itself."""
         self.quantities = {
             name: Quantity(partial(_measured, name), least=quantity.least)
             for name, quantity in self.of_actions([]).quantities.items()
@@ -110,52 +117,55 @@ class ObliviousMatch(OneMoveMatch):
         return self.learner.is_foreign or self.of_actions([]).is_foreign
 
     def branched(self, how: Branching) -> Self:
-        return self  # it takes care of users' code in `calculated`
+        return self  # `calculated` decides how users' code is branched
 
     def of_actions(self, actions: Sequence[Vector]) -> ActionMatch:
-        return ActionMatch(self.rules, Recorded(actions), self.rounds)
+        return ActionMatch(self.rules, FixedActions(actions), self.rounds)
 
     def on_average(self, witness: Mapping[str, Any]) -> ActionMatch:
         """The match with a witness's mean chances in the learner's place."""
         return self.of_actions([played["prediction"] for played in witness["rounds"]])
 
     def without_a_learner(self) -> ActionMatch:
-        """The rules alone: a match in which the first arm is always pulled."""
+        """A match that always pulls the first arm, for work that needs only the rules."""
         return self.of_actions([(1, *[0] * (self.rules.arms - 1))] * self.rounds)
 
     @cached_property
     def cost_of_a_round(self) -> float:
         """The budget steps for one round of one play."""
-        return 0.3 + self.rules.arms / 40 + self.learner.for_one_play(self.terms, 0).cost
+        return 0.3 + self.rules.arms / 40 + self.learner.for_one_play(self.setup, 0).cost
 
     def one_play(self, seed: int) -> OnePlay:
-        return OnePlay(self.learner.for_one_play(self.terms, seed), self.rules, seed)
+        return OnePlay(self.learner.for_one_play(self.setup, seed), self.rules, seed)
 
     def start(self) -> PlayedTable:
-        return self._outcome(FixedMoves(), [])
+        return self._played(FixedMoves(), [])
 
     def play(self, position: PlayedTable, table: FixedMoves) -> PlayedTable:
         positions_of(self.without_a_learner(), Run(table.moves))  # which refuses illegal moves
         if not table.moves:
             return self.start()
-        ys, (count, seed, _) = [move.y for move in table.moves], table.test
+        ys, (count, seed, _) = [move.y for move in table.moves], table.plan
         if (actions := self.calculated(partial(_mean_chances, ys), len(ys))) is not None:
-            return self._outcome(table, actions)
+            return self._played(table, actions)
         chances, plays = self.sampled(ys, range(seed, seed + count))
-        return self._outcome(table, chances.tolist())._replace(plays=plays)
+        return self._played(table, chances.tolist())._replace(plays=plays)
 
-    def _outcome(self, table: FixedMoves, actions: Sequence[Vector]) -> PlayedTable:
-        view = self.of_actions(actions)
-        return PlayedTable(table, view, positions_of(view, Run(table.moves)))
+    def _played(self, table: FixedMoves, actions: Sequence[Vector]) -> PlayedTable:
+        mean_match = self.of_actions(actions)
+        return PlayedTable(table, mean_match, positions_of(mean_match, Run(table.moves)))
 
     def calculated(self, work: Callable[[DrawTree], T], rounds: int) -> T | None:
-        """The result of work on the tree of draws; None if that is too large or not trusted."""
-        if self.steps is None:
+        """The result of `work` on the tree of draws; None if the tree is too large or unconfirmed.
+
+        A user's learner is tried with merged states first, and without them if that fails.
+        """
+        if self.stepwise is None:
             return None
         with suppress(TooManyDraws):
             if not self.learner.is_foreign:
-                return work(DrawTree(self.steps, self.rules, rounds))
-            for steps in (self.steps, self.steps.branched(Branching.PLAIN)):
+                return work(DrawTree(self.stepwise, self.rules, rounds))
+            for steps in (self.stepwise, self.stepwise.branched(Branching.PLAIN)):
                 try:
                     return self._confirmed(work, RecordedSteps(steps), rounds)
                 except Crash:
@@ -165,18 +175,21 @@ class ObliviousMatch(OneMoveMatch):
         return None
 
     def _confirmed(
-        self, work: Callable[[DrawTree], T], chart: RecordedSteps, rounds: int
+        self, work: Callable[[DrawTree], T], recorded: RecordedSteps, rounds: int
     ) -> T | None:
-        # Without copies, each node takes a replay.
-        tree = DrawTree(chart, self.rules, rounds)
-        tree.most /= rounds if chart.learner.branches_by_replay else 1
+        """The result of `work`, if the learner drew nothing and fresh learners repeat its steps."""
+        # A learner that cannot be copied is replayed for each node, so fewer nodes are allowed.
+        tree = DrawTree(recorded, self.rules, rounds)
+        tree.max_nodes /= rounds if recorded.learner.branches_by_replay else 1
         with watching_draws() as draws:
             tree.predict(tree.start(), None)
-            if tree.met_an_arm:
+            if tree.named_an_arm:
                 return None
             result = work(tree)
-            is_sure = not tree.met_an_arm and chart.is_confirmed(rounds, Budget(CONFIRMING_STEPS))
-            return result if is_sure and not (draws.cause or chart.learner.doubt()) else None
+            is_sure = not tree.named_an_arm and recorded.is_confirmed(
+                rounds, Budget(CONFIRMING_STEPS)
+            )
+            return result if is_sure and not (draws.cause or recorded.learner.doubt()) else None
 
     def sampled(self, ys: Sequence[Any], seeds: Collection[int]) -> tuple[Array, Plays]:
         """The mean chances in each round, and the total losses, of one play for each seed."""
@@ -192,31 +205,31 @@ class ObliviousMatch(OneMoveMatch):
         return chances, Plays(np.array(losses), least, most, (chances * table).sum(axis=1))
 
     def repeats(self, table: FixedMoves) -> bool:
-        """Whether the table's plays come out the same each time, as they do if seeds decide all."""
-        ys, (count, seed, _) = [move.y for move in table.moves], table.test
+        """Whether sampling the table twice with the same seeds gives the same losses."""
+        ys, (count, seed, _) = [move.y for move in table.moves], table.plan
         first, second = (self.sampled(ys, range(seed, seed + count))[1].losses for _ in range(2))
         return np.array_equal(first, second)
 
-    def record(self, run: Run, outcomes: Sequence[PlayedTable], reads: Collection[str]) -> Any:
-        table, view, turns, plays = outcome = outcomes[-1]
-        witness = view.record(Run(table.moves), turns, reads)
+    def record(self, run: Run, played_tables: Sequence[PlayedTable], reads: Collection[str]) -> Any:
+        table, mean_match, positions, plays = played = played_tables[-1]
+        witness = mean_match.record(Run(table.moves), positions, reads)
         if plays is None:
             return witness
         name = "regret" if "regret" in reads else "loss"
-        value, (below, above) = view.estimate(turns[-1], name), plays.errors(0.05)
-        low, _, high = Enclosure.of(_measured(name, outcome))[:3]
+        value, (below, above) = mean_match.estimate(positions[-1], name), plays.errors(0.05)
+        low, _, high = Enclosure.of(_measured(name, played))[:3]
         return witness | {
-            "test": table.test._asdict(),
+            "test": table.plan._asdict(),
             "error_bar": {"low": value + below, "value": value, "high": value + above},
-            "summary": f"the mean {name} of {table.test.plays:,} fresh plays is {value:.5g}, "
+            "summary": f"the mean {name} of {table.plan.plays:,} fresh plays is {value:.5g}, "
             f"so its expectation is in about [{float(low):.4g}, {float(high):.4g}]",
         }
 
     def restore(self, witness: Mapping[str, Any]) -> Run:
         plays, seed, false_alarm = SamplingPlan(**witness.get("test", {}))
         within("false_alarm", false_alarm, "(0, 1e-9]")
-        test = SamplingPlan(whole("plays", plays, 1, MAX_PLAYS), whole("seed", seed), false_alarm)
-        return Run((FixedMoves(tuple(self.rules.restore(witness["rounds"])), test),))
+        plan = SamplingPlan(whole("plays", plays, 1, MAX_PLAYS), whole("seed", seed), false_alarm)
+        return Run((FixedMoves(tuple(self.rules.restore(witness["rounds"])), plan),))
 
 
 def _mean_chances(ys: Sequence[Any], tree: DrawTree) -> list[Vector]:
@@ -228,10 +241,10 @@ def _mean_chances(ys: Sequence[Any], tree: DrawTree) -> list[Vector]:
     return actions
 
 
-def _measured(name: str, outcome: PlayedTable) -> Value:
-    value = outcome.view.measure(outcome.turns[-1], name)
-    if outcome.plays is None or name not in ("loss", "regret"):
+def _measured(name: str, played: PlayedTable) -> Value:
+    value = played.mean_match.measure(played.positions[-1], name)
+    if played.plays is None or name not in ("loss", "regret"):
         return value
     low, mean, high = Enclosure.of(value)[:3]
-    below, above = map(Fraction, outcome.plays.errors(outcome.table.test.false_alarm))
+    below, above = map(Fraction, played.plays.errors(played.table.plan.false_alarm))
     return Enclosure(low + below, mean, high + above, sampled=True)

@@ -13,10 +13,15 @@ from learners.concepts.domains import Vector
 from learners.protocols import Array, Predictor
 
 BETS = np.geomspace(1 / 256, 1, 12) * 0.99
+"""The shares of its wealth that each of the bettors in `_lower_limit` stakes."""
 
 
 class OnePlay(Predictor[tuple[Any, Pull | None]]):
-    """A bandit learner that is given whole moves, and shown the feedback of a drawn arm."""
+    """One random play of a bandit learner, as a learner that is shown whole moves.
+
+    In each round it draws an arm from the learner's chances, and passes on only that arm's
+    feedback. Its state is the learner's state and the latest pull.
+    """
 
     output = "action"
 
@@ -31,7 +36,7 @@ class OnePlay(Predictor[tuple[Any, Pull | None]]):
         return self._action
 
     def update(self, state: tuple[Any, Pull | None], x: None, y: Any) -> tuple[Any, Pull]:
-        # Two draws in every round, so that plays with one seed have like luck on any moves.
+        # Every round takes two draws, so that one seed gives the same draws on any table.
         arm, luck = _drawn(self._action, self.random()), self.random()
         outcomes = self.rules.outcomes(arm, y)
         pull = Pull(arm, outcomes[len(outcomes) > 1 and luck >= outcomes[0][0]][1])
@@ -61,9 +66,9 @@ def _drawn(chances: Sequence[Any], luck: float) -> int:
 def limits_of_the_mean(
     values: Array, least: float, most: float, false_alarm: float
 ) -> tuple[float, float]:
-    """Limits on the expectation of independent values in [least, most].
+    """A confidence interval for the expectation of independent values in [least, most].
 
-    One of them is wrong with a chance of at most `false_alarm`.
+    It misses the expectation with a chance of at most `false_alarm`.
     """
     if (width := most - least) <= 0:
         return least, most
@@ -73,11 +78,13 @@ def limits_of_the_mean(
 
 
 def _lower_limit(values: Array, false_alarm: float) -> float:
-    """The greatest mean that betting on these values, which are in [0, 1], rules out.
+    """A lower confidence limit on the expectation of values in [0, 1], by betting.
 
-    If the mean is m or less, to stake a share of one's wealth on each value/m is no gain in
-    expectation. So by Markov's inequality the wealth seldom reaches 1/false_alarm. The wealth is
-    split among several shares, since the best depends on the variance.
+    To test a mean m, a bettor stakes a fixed share of its wealth on each value, and gets back
+    value/m times the stake. If the expectation is at most m, Markov's inequality says that the
+    wealth grows by 1/false_alarm with a chance of at most false_alarm. Bisection finds the greatest
+    m that is ruled out. The wealth is averaged over `BETS`, since the best share depends on the
+    variance.
     """
     distinct, times = np.unique(values, return_counts=True)
     low, high = 0.0, float(values.mean())

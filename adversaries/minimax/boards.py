@@ -1,4 +1,4 @@
-"""A game as its solvers see it: positions, and the splits that the adversary may choose."""
+"""A game as the solvers see it: positions, and how each instance splits a position by label."""
 
 import math
 from collections import Counter
@@ -13,11 +13,11 @@ from adversaries.rounds.rules import RulesState
 
 MAX_INSTANCES = 4096
 MAX_WORK = 30_000_000
-"""The errors of single concepts or experts that a solver may work out: some twenty seconds."""
+"""The limit on a solver's work, counted in updates of one concept's or expert's errors."""
 WORK_LIMIT = "some twenty seconds of work"
 
 Split = Mapping[int, RulesState]
-"""An instance, as the position after each of its legal labels."""
+"""For one instance, the position that follows each of its legal labels."""
 
 
 class GameTooLarge(ValueError):
@@ -26,7 +26,11 @@ class GameTooLarge(ValueError):
 
 
 class Board:
-    """The game's own rules. Instances on which all concepts agree with another count once."""
+    """A game's rules, with a count of the solver's work.
+
+    A position is a version space, or the errors of each concept or expert. Of the instances that
+    every concept labels alike, only one is kept.
+    """
 
     def __init__(self, game: Online | Experts) -> None:
         self.game, self.work = game, 0.0
@@ -37,6 +41,7 @@ class Board:
         self.measures_regret = game.best == (math.inf if isinstance(game, Online) else None)
         self.allowance: int = getattr(self.rules, "allowance", 0)
         self.usable = self.allowance if game.rounds is None else min(self.allowance, game.rounds)
+        """The most errors that one concept can make: the allowance, or the rounds if fewer."""
         if isinstance(game, Online):
             game.C.require_listable(with_labels=True)
             if game.C.domain.size > MAX_INSTANCES:
@@ -63,41 +68,42 @@ class Board:
             raise GameTooLarge(self.game)
 
     def allow_a_little_more(self) -> None:
+        """Reset the count of work, so that a tenth of the limit is left."""
         self.work = 0.9 * MAX_WORK
 
     def reduced(self, position: RulesState, rounds: float) -> RulesState:
-        """A position of the same value, less the best loss if regret is measured."""
+        """The position in a standard form. For regret, its value differs by the `best_loss`."""
         if not self.measures_regret:
             return position
-        # Whoever is as far behind as there are rounds left cannot get ahead.
+        # An expert that trails by all the rounds left cannot overtake, so its gap is capped there.
         least = min(position)
         return tuple([min(errors - least, rounds) for errors in position])
 
     def best_loss(self, position: RulesState) -> int:
         return int(min(position)) if self.measures_regret else 0
 
-    def lives(self, position: RulesState) -> list[int]:
-        """How many concepts or experts may still err 0 times, once, and so on.
+    def histogram(self, position: RulesState) -> list[int]:
+        """For k = 0, 1, ..., how many concepts or experts may err exactly k more times.
 
-        More errors than the game has rounds are of no use, and count as that many.
+        k is capped at the game's rounds, since further errors could never be made.
         """
         if isinstance(self.rules, TargetLast):
             return [self.rules.C.count(position)]
-        lives = [0] * (self.usable + 1)
+        histogram = [0] * (self.usable + 1)
         for errors, size in Counter[int](position).items():
             if errors <= self.allowance:
-                lives[min(self.allowance - errors, self.usable)] += size
-        return lives
+                histogram[min(self.allowance - errors, self.usable)] += size
+        return histogram
 
 
 class ExpertsBoard(Board):
-    """Experts with equal errors are alike, and so are the two labels."""
+    """A board for `Experts`. It lists advice only up to swapping equal experts, or the labels."""
 
     def instances(self, position: RulesState) -> Iterator[tuple[int, ...]]:
         sizes = list(Counter(position).values())
         choices = [range(size + 1) for size in sizes]
         choices[0] = range(sizes[0] // 2 + 1)
-        if not self.measures_regret and position[-1] > self.allowance:  # those are out
+        if not self.measures_regret and position[-1] > self.allowance:  # the last group is out
             choices[-1] = range(1)
         for counts in product(*choices):
             groups = zip(counts, sizes, strict=True)

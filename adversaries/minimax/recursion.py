@@ -26,35 +26,39 @@ def chance_of_1(after: Mapping[int, GameValue], *, randomised: bool) -> GameValu
 
 
 class Recursion:
+    """A solver that values every reachable subgame by backward induction."""
+
     def __init__(self, board: Board, *, randomised: bool) -> None:
         self.board, self.randomised = board, randomised
         self.known: dict[Subgame, GameValue] = {}
 
     def value(self, position: RulesState, rounds: float) -> GameValue:
-        """The mistakes still to come; or the loss still to come, less the final best loss."""
-        root, best_loss = self._node(position, rounds)
+        """The mistakes still to come; or for regret, those less the best loss at the end."""
+        root, best_loss = self._subgame(position, rounds)
         # Games of a thousand rounds are too deep for Python's own stack.
         stack, splits = [root], dict[Subgame, list[dict[int, tuple[Subgame, int]]]]()
         while stack:
-            if (node := stack[-1]) in self.known:
+            if (subgame := stack[-1]) in self.known:
                 stack.pop()
-            elif node in splits:
-                worths = (self._worth(node, split) for split in splits.pop(node))
-                self.known[node] = max(worths, default=0)
+            elif subgame in splits:
+                values = (self._split_value(subgame, split) for split in splits.pop(subgame))
+                self.known[subgame] = max(values, default=0)
             else:
-                splits[node] = [
-                    {y: self._node(after, node.rounds - 1) for y, after in split.items()}
-                    for split in (self.board.splits(node.position) if node.rounds else ())
+                splits[subgame] = [
+                    {y: self._subgame(after, subgame.rounds - 1) for y, after in split.items()}
+                    for split in (self.board.splits(subgame.position) if subgame.rounds else ())
                 ]
-                following = (after for split in splits[node] for after, _ in split.values())
-                stack += [after for after in dict.fromkeys(following) if after != node]
+                following = (after for split in splits[subgame] for after, _ in split.values())
+                stack += [after for after in dict.fromkeys(following) if after != subgame]
         return self.known[root] - best_loss
 
-    def _node(self, position: RulesState, rounds: float) -> tuple[Subgame, int]:
+    def _subgame(self, position: RulesState, rounds: float) -> tuple[Subgame, int]:
+        """The subgame in its standard form, and the best loss that this form leaves out."""
         return Subgame(self.board.reduced(position, rounds), rounds), self.board.best_loss(position)
 
-    def _worth(self, node: Subgame, split: Mapping[int, tuple[Subgame, int]]) -> GameValue:
-        after = {y: self.known[to] - best for y, (to, best) in split.items() if to != node}
+    def _split_value(self, subgame: Subgame, split: Mapping[int, tuple[Subgame, int]]) -> GameValue:
+        """The value if the adversary plays this split, and the learner predicts as best it can."""
+        after = {y: self.known[to] - best for y, (to, best) in split.items() if to != subgame}
         if len(after) < len(split):
             # One label leads back here. The learner must predict it, or it would err for ever.
             return max((1 + value for value in after.values()), default=0)

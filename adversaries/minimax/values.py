@@ -19,7 +19,7 @@ from learners.protocols import Mixture, Predictor
 MAX_BEST = 60
 MAX_DEPTH = 1000
 FEW_INSTANCES = 64
-"""With more instances, a round of a search seldom meets a position that is already solved."""
+"""Above this many instances, `Minimax` states a higher cost, as most rounds need a new solve."""
 
 
 def solver_of(game: Any, *, randomised: bool) -> Forcing | Recursion:
@@ -37,7 +37,7 @@ def solver_of(game: Any, *, randomised: bool) -> Forcing | Recursion:
 
 
 def _splits_at_least(game: Experts) -> float:
-    """The splits of the positions in which no expert has erred more than a few times."""
+    """A rough lower limit on the splits to solve: those in which no expert has erred often."""
     rounds = math.inf if game.rounds is None else game.rounds
     levels = int(min(game.allowance + 1, (rounds + 1) // 2, 2 * math.log2(MAX_WORK)))
     return min(math.comb(game.n + 2 * levels - 1, game.n), 10**300) / 4
@@ -112,24 +112,28 @@ class Minimax(Declared, Predictor[Subgame | None]):
     def start(self) -> Subgame:
         return _start(self.arguments["G"], self.solver)
 
-    def predict(self, node: Subgame | None, x: Any) -> Any:
-        after = self._values_after(node, x) if node else {1: 0}
+    def predict(self, subgame: Subgame | None, x: Any) -> Any:
+        after = self._values_after(subgame, x) if subgame else {1: 0}
         chance = chance_of_1(after, randomised=self.randomised)
         return Mixture((1 - chance, chance), (0, 1)) if self.randomised else chance
 
-    def grounds(self, node: Subgame | None, x: Any) -> dict[str, GameValue]:
-        return {f"value if {y}": v for y, v in self._values_after(node, x).items()} if node else {}
+    def grounds(self, subgame: Subgame | None, x: Any) -> dict[str, GameValue]:
+        return (
+            {f"value if {y}": v for y, v in self._values_after(subgame, x).items()}
+            if subgame
+            else {}
+        )
 
-    def _solved(self, node: Subgame, x: Any) -> dict[int, GameValue]:
-        self.board.work = 0  # the limit is on each question
-        split, rounds = self.board.split(node.position, x), max(0, node.rounds - 1)
+    def _solved(self, subgame: Subgame, x: Any) -> dict[int, GameValue]:
+        self.board.work = 0  # each prediction gets the whole limit
+        split, rounds = self.board.split(subgame.position, x), max(0, subgame.rounds - 1)
         return {y: self.solver.value(after, rounds) for y, after in split.items()}
 
-    def update(self, node: Subgame | None, x: Any, y: int) -> Subgame | None:
-        if node is None:
+    def update(self, subgame: Subgame | None, x: Any, y: int) -> Subgame | None:
+        if subgame is None:
             return None
         try:
-            after = self.board.rules.after(node.position, Round(x, y))
+            after = self.board.rules.after(subgame.position, Round(x, y))
         except IllegalMove:
             return None
-        return Subgame(self.board.rules.relative(after), max(0, node.rounds - 1))
+        return Subgame(self.board.rules.relative(after), max(0, subgame.rounds - 1))

@@ -19,7 +19,7 @@ from adversaries.core.moves import IllegalMove, Move, Round, Run
 from adversaries.core.quantities import FLOAT_TOLERANCE, Enclosure, Quantity, as_float
 from adversaries.rounds.match import RoundMatch
 from adversaries.rounds.rules import Anything, Rules, RulesState
-from adversaries.rounds.scoring import COUNTERS, Turn, is_unwieldy, learners_own
+from adversaries.rounds.scoring import COUNTERS, ActionPosition, is_unwieldy, learners_own
 from learners.actors import Pull
 from learners.concepts.domains import Vector, to_json
 from learners.concepts.instances import frozen
@@ -40,13 +40,13 @@ class ActionRules(Rules):
 
     @abstractmethod
     def charge(self, action: Vector, y: Any) -> tuple[Any, float]:
-        """The action's loss, and the size of the numbers that went into it."""
+        """The action's loss, and the size of the terms in it, which limits the rounding error."""
 
     def feedback(self, action: Vector, y: Any) -> Any:
         return y
 
     def with_action(self, state: RulesState, action: Vector) -> RulesState:
-        """The state after a move, once the comparator's loss has taken the action into account."""
+        """The state with the learner's action noted, if the comparator's loss depends on it."""
         return state
 
     def best_action(self, state: RulesState) -> Any:
@@ -62,12 +62,12 @@ def regret_quantities(rules: Rules, learner: Learner) -> dict[str, Quantity]:
 
     def of_the_rules(quantity: Quantity) -> Quantity:
         read = quantity.read
-        return replace(quantity, read=lambda turn: read(turn.rules_state))
+        return replace(quantity, read=lambda position: read(position.rules_state))
 
-    def summed(total: Callable[[Turn], Any]) -> Quantity:
+    def summed(total: Callable[[ActionPosition], Any]) -> Quantity:
         return Quantity(
-            lambda turn: _enclosed(total(turn), turn),
-            estimate=lambda turn: as_float(total(turn)),
+            lambda position: _enclosed(total(position), position),
+            estimate=lambda position: as_float(total(position)),
             least=-math.inf,
         )
 
@@ -79,35 +79,39 @@ def regret_quantities(rules: Rules, learner: Learner) -> dict[str, Quantity]:
         **own,
         **{name: of_the_rules(quantity) for name, quantity in rules.quantities.items()},
         "rounds": COUNTERS["rounds"],
-        "loss": summed(lambda turn: turn.loss),
-        "best_loss": summed(lambda turn: best_loss(turn.rules_state)),
-        "regret": summed(lambda turn: turn.loss - best_loss(turn.rules_state)),
+        "loss": summed(lambda position: position.loss),
+        "best_loss": summed(lambda position: best_loss(position.rules_state)),
+        "regret": summed(lambda position: position.loss - best_loss(position.rules_state)),
     }
 
 
-def _enclosed(total: Any, turn: Turn) -> Enclosure:
+def _enclosed(total: Any, position: ActionPosition) -> Enclosure:
     """Limits that allow for rounding, and for actions that are just outside their set."""
     if not isinstance(total, float):
         return Enclosure.of(total)
     value = Fraction(total)
-    slack = 2 * FLOAT_TOLERANCE * (Fraction(turn.size) + abs(value))
+    slack = 2 * FLOAT_TOLERANCE * (Fraction(position.size) + abs(value))
     return Enclosure(value - slack, value, value + slack, rounded=True, computed=True)
 
 
-class ActionMatch(RoundMatch[Turn], ShowsActions[Turn]):
+class ActionMatch(RoundMatch[ActionPosition], ShowsActions[ActionPosition]):
     rules: ActionRules
 
     def __init__(self, rules: ActionRules, learner: Predictor[Any], rounds: int | None) -> None:
         super().__init__(rules, learner, rounds)
         self.quantities = regret_quantities(rules, learner)
 
-    def start(self) -> Turn:
-        return Turn(self.learner.start(), self.rules.start())
+    def start(self) -> ActionPosition:
+        return ActionPosition(self.learner.start(), self.rules.start())
 
     def _after(
-        self, turn: Turn, move: Move, predict: Callable[..., Any], update: Callable[..., Any]
-    ) -> Turn:
-        rules, (state, rules_state, _, loss, size, played, past) = self.rules, turn
+        self,
+        position: ActionPosition,
+        move: Move,
+        predict: Callable[..., Any],
+        update: Callable[..., Any],
+    ) -> ActionPosition:
+        rules, (state, rules_state, _, loss, size, played, past) = self.rules, position
         if played == self.rounds:
             raise IllegalMove(f"the game ends after {played} rounds")
         try:
@@ -119,41 +123,47 @@ class ActionMatch(RoundMatch[Turn], ShowsActions[Turn]):
             raise problem.after(Past(past, None)) from None
         loss = float(loss) if type(loss) is Fraction and is_unwieldy(loss) else loss
         rules_state, past = rules.with_action(rules_state, action), Past(past, None, action, shown)
-        return Turn(state, rules_state, action, loss + charge, size + its_size, played + 1, past)
+        return ActionPosition(
+            state, rules_state, action, loss + charge, size + its_size, played + 1, past
+        )
 
-    def cost(self, turn: Turn | None = None) -> Cost:
-        play = self.learner.cost + self.rules.cost(turn and turn.rules_state)
-        branch = turn.rounds * play if turn and self.learner.branches_by_replay else 0
+    def cost(self, position: ActionPosition | None = None) -> Cost:
+        play = self.learner.cost + self.rules.cost(position and position.rules_state)
+        branch = position.rounds * play if position and self.learner.branches_by_replay else 0
         return Cost(play, branch, 8)
 
-    def action(self, turn: Turn) -> Vector:
-        action: Vector = self.learner.predict(turn.state, None)
+    def action(self, position: ActionPosition) -> Vector:
+        action: Vector = self.learner.predict(position.state, None)
         return action
 
-    def foresee(self, turn: Turn, move: Move) -> Turn:
+    def foresee(self, position: ActionPosition, move: Move) -> ActionPosition:
         # An action does not depend on the move, so the learner is asked only once.
-        return self._after(turn, move, self.learner.predict, lambda state, x, y: state)
+        return self._after(position, move, self.learner.predict, lambda state, x, y: state)
 
-    def hurts(self, turn: Turn, move: Move) -> bool:
-        return self.estimate(self.foresee(turn, move), "regret") > self.estimate(turn, "regret")
+    def hurts(self, position: ActionPosition, move: Move) -> bool:
+        return self.estimate(self.foresee(position, move), "regret") > self.estimate(
+            position, "regret"
+        )
 
-    def record(self, run: Run, turns: Sequence[Turn], reads: Collection[str]) -> dict[str, Any]:
+    def record(
+        self, run: Run, positions: Sequence[ActionPosition], reads: Collection[str]
+    ) -> dict[str, Any]:
         rounds = [
-            described(None, turn.prediction, to_json(move.y))
+            described(None, position.prediction, to_json(move.y))
             | self.rules.marks(before.rules_state, move)
-            | {"after": {"loss": turn.loss}}
-            for move, (before, turn) in zip(run.moves, pairwise(turns), strict=True)
+            | {"after": {"loss": position.loss}}
+            for move, (before, position) in zip(run.moves, pairwise(positions), strict=True)
         ]
         witness = {"rounds": rounds, "repeat_from": None, "words": list(self.rules.words)}
         if rounds:
-            last = {q: Enclosure.of(self.measure(turns[-1], q)) for q in ("best_loss", *reads)}
+            last = {q: Enclosure.of(self.measure(positions[-1], q)) for q in ("best_loss", *reads)}
             rounds[-1]["after"] |= {q: x.value for q, x in last.items()}
-            witness["best_action"] = self.rules.best_action(turns[-1].rules_state)
+            witness["best_action"] = self.rules.best_action(positions[-1].rules_state)
         return witness
 
 
 class OnlyFeedback(Anything, ActionRules):
-    """Rules that charge nothing, and whose moves are what the learner is shown."""
+    """Rules for replaying saved feedback: each move is what the learner is shown, at no loss."""
 
     def __init__(self, like: ActionRules, *, has_arms: bool) -> None:
         super().__init__(like)

@@ -8,11 +8,11 @@ from typing import Any, Self, TypeVar
 from adversaries.core.capabilities import Lookahead, Simplifiable
 from adversaries.core.moves import Move, Moves, Round, Run
 from adversaries.rounds.rules import ForeignRules, HasOpening, RanksStates, Rules
-from adversaries.rounds.scoring import Position, Turn
+from adversaries.rounds.scoring import ActionPosition, Position
 from learners.concepts.domains import Vectors
 from learners.protocols import Branching, Predictor
 
-P = TypeVar("P", bound=Position | Turn)
+P = TypeVar("P", bound=Position | ActionPosition)
 
 
 class RoundMatch(Lookahead[P], Simplifiable[P]):

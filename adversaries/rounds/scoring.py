@@ -25,6 +25,8 @@ COARSENESS = 10**4
 
 
 class Position(NamedTuple):
+    """A position of a `PredictionMatch`."""
+
     state: Any
     """The learner's state."""
     rules_state: RulesState
@@ -45,8 +47,8 @@ class Position(NamedTuple):
         return self.loss - self.false_positives
 
 
-class Turn(NamedTuple):
-    """A position."""
+class ActionPosition(NamedTuple):
+    """A position of an `ActionMatch`."""
 
     state: Any
     rules_state: RulesState
@@ -54,7 +56,7 @@ class Turn(NamedTuple):
     """The latest action."""
     loss: Any = 0
     size: float = 0
-    """The sum of the rounds' sizes, to which rounding errors are in proportion."""
+    """The total size of the terms in the loss. Rounding errors are in proportion to it."""
     rounds: int = 0
     past: Past | None = None
 

@@ -47,7 +47,7 @@ class RegretGame(RoundGame):
                 raise ValueError(f"{learner!r} {kinds[not has_arms]}, but {self!r} shows {shows}")
             if None not in (learner.n, self.n) and learner.n != self.n:
                 raise ValueError(f"{learner!r} has n={learner.n}, but {self!r} has n={self.n}")
-        # A number in a bandit learner's state depends on its draws.
+        # A bandit learner's own quantities depend on its draws, so claims cannot mention them.
         return regret_quantities(rules, Learner() if has_arms else learner)
 
     def seat(self, learner: Actor) -> Match[Any]:
@@ -65,18 +65,22 @@ class RegretGame(RoundGame):
         return ActionMatch(only_feedback, learner.for_one_play(self.terms(rules), 0), None)
 
     def rules_for(self, learner: Actor) -> ActionRules:
+        """The rules as this learner is to meet them. A user's game converts its feedback."""
         return self.rules()
 
     def terms(self, rules: ActionRules) -> ActorSetup:
+        """What an actor needs of the game: its arms, its check of actions, and trial runs."""
+
         def trial(learner: Predictor[Any], seed: int) -> Examples:
+            """The feedback that the learner gets on a random run."""
             moves = self.draw_rounds(Random(seed), TRIAL_ROUNDS[seed % len(TRIAL_ROUNDS)])
             if isinstance(rules, ArmRules):
                 learner = OnePlay(learner, rules, seed)
             match, pulls = ActionMatch(rules, learner, None), []
-            turn = match.start()
+            position = match.start()
             for move in moves:
-                turn = match.play(turn, move)
-                pulls += [(None, turn.state[1])] if isinstance(learner, OnePlay) else []
-            return pulls or [(None, past.y) for past in oldest_first(turn.past)]
+                position = match.play(position, move)
+                pulls += [(None, position.state[1])] if isinstance(learner, OnePlay) else []
+            return pulls or [(None, past.y) for past in oldest_first(position.past)]
 
         return ActorSetup(rules.arms if isinstance(rules, ArmRules) else None, rules.checked, trial)

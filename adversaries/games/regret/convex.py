@@ -139,7 +139,7 @@ class Gradients(RealMoves, Circular):
         self.rules, self.sums, self.n, self.order = rules, sums, rules.K.n, rules.K.gradient_norm
 
     def numbers(self, move: Round) -> Sequence[float]:
-        """A longest gradient on a ball is named from outside, so that small changes keep it so."""
+        """The gradient over G. One on the sphere is scaled past it, so small changes stay on it."""
         is_longest = self.order == 2 and self.n > 1 and norm(move.y) * LEEWAY >= self.rules.G
         return scaled(move.y, (1.5 if is_longest else 1) / self.rules.G)
 
@@ -160,7 +160,7 @@ class Gradients(RealMoves, Circular):
         )
 
     def near(self, move: Round, rng: Random) -> Move | None:
-        """Entries of very different sizes matter to adaptive learners, so it may scale some."""
+        """A shifted or rescaled gradient. Adaptive learners are sensitive to the entries' sizes."""
         if rng.random() < 0.6 or not any(move.y):
             return super().near(move, rng)
         factor, one = math.exp(rng.gauss(0, rng.choice((0.1, 0.5, 2)))), rng.randrange(self.n)
@@ -169,7 +169,7 @@ class Gradients(RealMoves, Circular):
         return self.nearest([g * factor ** (i == one) / self.rules.G for i, g in enumerate(move.y)])
 
     def corners(self, rng: Random) -> Sequence[Round]:
-        """The longest gradients for and against the sum so far and along two axes, and zero."""
+        """Zero, and the longest gradients both ways along the sum so far and along two axes."""
         total = self.sums.gradients if any(self.sums.gradients) else (1.0,) * self.n
         along = scaled(total, 1 / norm(total)) if self.order == 2 else map(_sign, total)
         moves = [self.nearest(x) for x in (tuple(along), axis(self.n, 0), axis(self.n, self.n - 1))]

@@ -105,6 +105,8 @@ class TableRules(LossRules, ArmRules):
 
 
 class Means(NamedTuple):
+    """The state of `MeanRules`."""
+
     means: Vector | None
     """None until the first round has fixed them."""
     rounds: int = 0
@@ -116,7 +118,7 @@ class Means(NamedTuple):
 
 
 class MeanRules(TableRules):
-    """Every round's move is the same list of means."""
+    """Rules in which the first move picks the arms' means, and every later move repeats it."""
 
     words = "chances", "means"
 
@@ -168,7 +170,7 @@ class LossMoves(RealMoves, Circular):
         return self.nearest([math.cos(place) > 0 for place in places])
 
     def corners(self, rng: Random) -> Sequence[Round]:
-        """Rounds that set the best one, half or all of the leaders against the rest."""
+        """Rounds in which a few of the best experts lose 0 and the rest 1, and their opposites."""
         ranked = sorted(range(self.n), key=self.totals.__getitem__)
         leaders, moves = self.totals.count(self.totals[ranked[0]]), []
         for count in dict.fromkeys([1, leaders // 2 or 1, leaders, self.n // 2]):

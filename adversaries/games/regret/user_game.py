@@ -52,6 +52,8 @@ class OwnRegretGame(UserGame, RegretGame):
 
 
 class Played(NamedTuple):
+    """The state of a user's game: its moves so far."""
+
     past: tuple[Any, ...] = ()
     totals: tuple[Any, ...] = ()
     """Each arm's loss so far."""
@@ -66,6 +68,8 @@ class OwnMoves(ListedMoves):
 
 
 class OwnActionRules(ForeignRules, ActionRules):
+    """Rules that call a user's methods. With `shows_floats`, feedback is converted to floats."""
+
     branches_by_replay = False
 
     def __init__(self, theirs: Any, shows_floats: bool) -> None:
@@ -75,7 +79,7 @@ class OwnActionRules(ForeignRules, ActionRules):
         self._moves_after = lru_cache(maxsize=64)(self._moves)
 
     def branched(self, how: Branching) -> OwnActionRules:
-        return self  # its methods are functions of the past
+        return self  # the user's methods keep no state
 
     def fingerprint(self, played: Played) -> object:
         return played
@@ -84,7 +88,7 @@ class OwnActionRules(ForeignRules, ActionRules):
         return 6 + (len(played.past) / 10 if played else 0)
 
     def _ask(self, method: str, read: Any, *arguments: Any) -> Any:
-        """The method's answer, which it must give twice."""
+        """What a user's method returns, converted by `read`. A second call must give the same."""
 
         def answer() -> Any:
             return read(getattr(self.theirs, method)(*map(unsealed, arguments)))
@@ -124,12 +128,14 @@ class OwnActionRules(ForeignRules, ActionRules):
         return self._ask("feedback", read, as_given(action), y)
 
     def places(self, moves: Sequence[Move]) -> list[int]:
-        """Where each move of a run stands in the list that the game gives."""
+        """For each move of a run, its index in the list of moves that the game gave."""
         ys = tuple(move.y for move in moves)
         return [self._ask("moves", _listed, ys[:t]).index(y) for t, y in enumerate(ys)]
 
 
 class OwnArmRules(ArmRules, OwnActionRules):
+    """The rules of a user's bandit game, which is one that has a number of `actions`."""
+
     words = "chances", "move"
 
     def __init__(self, theirs: Any, shows_floats: bool, arms: int) -> None:
@@ -173,7 +179,7 @@ class OwnArmRules(ArmRules, OwnActionRules):
 
 
 def _sealed(value: Any) -> Any:
-    """The value in a form that can be hashed, that no one can alter, and that tells 1 from 1.0."""
+    """The value in a hashable form that users' code cannot alter, and that tells 1 from 1.0."""
     if value is None or type(value) in (int, str) or (type(value) is float and value % 1):
         return value
     if type(value) is tuple:

@@ -1,8 +1,8 @@
-"""Turning any multipliers into a proved limit on a programme's value, in exact arithmetic.
+"""A proved upper limit on a programme's value, from a solver's multipliers, in exact arithmetic.
 
-For multipliers of 0 or more, regret = the sum of multiplier * rule - M·Gram for one matrix M. If M
-is positive semidefinite, the last term is at least 0, so regret is at most the sum of multiplier *
-limit.
+This is weak duality. Take the sum of the constraints' products, weighted by multipliers of 0 or
+more, and subtract the regret. The result is M·Gram for a symmetric matrix M. If M is positive
+semidefinite then M·Gram >= 0, so the regret is at most the weighted sum of the constraints' limits.
 """
 
 import math
@@ -15,19 +15,19 @@ from adversaries.search.ceiling.programme import InnerProduct, Programme
 from learners.protocols import Array
 
 RAISES = 12
-"""How often the multipliers of the basis are raised, each time by four times as much."""
+"""How many tries are made to get M positive definite, by raising the multipliers of the basis."""
 
 
 def proved_limit(programme: Programme, proposed: Sequence[float]) -> Fraction | None:
-    """A number that the programme's value cannot pass; None if these multipliers show none."""
+    """An upper limit on the programme's value; None if these multipliers prove none."""
     if not all(map(math.isfinite, proposed)):
         return None
     multipliers = [Fraction(round(max(0.0, m) * 2**40), 2**40) for m in proposed]
-    weighted = list(zip(multipliers, programme.rules, strict=True))
-    products = [p._replace(factor=m * p.factor) for m, rule in weighted for p in rule.products]
+    weighted = list(zip(multipliers, programme.constraints, strict=True))
+    products = [p._replace(factor=m * p.factor) for m, each in weighted for p in each.products]
     products += [p._replace(factor=-p.factor) for p in programme.regret]
     matrix, unit = _matrix(products, programme.vectors)
-    limit = Fraction(sum([m * rule.limit for m, rule in weighted]))
+    limit = Fraction(sum([m * each.limit for m, each in weighted]))
     limit += programme.error * sum(abs(Fraction(product.factor)) for product in products)
     size = len(matrix)
     shortfall = max(0, -np.linalg.eigvalsh((matrix / unit).astype(float))[0])

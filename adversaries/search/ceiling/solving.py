@@ -1,4 +1,4 @@
-"""The ceiling of a match. The solver only proposes multipliers."""
+"""The ceiling of a match: a proved limit on its regret. The numerical solver is not trusted."""
 
 import math
 import time
@@ -31,23 +31,23 @@ def ceiling(match: Match[Any], quantity: str, deadline: float = math.inf) -> Fra
         for of_points, of_gradients in map(actor.combination, range(1, rounds))
     ]
     limits = [Fraction(0)]
-    # Zero gradients make a shorter run up to the full length, unless they cost the comparator.
+    # Zero gradients pad a short run at no cost, except with `strong`; then each length is solved.
     for length in range(1, rounds + 1) if rules.strong else [rounds]:
-        stated = programme(combinations[: length - 1], rules.strong * K.reach / G)
+        problem = programme(combinations[: length - 1], rules.strong * K.reach / G)
         is_late = time.monotonic() > deadline
-        if is_late or (limit := proved_limit(stated, multipliers(stated, deadline))) is None:
+        if is_late or (limit := proved_limit(problem, multipliers(problem, deadline))) is None:
             return None
         limits.append(min(limit, Fraction(2 * length)))  # no round adds more than the diameter
     return max(limits) * Fraction(G) * Fraction(K.reach) * (1 + PRECISION)
 
 
-def multipliers(stated: Programme, deadline: float = math.inf) -> Sequence[float]:
-    """Multipliers of the rules that nearly prove the least limit."""
+def multipliers(problem: Programme, deadline: float = math.inf) -> Sequence[float]:
+    """Clarabel's solution of the dual programme: a multiplier for each constraint."""
     import clarabel  # with SciPy, slow to import
     from scipy import sparse
 
-    vectors = stated.vectors.astype(float)
-    size, count = vectors.shape[1], len(stated.rules)
+    vectors = problem.vectors.astype(float)
+    size, count = vectors.shape[1], len(problem.constraints)
     rows, columns = np.tril_indices(size)
     weights = np.where(rows == columns, 1, math.sqrt(2))
 
@@ -55,15 +55,15 @@ def multipliers(stated: Programme, deadline: float = math.inf) -> Sequence[float
         matrix = sum(float(factor) * np.outer(vectors[a], vectors[b]) for factor, a, b in products)
         return (matrix + np.transpose(matrix))[rows, columns] * weights / 2
 
-    rules = np.array([triangle(rule.products) for rule in stated.rules]).T
+    constraints = np.array([triangle(each.products) for each in problem.constraints]).T
     settings = clarabel.DefaultSettings()
     settings.verbose, settings.max_threads = False, 1
     settings.time_limit = deadline - time.monotonic()
     solver = clarabel.DefaultSolver(
         sparse.csc_matrix((count, count)),
-        np.array([rule.limit for rule in stated.rules], float),
-        sparse.csc_matrix(-np.vstack([np.identity(count), rules])),
-        np.concatenate([np.zeros(count), -triangle(stated.regret)]),
+        np.array([each.limit for each in problem.constraints], float),
+        sparse.csc_matrix(-np.vstack([np.identity(count), constraints])),
+        np.concatenate([np.zeros(count), -triangle(problem.regret)]),
         [clarabel.NonnegativeConeT(count), clarabel.PSDTriangleConeT(size)],
         settings,
     )

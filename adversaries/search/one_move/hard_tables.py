@@ -43,12 +43,12 @@ def hard_tables(
     def table(run: Run) -> Run:
         is_sampled = run.moves and not finding.exact
         unused = SamplingPlan(false_alarm=limits.false_alarm)
-        test = _test(match, objective, run.moves, limits, rng) if is_sampled else unused
-        return Run((FixedMoves(run.moves, test),))
+        plan = _sampling_plan(match, objective, run.moves, limits, rng) if is_sampled else unused
+        return Run((FixedMoves(run.moves, plan),))
 
     def shortest(score: Score) -> Run | None:
         moves = match.calculated(lambda tree: _shrunk(tree, objective, finding), match.rounds)
-        return None if moves is None else Run((FixedMoves(moves, worst.moves[0].test),))
+        return None if moves is None else Run((FixedMoves(moves, worst.moves[0].plan),))
 
     worst, tightest = table(finding.run), finding.tightest
     if tightest:
@@ -61,17 +61,17 @@ def _on_the_tree(
     match: ObliviousMatch, objective: Objective, limits: Limits, rng: Random
 ) -> Finding | None:
     """The worst run by the searches for games of losses; None if the tree is too large for them."""
-    if match.steps is None:
+    if match.stepwise is None:
         return None
     most = max(SEARCHED_NODES, 3 * match.rounds)
     try:
-        view = TreeMatch(tree := DrawTree(match.steps, match.rules, match.rounds, most))
-        turn = view.start()
+        tree_match = TreeMatch(tree := DrawTree(match.stepwise, match.rules, match.rounds, most))
+        position = tree_match.start()
         for _ in range(min(match.rounds, PROBED_ROUNDS)):
-            if (move := view.moves(turn).draw(rng)) is not None:
-                turn = view.play(turn, move)
-        tree.most, tree.usual_width = 10 * most, turn.state.nodes / (turn.rounds + 1)
-        return loss_searches(view, objective, limits, rng)
+            if (move := tree_match.moves(position).draw(rng)) is not None:
+                position = tree_match.play(position, move)
+        tree.max_nodes, tree.usual_width = 10 * most, position.state.nodes / (position.rounds + 1)
+        return loss_searches(tree_match, objective, limits, rng)
     except Crash:
         raise
     except (TooManyDraws, LearnerFault):  # or the learner's steps did not repeat
@@ -80,13 +80,13 @@ def _on_the_tree(
 
 def _by_racing(match: ObliviousMatch, objective: Objective, limits: Limits, rng: Random) -> Finding:
     race = Race(match, objective, budget := limits.budget(RACING_STEPS), rng)
-    moves, at_start = race.winner(), objective.estimate(race.view, race.view.start())
+    moves, at_start = race.winner(), objective.estimate(race.rules_only, race.rules_only.start())
     moves = () if objective.is_settled_by(at_start.score) else moves
     stopped = budget.why_stopped(is_rising=race.length < match.rounds)
     return Finding(Run(moves), 0, "race", len(race.known), stopped)
 
 
-def _test(
+def _sampling_plan(
     match: ObliviousMatch, objective: Objective, moves: Sequence[Move], limits: Limits, rng: Random
 ) -> SamplingPlan:
     """Enough plays to settle the claim, if a pilot suggests that any can; else the usual."""
@@ -96,16 +96,19 @@ def _test(
     # Even at low effort the pilot must not be tiny, or its luck decides the number of plays.
     first, size = rng.getrandbits(48), 2 + max(usual // 8, most // 100)
     pilot = match.sampled([move.y for move in moves], range(first, first + size))[1]
-    view = match.without_a_learner()
-    end = positions_of(view, Run(tuple(moves)))[-1]
+    rules_only = match.without_a_learner()
+    end = positions_of(rules_only, Run(tuple(moves)))[-1]
 
     def would_settle(plays: int) -> bool:
         errors = pilot._replace(losses=np.resize(pilot.losses, plays)).errors(limits.false_alarm)
         ends = (end._replace(loss=float(pilot.losses.mean()) + error) for error in errors)
-        return all(objective.estimate(view, at).score >= objective.enough for at in ends)
+        return all(objective.estimate(rules_only, at).score >= objective.enough for at in ends)
 
     plays = usual
-    if objective.estimate(view, end._replace(loss=pilot.losses.mean())).score >= objective.enough:
+    if (
+        objective.estimate(rules_only, end._replace(loss=pilot.losses.mean())).score
+        >= objective.enough
+    ):
         # The new mean may fall short of the pilot's, so a quarter of the plays must be enough.
         while plays < most and not would_settle(plays // 4):
             plays = min(2 * plays, most)
@@ -118,8 +121,8 @@ def _test(
 
 def _shrunk(tree: DrawTree, objective: Objective, finding: Finding) -> tuple[Move, ...]:
     """The shortest run found that settles the claim, by the objective's quick estimate."""
-    view = TreeMatch(tree)
-    last = positions_of(view, finding.run)[-1]
+    tree_match = TreeMatch(tree)
+    last = positions_of(tree_match, finding.run)[-1]
     tree.usual_width = last.state.nodes / (last.rounds + 1)
 
     def score(values: Mapping[str, Value]) -> float:
@@ -127,4 +130,4 @@ def _shrunk(tree: DrawTree, objective: Objective, finding: Finding) -> tuple[Mov
 
     quick = Objective(objective.reads, score)
     goal = objective.enough + 1e-6 * (abs(objective.enough) or 1)
-    return shortest_run(view, quick, replace(finding, shortest=None), goal).moves
+    return shortest_run(tree_match, quick, replace(finding, shortest=None), goal).moves

@@ -18,11 +18,11 @@ from adversaries.core.budget import Budget
 from adversaries.core.moves import HasCorners, Move, Neighbours, Repeated
 from adversaries.core.objective import Objective
 from adversaries.draws.match import ObliviousMatch
-from adversaries.rounds.scoring import Turn
+from adversaries.rounds.scoring import ActionPosition
 from adversaries.search.plans import Phase, Phases, resized, rounds_of, tidied, with_a_stretch
 from learners.protocols import Array
 
-FIELD = 3
+CUT = 3
 """One in so many tables goes on to the next stage, where it gets so many times the plays."""
 NEAR = 0.5
 """The race takes twice as long if its leader has this share of what would settle the claim."""
@@ -42,7 +42,7 @@ PATIENCE = 50
 class Entrant:
     plan: Phases
     moves: tuple[Move, ...]
-    stops: list[Turn]
+    stops: list[ActionPosition]
     """The rules' state at each length at which it is judged."""
     losses: Array
     """The sum over its plays of the loss at each of those lengths."""
@@ -59,43 +59,47 @@ class Race:
         self.match, self.objective, self.budget, self.rng = match, objective, budget, rng
         self.cost = match.cost_of_a_round
         self.length = max(1, min(match.rounds, int(budget.steps / self.cost / FEWEST_PLAYS)))
-        self.view = match.without_a_learner()
-        self.moves: Any = self.view.moves(self.view.start())
-        second = self.view.moves(self.view.play(self.view.start(), self.moves.draw(rng)))
+        self.rules_only = match.without_a_learner()
+        self.moves: Any = self.rules_only.moves(self.rules_only.start())
+        second = self.rules_only.moves(
+            self.rules_only.play(self.rules_only.start(), self.moves.draw(rng))
+        )
         self.is_one_choice = isinstance(second, Repeated)
         affordable = budget.steps / self.cost / self.length
-        stages = 1 + max(0, int(math.log(max(1, min(affordable / 20, MOST_PLAYS / FIELD)), FIELD)))
+        stages = 1 + max(0, int(math.log(max(1, min(affordable / 20, MOST_PLAYS / CUT)), CUT)))
         self.stages: list[dict[Entrant, float]] = [{} for _ in range(stages)]
         """The merit of each entrant that has had 1 play, 3 plays, and so on."""
         self.known: set[tuple[Phase, ...]] = set()
 
     def winner(self) -> tuple[Move, ...]:
         if self.is_one_choice and self.length > SHORT:
-            self._qualify()
-        self._heats()
+            self._race_shorter_tables()
+        self._run_stages()
         goal = 1 if self.objective.function else self.objective.enough
         if self._leaders()[0].merit >= NEAR * goal:
             self.budget.steps *= 2
-            self._heats()
-        field = self._leaders()[: 2**FINALS]
-        while len(field) > 1:
-            share = self.budget.left / math.ceil(math.log2(len(field))) / len(field)
+            self._run_stages()
+        finalists = self._leaders()[: 2**FINALS]
+        while len(finalists) > 1:
+            share = self.budget.left / math.ceil(math.log2(len(finalists))) / len(finalists)
             seeds = self._seeds(int(min(share / (20 + self.cost * self.length), MOST_PLAYS)))
-            for entrant in field:
+            for entrant in finalists:
                 self._play(entrant, seeds)
-            field = sorted(field, key=lambda entrant: -entrant.merit)[: (len(field) + 1) // 2]
-        return field[0].moves[: field[0].length]
+            finalists = sorted(finalists, key=lambda entrant: -entrant.merit)[
+                : (len(finalists) + 1) // 2
+            ]
+        return finalists[0].moves[: finalists[0].length]
 
-    def _qualify(self) -> None:
+    def _race_shorter_tables(self) -> None:
         """Hold heats at a quarter of the length, which buys more plays, and keep the leaders."""
         length, self.length = self.length, max(SHORT, self.length // 4)
-        self._heats(keeping=0.5)
+        self._run_stages(keeping=0.5)
         leaders, self.length = self._leaders()[: 2**FINALS], length
         self.stages, self.known = [{} for _ in self.stages], set()
         for leader in leaders:
             self._entered(leader.plan, stage=min(2, len(self.stages) - 1))
 
-    def _heats(self, keeping: float = FOR_THE_FINALS) -> None:
+    def _run_stages(self, keeping: float = FOR_THE_FINALS) -> None:
         repeats, kept = 0, keeping * self.budget.steps
         while not self.known or (self.budget.left > kept and repeats < PATIENCE):
             if not self._promoted():
@@ -112,14 +116,14 @@ class Race:
     def _promoted(self) -> bool:
         """Move one entrant on from the best third of its stage. False if there is none."""
         for stage in reversed(range(len(self.stages) - 1)):
-            for entrant in self._ranked(stage)[: len(self.stages[stage]) // FIELD]:
+            for entrant in self._ranked(stage)[: len(self.stages[stage]) // CUT]:
                 if entrant not in self.stages[stage + 1]:
                     self._judge(entrant, stage + 1)
                     return True
         return False
 
     def _judge(self, entrant: Entrant, stage: int) -> None:
-        self._play(entrant, self._seeds(FIELD**stage - entrant.plays))
+        self._play(entrant, self._seeds(CUT**stage - entrant.plays))
         self.stages[stage][entrant] = entrant.merit
 
     def _seeds(self, count: int) -> list[int]:
@@ -135,7 +139,9 @@ class Race:
             entrant.plays += 1
             self.budget.charge(20 + self.cost * len(ys))
         means = zip(entrant.stops, (entrant.losses / entrant.plays).tolist(), strict=True)
-        judged = [self.objective.estimate(self.view, at._replace(loss=loss)) for at, loss in means]
+        judged = [
+            self.objective.estimate(self.rules_only, at._replace(loss=loss)) for at, loss in means
+        ]
         merits = [estimate.merit for estimate in judged]
         entrant.merit, entrant.length = max(zip(merits, lengths, strict=True))
         self.budget.charge(2 * len(lengths) + len(self.stages[0]) / 20)
@@ -146,17 +152,17 @@ class Race:
         if tuple(plan) in self.known:
             return False
         self.known.add(tuple(plan))
-        turn, moves, stops = self.view.start(), list[Move](), []
+        position, moves, stops = self.rules_only.start(), list[Move](), []
         for planned in rounds_of(plan):
-            legal = self.view.moves(turn)
+            legal = self.rules_only.moves(position)
             if not isinstance(legal, Neighbours) or (move := legal.like(planned)) is None:
                 break
             moves.append(move)
-            turn = self.view.play(turn, move)
+            position = self.rules_only.play(position, move)
             if len(moves) * STOPS % self.length < STOPS:
-                stops.append(turn._replace(past=None))
-        self.budget.charge(10 + len(moves) * self.view.rules.cost(turn.rules_state))
-        stops.append(turn._replace(past=None))
+                stops.append(position._replace(past=None))
+        self.budget.charge(10 + len(moves) * self.rules_only.rules.cost(position.rules_state))
+        stops.append(position._replace(past=None))
         self._judge(Entrant(plan, tuple(moves), stops, np.zeros(len(stops))), stage)
         return True
 
@@ -164,9 +170,9 @@ class Race:
 
     def _next_plan(self) -> Phases:
         rng, share_spent = self.rng, self.budget.spent / self.budget.steps
-        if len(self.known) < 2 * FIELD or rng.random() > 0.3 + share_spent:
+        if len(self.known) < 2 * CUT or rng.random() > 0.3 + share_spent:
             return self._new_plan()
-        plan = rng.choice(self._leaders()[:FIELD]).plan
+        plan = rng.choice(self._leaders()[:CUT]).plan
         block, rounds = plan[at := rng.randrange(len(plan))]
         if (luck := rng.random()) < 0.35 and len(plan) > 1:
             return resized(plan, at, rng)
