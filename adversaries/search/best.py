@@ -26,7 +26,7 @@ class Best(Generic[T]):
 
 @dataclass
 class Progress:
-    """When a rising number last rose by more than a trifle."""
+    """The last time at which a number rose by more than 0.2%, and its level then."""
 
     level: float
     at: float = 0

@@ -24,7 +24,7 @@ def length_of(plan: Phases) -> int:
 
 
 def stretched(plan: Phases, length: int, rng: Random) -> Phases:
-    """The plan at a greater length. Its short phases stay, or grow with the length or its root."""
+    """The plan at a greater length. All phases grow alike, and the longest takes up the rest."""
     growth = (length / length_of(plan)) ** rng.choice((0, 0.5, 0.5, 1))
     longest = max(range(len(plan)), key=lambda at: plan[at].rounds)
     plan = [Phase(block, _whole_blocks(rounds * growth, block)) for block, rounds in plan]
@@ -41,7 +41,7 @@ def resized(plan: Phases, at: int, rng: Random) -> Phases:
 
 
 def with_a_stretch(plan: Phases, at: int, kept: int, new: Phase) -> Phases:
-    """The plan with a new phase in place of as many rounds of this one, after `kept` of them."""
+    """The plan with `new` in place of some rounds of phase `at`, after `kept` of its rounds."""
     block, rounds = plan[at]
     parts = Phase(block, kept), new, Phase(block, rounds - kept - new.rounds)
     return tidied([*plan[:at], *parts, *plan[at + 1 :]])

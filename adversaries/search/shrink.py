@@ -19,7 +19,7 @@ STEPS = 100_000
 MAX_MOVES = 5_000
 MAX_SIMPLIFIED = 30
 STOPS = 64
-"""At how many places along a run its position is kept, so that a change is played from there."""
+"""How many positions along a run are kept, so that a changed run need not start over."""
 
 MoveList = tuple[Move, ...]
 
@@ -65,7 +65,7 @@ class _Shrinker:
         self.stops = {0: match.start()}
 
     def tries(self, kept: int, ending: MoveList) -> bool:
-        """Put this ending after so many moves if that reaches the goal, and end the run there."""
+        """Try the first `kept` moves and then this ending. Keep the run if it reaches the goal."""
         if not self.budget.left:
             return False
         match, moves = self.match, self.moves[:kept] + ending
@@ -93,7 +93,7 @@ class _Shrinker:
         return bool(self.objective.score(self.match, position) >= self.goal)
 
     def use_fewer_kinds(self, match: Simplifiable[Any]) -> None:
-        """Round all moves at once. Then replace each kind, wherever it occurs, by a plainer one."""
+        """Round all the moves, and then replace rare moves by commoner or simpler ones."""
         self.budget.steps += STEPS
         kinds, until = list(dict.fromkeys(self.moves)), self.budget.spent + STEPS
         for rounded in zip(*map(match.simpler, kinds), strict=False):
@@ -113,6 +113,7 @@ class _Shrinker:
         return self.tries(0, tuple([changes.get(move, move) for move in self.moves]))
 
     def cut_off(self) -> None:
+        """Bisect for the shortest beginning of the run that reaches the goal."""
         bisect_left(range(len(self.moves)), True, key=partial(self.tries, ending=()))
 
     def repeat_less(self) -> None:

@@ -15,7 +15,9 @@ STEPS = 25_000
 DECLARED = 8
 """The factor on those budgets if a key or a vote is declared, since that may omit state."""
 MERGE_STEPS = 3_000_000
+"""The budget for playing a second way into each merged state. All of them must be played."""
 TRIAL_STEPS = 300
+"""The budget for a first, quick comparison of a declared vote with its learner."""
 _WRONG_VOTE = "the learner does not predict as its weighted_vote declares"
 
 
@@ -35,16 +37,18 @@ def confirmed_on_the_learner(
     merged, by_key = sum(len(t.merges) for t in taken), any(t.by_key for t in taken)
     steps = STEPS * (DECLARED if by_key else 1)
     for short_cuts in taken:
-        exam.through(
+        exam.play_steps(
             short_cuts.merges, short_cuts.ends, limits.budget(MERGE_STEPS / min(1, limits.effort))
         )
-        exam.through(short_cuts.copied, short_cuts.ends, _budget(limits, steps + limits.spent))
+        exam.play_steps(short_cuts.copied, short_cuts.ends, _budget(limits, steps + limits.spent))
     unplayed = sum(len(t.copied) for t in taken)
     if any(t.merges for t in taken):
         return replace(finding, stopped=_budget(limits, 0).reason)
     if (depth := exam.every_short_run(budget := _budget(limits, steps))) is not None:
         for short_cuts in taken:
-            exam.through(short_cuts.further, short_cuts.ends, _budget(limits, steps), shuffled=True)
+            exam.play_steps(
+                short_cuts.further, short_cuts.ends, _budget(limits, steps), shuffled=True
+            )
         exam.long_runs(budget := _budget(limits, steps))
     if budget.timed_out:
         return replace(finding, stopped=budget.reason)
@@ -93,8 +97,8 @@ def confirmed_for_the_vote(
 
 
 def _vote_beside_learner(match: VoteTable[Any], rng: Random) -> CrossExamination:
-    real = _without_openings(match)
-    return CrossExamination(real.as_declared(), real, (), rng, compares_states=False)
+    fresh = _without_openings(match)
+    return CrossExamination(fresh.as_declared(), fresh, (), rng, compares_states=False)
 
 
 def _without_openings(match: CrossExaminable[Any]) -> Any:

@@ -23,24 +23,24 @@ Trail = list[tuple[Move, Any]]
 
 
 class CrossExamination:
-    """Plays runs on a model, which is what a search explored, and on fresh learners beside it.
+    """Plays each run on the model that a search explored, and on a fresh learner.
 
-    Every method raises Misled at the first round in which they differ.
+    Every method raises Misled if the two differ.
     """
 
     def __init__(
         self,
         model: CrossExaminable[Any],
-        real: CrossExaminable[Any],
+        fresh: CrossExaminable[Any],
         reads: Collection[str],
         rng: Random,
         *,
         compares_states: bool,
     ) -> None:
         self.model, self.reads, self.rng = model, reads, rng
-        self.real = real.branched(Branching.REPLAYED)
+        self.fresh = fresh.branched(Branching.REPLAYED)
         self.compared = slice(None) if compares_states else slice(-1)
-        self.cost = 1 + model.cost().play / 2 + self.real.cost().play
+        self.cost = 1 + model.cost().play / 2 + self.fresh.cost().play
         self.runs = self.longest = 0
 
     # The runs.
@@ -48,88 +48,90 @@ class CrossExamination:
     def every_short_run(self, budget: Budget) -> int | None:
         """Play all runs up to an affordable length, and return it; None if that covers the game."""
         model, depth, ended = self.model, 0, list[Trail]()
-        lines: list[Trail] = [[]]
-        while lines and depth != model.horizon:
+        trails: list[Trail] = [[]]
+        while trails and depth != model.horizon:
             most = budget.left / ((depth + 2) * self.cost) - len(ended)
-            if (longer := self._one_move_longer(lines, most, ended)) is None:
+            if (longer := self._one_move_longer(trails, most, ended)) is None:
                 break
-            lines, depth = longer, depth + 1
-        self._compare_all([*ended, *lines], budget)
-        return depth - model.openings if lines and depth != model.horizon else None
+            trails, depth = longer, depth + 1
+        self._compare_all([*ended, *trails], budget)
+        return depth - model.openings if trails and depth != model.horizon else None
 
-    def _one_move_longer(self, lines: list[Trail], most: float, ended: list[Trail]) -> Any:
-        """Every extension by one move; None if over `most`. Finished lines go to `ended`."""
+    def _one_move_longer(self, trails: list[Trail], most: float, ended: list[Trail]) -> Any:
+        """Every extension by one move; None if over `most`. Finished trails go to `ended`."""
         longer, stuck = list[Trail](), list[Trail]()
-        for line in lines:
-            before, position = len(longer), self._end(line)
+        for trail in trails:
+            before, position = len(longer), self._end(trail)
             if (moves := self.model.moves(position)).count > most:
                 return None
-            longer += ([*line, (move, self.model.play(position, move))] for move in moves.all())
+            longer += ([*trail, (move, self.model.play(position, move))] for move in moves.all())
             if len(longer) == before:
-                stuck.append(line)
+                stuck.append(trail)
             if len(longer) + len(stuck) > most:
                 return None
         ended += stuck
         return longer
 
-    def through(
+    def play_steps(
         self, steps: dict[Hashable, Past], ends: Ends, budget: Budget, *, shuffled: bool = False
     ) -> None:
-        """Play these unconfirmed steps, each in a run that passes as many others as it can."""
+        """Play these unconfirmed steps, each in a run that takes in as many others as it can."""
         leaving = defaultdict[Hashable, list[Hashable]](list)
         for step in steps:
             leaving[ends(step)[0]].append(step)
 
         def tour(step: Hashable) -> Trail:
-            line = self._line_of(steps[step])
-            while len(line) * self.cost < budget.left:
+            trail = self._trail_of(steps[step])
+            while len(trail) * self.cost < budget.left:
                 onward = (s for s in _popped(leaving[ends(step)[1]]) if s in steps)
-                legal = (s for s in onward if self._went_on(line, Round(steps[s].x, steps[s].y)))
+                legal = (
+                    s for s in onward if self._try_to_add(trail, Round(steps[s].x, steps[s].y))
+                )
                 if (step := next(legal, None)) is None:
                     break
-            return self._continued(line, TAIL, self._any_move)
+            return self._continued(trail, TAIL, self._any_move)
 
         # The steps are listed as the search met them, and the earliest start the longest tours.
         order = self.rng.sample(list(steps), len(steps)) if shuffled else list(steps)
         self._compare_all((tour(s) for s in order if s in steps), budget, while_affordable=True)
 
-    def _went_on(self, line: Trail, move: Move) -> bool:
-        """Add the move to the line, if the game allows it."""
-        if len(line) == self.model.horizon:
+    def _try_to_add(self, trail: Trail, move: Move) -> bool:
+        """Add the move to the trail. False if the game does not allow it."""
+        if len(trail) == self.model.horizon:
             return False
         try:
-            line.append((move, self.model.play(self._end(line), move)))
+            trail.append((move, self.model.play(self._end(trail), move)))
         except IllegalMove:
             return False
         return True
 
     def long_runs(self, budget: Budget) -> None:
-        """Play random and repetitive runs of many lengths, with like work for each length."""
+        """Play random and repetitive runs of many lengths, with similar work for each length."""
         longest = max(1, int(min(budget.left / self.cost / 3, self.model.horizon or 10**9)))
         lengths = [longest >> shift for shift in range(0, longest.bit_length(), 2)]
         spent = dict.fromkeys(lengths, 0.0)
 
-        def lines() -> Iterator[Trail]:
+        def trails() -> Iterator[Trail]:
             for turn in count():
                 length = min(spent, key=spent.__getitem__)
                 spent[length] += length * (3 if length == longest else 1)
-                yield self._long_line(length, repeats=turn % 3 == 2)
+                yield self._long_trail(length, repeats=turn % 3 == 2)
 
-        self._compare_all(lines(), budget, while_affordable=True)
+        self._compare_all(trails(), budget, while_affordable=True)
 
-    def _long_line(self, length: int, *, repeats: bool) -> Trail:
+    def _long_trail(self, length: int, *, repeats: bool) -> Trail:
         if not repeats:
             return self._continued([], length, self._any_move)
-        line = self._continued([], self.rng.randint(1, 8), self._any_move)
-        block = cycle([move for move, _ in line[-self.rng.choice((1, 1, 2, 3)) :]])
+        trail = self._continued([], self.rng.randint(1, 8), self._any_move)
+        block = cycle([move for move, _ in trail[-self.rng.choice((1, 1, 2, 3)) :]])
 
         def repeated(position: Any) -> Move | None:
             moves, planned = self.model.moves(position), next(block, None)
             again = moves.like(planned) if isinstance(moves, Neighbours) else None
             return again or self._any_move(position)
 
-        line = self._continued(line, length - len(line) - 2 * TAIL, repeated)
-        return self._continued(line, 2 * TAIL, self._any_move)
+        trail = self._continued(trail, length - len(trail) - 2 * TAIL, repeated)
+        return self._continued(trail, 2 * TAIL, self._any_move)
 
     def _any_move(self, position: Any) -> Move | None:
         """A random move, biased towards mistakes, since that is when most learners change."""
@@ -140,54 +142,54 @@ class CrossExamination:
                 break
         return move
 
-    def _continued(self, line: Trail, moves: int, choose: Callable[[Any], Move | None]) -> Trail:
+    def _continued(self, trail: Trail, moves: int, choose: Callable[[Any], Move | None]) -> Trail:
         for _ in range(moves):
-            position = self._end(line)
-            if len(line) == self.model.horizon or (move := choose(position)) is None:
+            position = self._end(trail)
+            if len(trail) == self.model.horizon or (move := choose(position)) is None:
                 break
-            line.append((move, self.model.play(position, move)))
-        return line
+            trail.append((move, self.model.play(position, move)))
+        return trail
 
-    def _line_of(self, past: Past) -> Trail:
+    def _trail_of(self, past: Past) -> Trail:
         """These rounds, after an opening that allows them if the game has openings."""
         model, rounds = self.model, [Round(r.x, r.y) for r in oldest_first(past)]
         for opening in zip(model.moves(model.start()).all()) if model.openings else [()]:
-            line: Trail = []
-            if all(self._went_on(line, move) for move in [*opening, *rounds][: model.horizon]):
-                return line
+            trail: Trail = []
+            if all(self._try_to_add(trail, move) for move in [*opening, *rounds][: model.horizon]):
+                return trail
         raise Misled("the search played a run that the game does not allow")
 
-    def _end(self, line: Trail) -> Any:
-        return line[-1][1] if line else self.model.start()
+    def _end(self, trail: Trail) -> Any:
+        return trail[-1][1] if trail else self.model.start()
 
     # The comparison.
 
     def _compare_all(
-        self, lines: Iterable[Trail], budget: Budget, *, while_affordable: bool = False
+        self, trails: Iterable[Trail], budget: Budget, *, while_affordable: bool = False
     ) -> None:
-        lines = iter(lines)
+        trails = iter(trails)
         for number in count():
             if budget.timed_out or (while_affordable and not budget.left):
                 break
-            if (line := next(lines, None)) is None:
+            if (trail := next(trails, None)) is None:
                 break
-            moves = [move for move, _ in line]
-            if self._real_play(moves) != [self._seen(self.model, after) for _, after in line]:
+            moves = [move for move, _ in trail]
+            if self._fresh_play(moves) != [self._seen(self.model, after) for _, after in trail]:
                 raise Misled("a fresh learner did not play as the search had found")
             if number < RUNS_ON_ORIGINALS:
-                hold_to_originals(partial(self._real_play, moves))
-            budget.charge((len(line) + 1) * self.cost)
+                hold_to_originals(partial(self._fresh_play, moves))
+            budget.charge((len(trail) + 1) * self.cost)
             self.runs += 1
-            self.longest = max(self.longest, len(line) - self.model.openings)
+            self.longest = max(self.longest, len(trail) - self.model.openings)
 
-    def _real_play(self, moves: Sequence[Move]) -> list[Any]:
-        position, seen = self.real.start(), []
+    def _fresh_play(self, moves: Sequence[Move]) -> list[Any]:
+        position, seen = self.fresh.start(), []
         for move in moves:
             try:
-                position = self.real.play(position, move)
+                position = self.fresh.play(position, move)
             except IllegalMove:
                 raise Misled("a copy of the game's position allowed other moves") from None
-            seen.append(self._seen(self.real, position))
+            seen.append(self._seen(self.fresh, position))
         return seen
 
     def _seen(self, match: CrossExaminable[Any], position: Any) -> tuple[Any, ...]:

@@ -27,21 +27,21 @@ RATIO_STEPS = 100_000
 """The budget for finding the run with the greatest worst/bound."""
 
 
-class End(NamedTuple):
-    """A run, by its place in the layers of `Paths`."""
+class PathEnd(NamedTuple):
+    """A run, given by its length and its index in that layer of `Paths`."""
 
     length: int
     entry: int
     reading: int
-    """The number of its values of the quantities in the key."""
+    """The index of its reading, which is the values of the quantities in the key."""
 
 
 class ScoredGraph(Graph):
     """A graph for any objective. The quantities read are in the key, with two exceptions.
 
-    The number of rounds is a path's length. And one sum with which the score is monotone, such as
-    regret, is a path's weight: of two runs that differ only in that, one dominates the other. If
-    the score is linear in several sums, as in loss - 2 best_loss, the weight holds them all.
+    The number of rounds is a path's length. One sum in which the score is monotone, such as regret,
+    is a path's weight: of two runs that differ only in that sum, the heavier dominates. If the
+    score is linear in several sums, as in loss - 2 best_loss, the weight is that combination.
     """
 
     def __init__(self, match: SequentialMatch[Any], objective: Objective, view: View) -> None:
@@ -53,8 +53,10 @@ class ScoredGraph(Graph):
             factors = {q: slopes[q] / slopes[self.summed] for q in sums if q in slopes}
         self.trend = objective.trend(self.summed)
         self.terms = [(quantities[q].total, _plain(self.trend * f)) for q, f in factors.items()]
-        self.allowing = [(total, -f) for total, f in self.terms if f < 0 and len(self.terms) > 1]
-        """The terms that count against the others, as best_loss does against loss."""
+        self.negative_terms = [
+            (total, -f) for total, f in self.terms if f < 0 and len(self.terms) > 1
+        ]
+        """The terms that are subtracted from the others, as best_loss is from loss."""
         self.clock = next((q for q in reads if quantities[q].is_the_clock), "")
         keyed_by = [q for q in reads if q not in (*factors, self.clock)]
         super().__init__(match, objective, view, keyed_by)
@@ -70,7 +72,8 @@ class ScoredGraph(Graph):
         return sum([factor * total(position) for total, factor in self.terms])
 
     def allowance(self, position: Any) -> Any:
-        return sum([factor * total(position) for total, factor in self.allowing])
+        """The size of the negative terms: how much of the loss the bound allows for them."""
+        return sum([factor * total(position) for total, factor in self.negative_terms])
 
     def link(self, position: Any, successors: list[tuple[int, Any, int]]) -> None:
         """Keep edges apart that differ in allowance, since the lighter may have a greater ratio."""
@@ -87,10 +90,10 @@ class ScoredGraph(Graph):
         runs = _Runs(self, self.gains)
         ends = list(runs.ends(budget))
         is_complete = runs.are_all_seen
-        rivals = runs.heaviest(ends)
-        estimates = {end: self.objective.estimate_of(runs.floats(end)) for end in rivals}
-        scores: dict[End, Score] = {}
-        for end in sorted(rivals, key=lambda end: -estimates[end].score):
+        candidates = runs.heaviest(ends)
+        estimates = {end: self.objective.estimate_of(runs.floats(end)) for end in candidates}
+        scores: dict[PathEnd, Score] = {}
+        for end in sorted(candidates, key=lambda end: -estimates[end].score):
             if scores and not budget.left:
                 is_complete = False
                 break
@@ -98,7 +101,7 @@ class ScoredGraph(Graph):
         worst = max(
             sorted(scores), key=lambda end: scores[end] if stopped else _at_most(scores[end])
         )
-        tightest = runs.tightest([max(rivals, key=lambda end: estimates[end].merit)], budget)
+        tightest = runs.tightest([max(candidates, key=lambda end: estimates[end].merit)], budget)
 
         def shortest(score: Score) -> Run | None:
             budget = Budget(SHORTEST_RUN_STEPS)
@@ -116,9 +119,12 @@ class ScoredGraph(Graph):
         )
 
     def _tightened(self, best: Tightest) -> Tightest:
-        """Dinkelbach's method: a run beats the ratio r if its worst - r bound is above 0."""
+        """The run with the greatest worst/bound, by Dinkelbach's method.
+
+        A run beats the ratio r if its worst - r bound is above 0, so a heaviest path finds one.
+        """
         budget = Budget(RATIO_STEPS)
-        while self.allowing and budget.left:
+        while self.negative_terms and budget.left:
             forgiven = (1 - min(max(best.merit, 0), 1e6)) * np.array(self.allowances)
             runs = _Runs(self, (np.array(self.gains, float) + forgiven).tolist())
             found = runs.tightest(runs.heaviest(runs.ends(budget)), budget)
@@ -129,7 +135,7 @@ class ScoredGraph(Graph):
 
 
 def _at_most(score: Score) -> Score:
-    """What a score may be. No run is worse than an enclosure only if none has a higher limit."""
+    """A key that ranks scores by their upper limits, since no run may exceed an exact result."""
     return (score.high, score.value) if isinstance(score, Enclosure) else (score, score)
 
 
@@ -151,8 +157,8 @@ class _Runs:
         self.are_all_seen = False
         self.positions = {(0, 0): view.start()}
 
-    def ends(self, budget: Budget) -> Iterator[End]:
-        """The runs, shortest first, that are heavier than all like ones before them."""
+    def ends(self, budget: Budget) -> Iterator[PathEnd]:
+        """Each run that is heavier than all earlier ones with its reading, shortest first."""
         reading_of, paths = np.array(self.graph.reading_of), self.paths
         best = np.full(len(self.readings), -np.inf, paths.best.dtype)
         for length in paths.lengths(budget):
@@ -163,14 +169,14 @@ class _Runs:
                 best[readings] = -np.inf
             entries = heaviest_of_each(readings, paths.layers[length].weights, best)
             budget.charge(3 + len(entries))
-            yield from (End(length, entry, readings[entry]) for entry in entries.tolist())
+            yield from (PathEnd(length, entry, readings[entry]) for entry in entries.tolist())
         self.are_all_seen = paths.finished
 
-    def heaviest(self, ends: Iterable[End]) -> list[End]:
+    def heaviest(self, ends: Iterable[PathEnd]) -> list[PathEnd]:
         """Of the ends that differ only in weight, the last."""
         return list({(end.reading, self.graph.clock and end.length): end for end in ends}.values())
 
-    def tightest(self, ends: Sequence[End], budget: Budget) -> Tightest:
+    def tightest(self, ends: Sequence[PathEnd], budget: Budget) -> Tightest:
         """The run with the greatest merit, among as many of these as the budget allows."""
         estimate, view = self.graph.objective.estimate, self.graph.view
         affordable = (end for end in ends if end is ends[0] or budget.left)
@@ -178,7 +184,7 @@ class _Runs:
         best = max(merits, key=merits.__getitem__)
         return Tightest(self.run(best), merits[best])
 
-    def values(self, end: End) -> dict[str, Value]:
+    def values(self, end: PathEnd) -> dict[str, Value]:
         """Quantities that give the run's score. The whole weight is put into one of its sums."""
         graph, weight = self.graph, self.paths.layers[end.length].weights[end.entry]
         values = dict(zip(graph.keyed_by, self.readings[end.reading], strict=True))
@@ -186,10 +192,10 @@ class _Runs:
         values[graph.summed] = Fraction(weight) * graph.trend
         return {q: values.get(q, 0) for q in graph.objective.reads}
 
-    def floats(self, end: End) -> dict[str, float]:
+    def floats(self, end: PathEnd) -> dict[str, float]:
         return {q: as_float(value) for q, value in self.values(end).items()}
 
-    def score(self, end: End, budget: Budget) -> Score:
+    def score(self, end: PathEnd, budget: Budget) -> Score:
         """The run's score. A sum of floats is measured by the match, which knows its rounding."""
         budget.charge(SCORING_STEPS)
         objective = self.graph.objective
@@ -197,7 +203,7 @@ class _Runs:
             return objective.of(self.values(end))
         return objective.score(self.graph.view, self.position(end, budget))
 
-    def position(self, end: End, budget: Budget) -> Any:
+    def position(self, end: PathEnd, budget: Budget) -> Any:
         graph, layers = self.graph, self.paths.layers
         place, unplayed = (end.length, end.entry), []
         while place not in self.positions:
@@ -211,5 +217,5 @@ class _Runs:
         budget.charge(len(unplayed) * 2 * cost.play + cost.measure)
         return position
 
-    def run(self, end: End) -> Run:
+    def run(self, end: PathEnd) -> Run:
         return self.graph.run(self.paths.trace(end.length, end.entry))

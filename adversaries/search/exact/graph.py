@@ -79,7 +79,7 @@ class Graph(ABC):
 
     @abstractmethod
     def weight(self, position: Any) -> Any:
-        """The number of which each edge's gain is a part."""
+        """The total that paths maximise. An edge's gain is the change in it."""
 
     def link(self, position: Any, successors: list[tuple[int, Any, int]]) -> None:
         """Add the heaviest edge to each successor, given as (node, position, move index)."""
@@ -152,7 +152,7 @@ class CountedGraph(Graph):
         return Finding(worst, heaviest, self.method, len(self.nodes), stopped, shortest)
 
     def looping(self, indices: list[int], loop: int) -> Run:
-        """The endless run. A loop up to symmetry is repeated until the very position recurs."""
+        """The endless run. A loop up to symmetry is repeated until the same position recurs."""
         moves: list[Move] = []
         position = self.follow(self.view.start(), indices[:loop], moves)
         seen: dict[Hashable, int] = {}

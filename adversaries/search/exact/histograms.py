@@ -13,7 +13,7 @@ from adversaries.core.moves import Round, Run
 from adversaries.core.objective import Finding
 from adversaries.search.exact import kernel
 from adversaries.search.exact.kernel import EXPANDED, HEIGHT, MOVE_KEY, STACK_KEY, STATES, WORK
-from adversaries.search.exact.outcomes import UNLISTED, Option, RoundKind, tabulated
+from adversaries.search.exact.outcomes import UNLISTED, Option, RoundOutcome, tabulated
 from adversaries.search.exact.packing import Packing
 from adversaries.search.exact.storage import grown, new_store, size_of
 from learners.protocols import Array
@@ -49,11 +49,13 @@ def by_histograms(ballots: Iterable[Ballot], budget: Budget) -> Finding | None:
 
 
 class _Search:
-    def __init__(self, ballot: Ballot, kinds: list[int], outcomes: list[RoundKind]) -> None:
+    """The compiled search of one ballot. It resumes the kernel whenever that needs more room."""
+
+    def __init__(self, ballot: Ballot, kinds: list[int], outcomes: list[RoundOutcome]) -> None:
         self.opening, self.kinds, self.outcomes = ballot.opening, kinds, outcomes
         self.packing = Packing(len(kinds), ballot.rounds)
         self.packing.place(kinds)
-        self.game = self.packing.game(outcomes)
+        self.rules = self.packing.rules(outcomes)
         self.store = new_store(self.packing.key(Counter(kinds), ballot.rounds or 0))
 
     @property
@@ -69,7 +71,7 @@ class _Search:
         while True:
             work = int(tallies[WORK])
             allowed = int(min(WORK_PER_CALL, budget.left * WORK_PER_STEP))
-            status = kernel.solve(self.game, self.store, work + allowed)
+            status = kernel.solve(self.rules, self.store, work + allowed)
             new_kinds = self._kinds_with_strays() if status == kernel.STRAYED else set()
             budget.charge(STEPS_PER_CALL + (int(tallies[WORK]) - work) / WORK_PER_STEP)
             if status == kernel.SOLVED:
@@ -80,7 +82,7 @@ class _Search:
                 return budget.reason
             if new_kinds:
                 self.packing.place(new_kinds)
-                self.game = self.packing.game(self.outcomes)
+                self.rules = self.packing.rules(self.outcomes)
                 budget.charge(STEPS_PER_CALL + len(self.packing.fields) * len(self.outcomes))
             if (store := grown(self.store, status, self.packing.words)) is None:
                 return OUT_OF_MEMORY
@@ -94,7 +96,7 @@ class _Search:
         return budget.spent > budget.steps / 20 and needed > 3 * budget.left
 
     def _kinds_with_strays(self) -> set[int]:
-        """The kinds in a successor of the top state, of which some have no field."""
+        """The kinds of a successor of the top state that holds a kind without a field."""
         key = self.store.stack[self.store.tallies[HEIGHT] - 1, STACK_KEY:]
         for outcome, moves in self._moves(key):
             if (strays := moves[:, MOVE_KEY] & self.packing.stray_mask).any():
@@ -107,7 +109,7 @@ class _Search:
         kinds, rounds = self.kinds, list(self.opening)
         key, value = self.store.stack[0, STACK_KEY:], self.value
         while value > 0:
-            outcome, move, successor = self._move_worth(key, value)
+            outcome, move, successor = self._move_attaining(key, value)
             played = self._played(key, outcome, move)
             options = [played[kind].pop() for kind in kinds]
             rounds.append(Round(tuple([o.bit for o in options]), self.outcomes[outcome].label))
@@ -115,7 +117,7 @@ class _Search:
             key, value = successor, value - self.outcomes[outcome].gain
         return Run(tuple(rounds))
 
-    def _move_worth(self, key: Array, value: int) -> tuple[int, int, Array]:
+    def _move_attaining(self, key: Array, value: int) -> tuple[int, int, Array]:
         """The outcome, the number and the successor of a move that attains the state's value."""
         for outcome, moves in self._moves(key):
             values = np.empty(len(moves), np.int64)
@@ -126,14 +128,14 @@ class _Search:
         raise AssertionError("no move attains the value")
 
     def _moves(self, key: Array) -> Iterator[tuple[int, Array]]:
-        """Each outcome's moves. They fit into the store, as far as the search has listed them."""
+        """Each outcome's index and moves. The search listed them before, so they fit the store."""
         for outcome in range(len(self.outcomes)):
-            count = kernel.list_moves(self.game, self.store, key, outcome)
+            count = kernel.list_moves(self.rules, self.store, key, outcome)
             yield outcome, self.store.moves[:count]
 
     def _played(self, key: Array, outcome: int, move: int) -> dict[int, list[Option]]:
         """The options that the coordinates of each kind take in this move."""
-        kernel.list_moves(self.packing.counting_switches(self.game), self.store, key, outcome)
+        kernel.list_moves(self.packing.counting_switches(self.rules), self.store, key, outcome)
         switched = self.packing.counts(self.store.moves[move, MOVE_KEY:])
         options = self.outcomes[outcome].options
         return {

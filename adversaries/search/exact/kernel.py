@@ -1,8 +1,8 @@
-"""The compiled inner loops of the search over histograms.
+"""The compiled inner loops of the search over histograms. `outcomes` defines its terms.
 
-A state says how many coordinates are of each kind; a move, how many of each kind switch from their
-first option to their second. All compiled code is in this one file, because Numba's cache does not
-notice a change to a function that is called from another.
+A state says how many coordinates are of each kind. A move says how many of each kind switch from
+their first option to their second. All compiled code is in this one file, because Numba's cache
+does not notice a change to a function that is called from another file.
 """
 
 from typing import NamedTuple
@@ -33,7 +33,7 @@ SUPPORT, MARKS, MOVE_KEY = range(3)
 
 
 class PackedRules(NamedTuple):
-    """The outcomes, for the kinds that have a field."""
+    """The outcomes as arrays, for the kinds that have a field in the key."""
 
     options: Array
     """What one coordinate adds to a move's row, by outcome, field and option."""
@@ -42,7 +42,7 @@ class PackedRules(NamedTuple):
     needed: Array
     gains: Array
     legal_below: Array
-    """How many smaller totals of marks are legal, by outcome and total."""
+    """By outcome and total of marks, how many smaller totals are legal."""
     fields: Array
     """The word and the shift of each count in a key."""
     count_mask: int
@@ -111,7 +111,7 @@ def _keep_if(is_kept: bool, moves: Array, move: int, kept: int) -> int:
 
 @compiled
 def _keep_legal(moves: Array, count: int, legal_below: Array, fewer: int, more: int) -> int:
-    """Keep the moves that can become legal by losing `fewer` marks or adding `more`, at most."""
+    """Keep the moves that can become legal with up to `fewer` marks less, or `more` added."""
     kept = 0
     for move in range(count):
         marks = moves[move, MARKS]
@@ -147,23 +147,23 @@ def _switch_one_more(moves: Array, begin: int, end: int, first: Array, second: A
 
 
 @compiled
-def list_moves(game: PackedRules, store: Store, key: Array, outcome: int) -> int:
+def list_moves(rules: PackedRules, store: Store, key: Array, outcome: int) -> int:
     """Write the state's moves with this outcome into `moves`. Gives their number; -1 if too many.
 
     It starts from the move with the most support, and then lets one kind after another switch.
     """
-    options, switching = game.options[outcome], game.switching[outcome]
-    moves, groups, legal_below = store.moves, store.groups, game.legal_below[outcome]
-    rounds_left = key[0] & game.clock_mask
-    if game.clock_mask and not rounds_left:
+    options, switching = rules.options[outcome], rules.switching[outcome]
+    moves, groups, legal_below = store.moves, store.groups, rules.legal_below[outcome]
+    rounds_left = key[0] & rules.clock_mask
+    if rules.clock_mask and not rounds_left:
         return 0
     for column in range(moves.shape[1]):
         moves[0, column] = 0
-    moves[0, SUPPORT], moves[0, MOVE_KEY] = -game.needed[outcome], max(0, rounds_left - 1)
+    moves[0, SUPPORT], moves[0, MOVE_KEY] = -rules.needed[outcome], max(0, rounds_left - 1)
     # The most support that the undecided groups can spend, and the marks they can remove or add.
     spendable = fewer = more = undecided = 0
-    for field in range(len(game.fields)):
-        size = key[game.fields[field, 0]] >> game.fields[field, 1] & game.count_mask
+    for field in range(len(rules.fields)):
+        size = key[rules.fields[field, 0]] >> rules.fields[field, 1] & rules.count_mask
         if not size:
             continue
         first, second = options[field, 0], options[field, 1]
@@ -198,16 +198,19 @@ def list_moves(game: PackedRules, store: Store, key: Array, outcome: int) -> int
 
 
 @compiled
-def _expand(game: PackedRules, store: Store, top: int, own_slot: int) -> int:
+def _expand(rules: PackedRules, store: Store, top: int, own_slot: int) -> int:
     """Find the top state's best value through solved successors, and stack the others."""
     table, stack, moves, _, tallies = store
     height, best, words = top + 1, 0, table.shape[1] - TABLE_KEY
     look_up = WORK_PER_LOOK_UP + 2 * words + min(table.size // CACHED_WORDS, 8) * 3
-    for outcome in range(len(game.gains)):
-        gain, count = game.gains[outcome], list_moves(game, store, stack[top, STACK_KEY:], outcome)
+    for outcome in range(len(rules.gains)):
+        gain, count = (
+            rules.gains[outcome],
+            list_moves(rules, store, stack[top, STACK_KEY:], outcome),
+        )
         if count < 0:
             return MOVES_FULL
-        tallies[WORK] += len(game.fields) + count * look_up
+        tallies[WORK] += len(rules.fields) + count * look_up
         for move in range(count):
             slot = _slot(table, moves, move, MOVE_KEY)
             value = table[slot, VALUE]
@@ -217,7 +220,7 @@ def _expand(game: PackedRules, store: Store, top: int, own_slot: int) -> int:
             if slot == own_slot and not gain:
                 continue
             if value == EMPTY:
-                if moves[move, MOVE_KEY] & game.stray_mask:
+                if moves[move, MOVE_KEY] & rules.stray_mask:
                     return STRAYED
                 if 2 * tallies[STATES] >= len(table):
                     return TABLE_FULL
@@ -238,7 +241,7 @@ def _expand(game: PackedRules, store: Store, top: int, own_slot: int) -> int:
 
 
 @compiled
-def solve(game: PackedRules, store: Store, limit: int) -> int:
+def solve(rules: PackedRules, store: Store, limit: int) -> int:
     """Solve the stacked states depth first. Unless it finds a CYCLE, it can be called again."""
     table, stack, _, _, tallies = store
     while tallies[HEIGHT]:
@@ -256,7 +259,7 @@ def solve(game: PackedRules, store: Store, limit: int) -> int:
         elif tallies[WORK] >= limit:
             return PAUSED
         else:
-            status = _expand(game, store, top, slot)
+            status = _expand(rules, store, top, slot)
             if status != SOLVED:
                 return status
     return SOLVED

@@ -1,4 +1,10 @@
-"""A ballot as tables of integers: what each kind of coordinate can do in each kind of round."""
+"""A ballot as tables of integers, for the compiled search.
+
+A **kind** is the number of a cell; coordinates of one kind are interchangeable. An **outcome** is a
+label together with a prediction. For each outcome, a coordinate has two **options**, one for each
+value of its bit. The options' **support** must add up to enough to cause the prediction, and their
+**marks** to a total at which the label is legal.
+"""
 
 from __future__ import annotations
 
@@ -32,8 +38,8 @@ class Option(NamedTuple):
 
 
 @dataclass(frozen=True)
-class RoundKind:
-    """The rounds with one label and one prediction."""
+class RoundOutcome:
+    """A label and a prediction, and what a round needs in order to have them."""
 
     label: int
     gain: int
@@ -42,9 +48,9 @@ class RoundKind:
     legal: list[bool]
     """Whether the label is legal, by the total of marks."""
     options: list[list[Option]]
-    """For each kind, its option with more support and then the other, to which it may switch."""
+    """For each kind, first its option with more support, and then the one it may switch to."""
 
-    def covers(self, other: RoundKind) -> bool:
+    def covers(self, other: RoundOutcome) -> bool:
         """Whether it reaches each successor that the other does, for at least the same gain."""
         return (
             self.gain >= other.gain
@@ -62,15 +68,15 @@ class _Cell(NamedTuple):
     after: dict[tuple[int, int, bool], Hashable]
 
 
-def tabulated(ballot: Ballot) -> tuple[list[int], list[RoundKind]] | None:
-    """Each coordinate's first kind, and the outcomes to play; None if they start too varied."""
+def tabulated(ballot: Ballot) -> tuple[list[int], list[RoundOutcome]] | None:
+    """Each coordinate's first kind, and the outcomes; None if the first cells do not all fit."""
     cells, scale = _reachable(ballot)
     if not all(cell in cells for cell in ballot.cells):
         return None
     kinds = {cell: kind for kind, cell in enumerate(_in_deciding_order(ballot, cells))}
     fires_from = int(ballot.threshold * scale) + 1 - ballot.tie
 
-    def outcome(y: int, erred: bool) -> RoundKind:
+    def outcome(y: int, erred: bool) -> RoundOutcome:
         sign = 1 if y != erred else -1
 
         def option(cell: Hashable, bit: int) -> Option:
@@ -82,7 +88,7 @@ def tabulated(ballot: Ballot) -> tuple[list[int], list[RoundKind]] | None:
                 bit=bit,
             )
 
-        return RoundKind(
+        return RoundOutcome(
             label=y,
             gain=ballot.gain(y, erred),
             needed=fires_from if sign > 0 else 1 - fires_from,
@@ -93,7 +99,7 @@ def tabulated(ballot: Ballot) -> tuple[list[int], list[RoundKind]] | None:
     only_mistakes = all(
         ballot.can_skip(cell, bit, y) for cell in kinds for bit in (0, 1) for y in (0, 1)
     )
-    outcomes: list[RoundKind] = []
+    outcomes: list[RoundOutcome] = []
     for y, erred in product((0, 1), (True,) if only_mistakes else (True, False)):
         new = outcome(y, erred)
         if not any(old.covers(new) for old in outcomes):
@@ -101,17 +107,17 @@ def tabulated(ballot: Ballot) -> tuple[list[int], list[RoundKind]] | None:
     return [kinds[cell] for cell in ballot.cells], outcomes
 
 
-def switching(outcomes: Sequence[RoundKind], outcome: RoundKind, kind: int) -> int:
-    """Whether the adversary can gain or lose by switching a coordinate, if the support allows."""
+def switching(outcomes: Sequence[RoundOutcome], outcome: RoundOutcome, kind: int) -> int:
+    """Whether a switch to this kind's second option NEVER_HELPS, MAY_HELP or NEVER_HURTS."""
     first, second = outcome.options[kind]
     if first.mark != second.mark:
         return MAY_HELP
-    if first.after == second.after or _can_pose_as(outcomes, first.after, second.after):
+    if first.after == second.after or _can_imitate(outcomes, first.after, second.after):
         return NEVER_HELPS
-    return NEVER_HURTS if _can_pose_as(outcomes, second.after, first.after) else MAY_HELP
+    return NEVER_HURTS if _can_imitate(outcomes, second.after, first.after) else MAY_HELP
 
 
-def _can_pose_as(outcomes: Sequence[RoundKind], kind: int, frozen: int) -> bool:
+def _can_imitate(outcomes: Sequence[RoundOutcome], kind: int, frozen: int) -> bool:
     """Whether `frozen` never changes, and `kind` can do all that it does without changing either.
 
     Then every run that is open with a `frozen` coordinate is open with this kind in its place.
@@ -147,10 +153,10 @@ def _reachable(ballot: Ballot) -> tuple[dict[Hashable, _Cell], int]:
 
 
 def _in_deciding_order(ballot: Ballot, cells: dict[Hashable, _Cell]) -> list[Hashable]:
-    """Those that bear on the label and then the weightiest, which keeps lists of moves short."""
+    """The cells that affect the label first, then by weight. This keeps lists of moves short."""
 
-    def urgency(cell: Hashable) -> tuple[bool, Fraction]:
+    def priority(cell: Hashable) -> tuple[bool, Fraction]:
         mark, (off, on) = ballot.counts_towards_label, cells[cell].votes
         return any(mark(cell, 0, y) != mark(cell, 1, y) for y in (0, 1)), abs(on - off)
 
-    return sorted(cells, key=urgency, reverse=True)
+    return sorted(cells, key=priority, reverse=True)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 
 from adversaries.search.exact.kernel import MARKS, MOVE_KEY, SUPPORT, PackedRules
-from adversaries.search.exact.outcomes import RoundKind, switching
+from adversaries.search.exact.outcomes import RoundOutcome, switching
 from learners.protocols import Array
 
 WORD_BITS = 63
@@ -13,10 +13,10 @@ WORD_BITS = 63
 
 
 class Packing:
-    """Where a key keeps the rounds left, and the count of each kind.
+    """The layout of a key: a field of bits for the rounds left, and one for each kind's count.
 
-    Most kinds never occur, so a kind gets its field only when it does. That leaves earlier keys as
-    they are, but for more words of zeros. Until then its coordinates are counted as strays.
+    Most kinds never occur, so a kind gets its field only when it does. Earlier keys stay valid, but
+    may need more words of zeros. Kinds without a field are counted together, as **strays**.
     """
 
     def __init__(self, coordinates: int, rounds: int | None) -> None:
@@ -50,7 +50,7 @@ class Packing:
             for kind, (word, shift) in self.fields.items()
         }
 
-    def game(self, outcomes: Sequence[RoundKind]) -> PackedRules:
+    def rules(self, outcomes: Sequence[RoundOutcome]) -> PackedRules:
         """The outcomes as the kernel reads them, for the kinds that have a field."""
         kinds = sorted(self.fields)
         options = np.zeros((len(outcomes), len(kinds), 2, MOVE_KEY + self.words), np.int64)
@@ -73,9 +73,9 @@ class Packing:
             stray_mask=self.stray_mask,
         )
 
-    def counting_switches(self, game: PackedRules) -> PackedRules:
-        """A game with the same moves, whose keys count the coordinates that switch instead."""
-        options = game.options.copy()
+    def counting_switches(self, rules: PackedRules) -> PackedRules:
+        """Rules with the same moves, in which a move's key counts the coordinates that switch."""
+        options = rules.options.copy()
         options[:, :, 0, MOVE_KEY:] = 0
         options[:, :, 1, MOVE_KEY:] = [self.key({kind: 1}) for kind in sorted(self.fields)]
-        return game._replace(options=options)
+        return rules._replace(options=options)

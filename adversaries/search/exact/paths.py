@@ -10,7 +10,7 @@ from learners.protocols import Array
 
 
 class Layer(NamedTuple):
-    """The ends of the heaviest paths of one length, each with its last edge and the end before."""
+    """The heaviest paths of one length: each one's last node, weight, last edge and parent path."""
 
     nodes: Array
     weights: Array
@@ -82,7 +82,7 @@ class Paths:
                 self.extend(budget)
 
     def settle(self, budget: Budget) -> tuple[list[int], int] | None:
-        """Extend all paths. If a loop adds weight, return a path's edges and where it begins."""
+        """Extend all paths. If a loop adds weight, return a path's edges and the loop's start."""
         for length in self.lengths(budget):
             if self.horizon is None and length.bit_count() == 1 and not self.finished:
                 # A path returns to a node only with more weight, so any repeat is such a loop.

@@ -10,14 +10,14 @@ from adversaries.search.heuristic.playout import Playout
 from adversaries.search.heuristic.portfolio import Portfolio
 
 HEAT = 0.02
-"""At first, a run whose merit is lower by about this share may take the present one's place."""
+"""The first temperature: a run whose merit is lower by about this share may still be accepted."""
 TRIES = 400
 """How many runs one cooling takes, for each round of the run."""
 FEWEST_TRIES = 40
 
 
 def annealing(portfolio: Portfolio, steps: float) -> Iterator[Playout]:
-    """Cool from the best run. If the run is too long for that, only improve it."""
+    """Anneal the best run. If the budget is too small for a whole cooling, accept only gains."""
     match, rng = portfolio.match, portfolio.rng
     if not isinstance(moves := match.moves(match.start()), Circular):
         return

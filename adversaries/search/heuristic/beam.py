@@ -8,14 +8,14 @@ from adversaries.search.heuristic.playout import Playout
 from adversaries.search.heuristic.portfolio import Portfolio
 
 CHOICES = 12
-"""How many rounds are weighed for each run in the beam."""
+"""How many next moves are compared for each run in the beam."""
 WIDEST = 32
 LONGEST = 300
 """The length of the runs in an endless game."""
 
 
 def beam(portfolio: Portfolio, steps: float) -> Iterator[Playout]:
-    """Beam search, for finite games in which the objective tells some mistakes from others."""
+    """Beam search, if the moves are finitely many and the objective is not a plain count."""
     length, budget = portfolio.match.horizon or LONGEST, portfolio.budget
     cost = CHOICES * (portfolio.cost + portfolio.cost_to_score)  # of one run for one round
     while not portfolio.counts and steps > length * cost:
@@ -38,7 +38,7 @@ def _one_round_longer(runs: list[Playout], width: int) -> list[Playout]:
     """The best extensions of these runs that lead to different positions, best first."""
     weighed: list[tuple[float, float, Playout, Move]] = []
     for run in filter(lambda run: run.is_open, runs):
-        # The rounds that brought this run into the beam may well serve again.
+        # The moves that brought this run into the beam are likely to be good again.
         recent = list(dict.fromkeys(run.played[: -4 * CHOICES : -1]))[: CHOICES // 2]
         drawn = (run.any_move() for _ in range(CHOICES * width // len(runs) - len(recent)))
         for move in filter(None, dict.fromkeys([*map(run.like, recent), *drawn])):

@@ -10,7 +10,7 @@ from adversaries.search.heuristic.policy import Policy
 from adversaries.search.heuristic.portfolio import Portfolio
 from adversaries.search.heuristic.rollouts import roll_out
 
-# Just past what 8 bits hold, and where halving and doubling floats give out.
+# Among these, 300 overflows 8 bits, and 1100 halvings or doublings take a float out of range.
 LENGTHS = (4, 12, 30, 70, 160, 300, 600, 1100, 2300, 5000)
 DOUBLED = 3
 """How many of a run's longest blocks are doubled, one at a time."""

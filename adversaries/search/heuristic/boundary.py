@@ -16,14 +16,16 @@ from learners.protocols import Array
 
 @dataclass(frozen=True)
 class BoundaryPolicy(Policy):
+    """Picks a mistake, and moves it along a path towards a harmless move with the same label."""
+
     label: int | None
     """The label to force mistakes on for as long as possible."""
-    wear: tuple[float, float] = (0, 0)
+    usage: tuple[float, float] = (0, 0)
     """For each label, whether often used coordinates change first (below 0) or last (above 0)."""
     from_outside: tuple[bool, bool] = (False, False)
     """For each label: whether to come to the boundary from the side without a mistake."""
-    stretch: int = 6
-    """How often to skip changes that would cross the boundary, and go on along the path.
+    skips: int = 6
+    """How many times to skip changes that would cross the boundary, and go on along the path.
 
     With real vectors, 0 leaves a mistake where it was found.
     """
@@ -33,12 +35,12 @@ class BoundaryPolicy(Policy):
 
     @classmethod
     def draw(cls, rng: Random) -> BoundaryPolicy:
-        wear = (0, 0, 0, 0, -0.3, 0.3, -10, 10)
+        usage = (0, 0, 0, 0, -0.3, 0.3, -10, 10)
         return cls(
             label=rng.choice([0, 1, None]),
-            wear=(rng.choice(wear), rng.choice(wear)),
+            usage=(rng.choice(usage), rng.choice(usage)),
             from_outside=(rng.random() < 0.3, rng.random() < 0.2),
-            stretch=rng.choice([0, 6, 6, 24]),
+            skips=rng.choice([0, 6, 6, 24]),
             choices=rng.choice([1, 1, 1, 3, 8]),
             set_up=rng.choice([0, 0, 0, 0, 0.1, 0.5]),
         )
@@ -55,7 +57,7 @@ def _mistakes(playout: Playout, policy: BoundaryPolicy) -> Iterator[Move]:
     """Moves that cause a mistake: first from each label's poles, then from random tries."""
     rng = playout.arena.rng
     first = rng.getrandbits(1) if policy.label is None else policy.label
-    # Where the budget buys few rounds, a run must not use it all to make sure that it has ended.
+    # On a small budget, try less often before concluding that no mistake is left.
     most = max(1, min(16, int(playout.affordable / 500)))
     # If the preferred label has not given a mistake for a while, try it only once at first.
     tries = most if playout.label_misses < 3 or playout.label_misses % 32 == 0 else 1
@@ -85,7 +87,8 @@ def find_mistake(playout: Playout, label: int, policy: BoundaryPolicy) -> Move |
 def to_the_boundary(
     playout: Playout, move: Move, policy: BoundaryPolicy, harmless: Move | None = None
 ) -> Move:
-    if not policy.stretch and playout.moves.count == math.inf:
+    """A mistake close to the decision boundary, on a path between this one and a harmless move."""
+    if not policy.skips and playout.moves.count == math.inf:
         return move
     harmless = harmless or _harmless_like(playout, move)
     if harmless is None or not isinstance(playout.moves, Bisectable):
@@ -95,20 +98,21 @@ def to_the_boundary(
     path = playout.moves.between(*ends, _priority(playout, move, policy))
 
     def stays(move: Move) -> bool:
+        """Whether the move is on the same side of the boundary as the path's start."""
         return playout.hurts(move) != outside
 
     # Where the last mistake was close to a harmless move, this one probably is too.
-    if playout.depth**3 < path.length:
+    if playout.boundary_distance**3 < path.length:
         reach = min(_gallop(path, stays), path.length - 1) if outside else _gallop_back(path, stays)
         crossed = reach + 1
     else:
         # Where the budget buys few rounds, many rough mistakes are worth more than a few fine ones.
         halvings = max(3, int(playout.affordable / 60))
         reach, crossed = bisect_path(path, stays, 0, path.length, halvings)
-    playout.depth = reach + 1 if outside else path.length - crossed + 1
+    playout.boundary_distance = reach + 1 if outside else path.length - crossed + 1
     if crossed > reach + 1:
         return path[crossed if outside else reach]
-    near, across = _last_crossing(path, reach, stays, policy.stretch)
+    near, across = _last_crossing(path, reach, stays, policy.skips)
     return across if outside else near
 
 
@@ -121,21 +125,22 @@ def _harmless_like(playout: Playout, move: Move) -> Move | None:
 
 
 def _priority(playout: Playout, move: Move, policy: BoundaryPolicy) -> Array | None:
+    """The order in which a path changes coordinates: random, but biased by their usage."""
     if (footprint := playout.footprint(move)) is None:
         return None
     jitter = playout.arena.numpy_rng.random(len(footprint))
-    return jitter if playout.wear is None else jitter + policy.wear[move[1]] * playout.wear
+    return jitter if playout.usage is None else jitter + policy.usage[move[1]] * playout.usage
 
 
 def _last_crossing(
-    path: Path, reach: int, stays: Callable[[Move], bool], stretch: int
+    path: Path, reach: int, stays: Callable[[Move], bool], skips: int
 ) -> tuple[Move, Move]:
     """The furthest move that stays on the path's first side, and the last one seen to cross.
 
     From the boundary at `reach`, step over the changes that would cross it, and go on.
     """
     crossing, skipped = (path, reach + 1), 1
-    for _ in range(stretch):
+    for _ in range(skips):
         if (rest := path.skipping(reach, skipped)) is None or not rest.length:
             break
         path, reach = rest, _gallop(rest, stays)

@@ -1,7 +1,8 @@
-"""Following a block that keeps paying, as under linear regret, to the horizon or the budget's end.
+"""Doubling the length of a run by repeating one block, for as long as the block pays.
 
-The other searches compare many runs, so they can afford only some thousands of rounds. This one
-plays a few runs once each, and so goes much further.
+A block **pays** if the trend of its gains would settle the claim, as under linear regret. The other
+searches compare many runs, so they can afford only some thousands of rounds. This one plays a few
+runs once each, and so goes much further.
 """
 
 import math
@@ -18,25 +19,25 @@ from adversaries.search.heuristic.portfolio import Portfolio
 
 NAME = "doubling"
 STEPS = 180_000
-"""The most that it spends, after the other searches. Most blocks are given up at their trial."""
+"""The budget, which is spent after the other searches. Most blocks are given up after a trial."""
 TRIAL = 0.15
 """The greatest share of those steps for trying one block."""
 LOOKS, SHORTEST = 4, 256
-"""At how many doublings a block's trial looks, and the fewest rounds that it takes."""
+"""How many doublings show a block's trend, and the fewest rounds in its trial."""
 GROWTH = 1 << (LOOKS - 1)
 """How many times longer a run gets in its trial."""
 LONGEST = 600_000
 """The most rounds at any effort, since the referee keeps them all in memory."""
 BLOCKS = 3
-"""How many blocks it takes from the best run, and how many extreme rounds it makes blocks of."""
-TRIFLE = 1e-3
-TURN = 0.02
-"""The share of its present rate at which a widening gap must promise to close in the end."""
+"""How many blocks are taken from the best run, and how many are made from extreme rounds."""
+NEGLIGIBLE = 1e-3
+CLOSING = 0.02
+"""A falling score must be heading for a rise of at least this share of its present slope."""
 STEP_BITS = 1500
-"""The length of exact numbers at which a round takes a step more. The time grows as its square."""
+"""Exact numbers of this many bits add one step to a round. The cost grows as the square."""
 
 
-class _Lane:
+class _DoublingRun:
     """A run that doubles its length again and again, by repeating a block."""
 
     def __init__(
@@ -49,11 +50,11 @@ class _Lane:
         """Play on to about `trial` rounds, which show whether the block pays."""
         self.playout, self.block = playout, block
         self.ending = ending
-        """What followed the block in the best run, and may gain as much after more of it."""
+        """The moves that followed the block in the best run. They are tried after each doubling."""
         self.looks: list[tuple[int, Estimate]] = []
-        """The run's rounds, and how it stood, after each doubling."""
+        """The run's length and its estimate, after each doubling."""
         self.first_bits = self._bits()
-        """Numbers that are long at the start, such as sets of concepts, are charged already."""
+        """The length of its exact numbers at the start, which the cost of a round allows for."""
         goes_on = self._repeat(trial // GROWTH - self.rounds)
         while goes_on and len(self.looks) < LOOKS:
             goes_on = self.double()
@@ -86,7 +87,7 @@ class _Lane:
 
     @property
     def surcharge(self) -> float:
-        """What exact numbers add to the next doubling, in which their length may double too."""
+        """The extra steps for long exact numbers in the next doubling, which lengthens them."""
         return self.rounds * (1.5 * max(0, self._bits() - self.first_bits) / STEP_BITS) ** 2
 
     def _bits(self) -> int:
@@ -99,7 +100,7 @@ class _Lane:
             return False
         scores, merits = zip(*(estimate for _, estimate in looks), strict=True)
         *_, earlier, gain = (b - a for a, b in pairwise(merits))
-        if gain <= TRIFLE * abs(merits[-1]):
+        if gain <= NEGLIGIBLE * abs(merits[-1]):
             return False
         if gain >= earlier:
             return True
@@ -107,7 +108,7 @@ class _Lane:
         if scores[-1] > scores[-2]:
             return _limit(scores) >= self.playout.arena.objective.enough
         slopes = [(b.score - a.score) / (n - m) for (m, a), (n, b) in pairwise(looks)]
-        return slopes[-1] > slopes[-2] * (1 - TRIFLE) and _limit(slopes) > -TURN * slopes[-1]
+        return slopes[-1] > slopes[-2] * (1 - NEGLIGIBLE) and _limit(slopes) > -CLOSING * slopes[-1]
 
 
 def _limit(rising: Sequence[float]) -> float:
@@ -126,29 +127,29 @@ def follow_paying_blocks(portfolio: Portfolio, effort: float) -> bool:
     if portfolio.has_enough or budget.timed_out:
         return was_rising
     budget.steps = budget.spent + STEPS * effort
-    lanes, steps = [], budget.left
-    for lane in _lanes(portfolio, int(TRIAL * steps / portfolio.cost)):
-        lanes.append(lane)
-        portfolio.offer(lane.ended(), NAME)
+    runs, steps = [], budget.left
+    for run in _trial_runs(portfolio, int(TRIAL * steps / portfolio.cost)):
+        runs.append(run)
+        portfolio.offer(run.ended(), NAME)
         if budget.left < steps / 2:  # the rest is for the blocks that pay
             break
-    lanes.sort(key=lambda lane: -lane.playout.now.merit)
-    are_cut_short = [_follow(portfolio, lane) for lane in lanes]
-    if portfolio.has_enough or any(lane.pays and lane.is_at_the_horizon for lane in lanes):
+    runs.sort(key=lambda run: -run.playout.now.merit)
+    are_cut_short = [_follow(portfolio, run) for run in runs]
+    if portfolio.has_enough or any(run.pays and run.is_at_the_horizon for run in runs):
         return False
     # If a doubled block now leads, then it has been followed further than the others could go.
     return any(are_cut_short) or (was_rising and portfolio.best.method != NAME)
 
 
-def _follow(portfolio: Portfolio, lane: _Lane) -> bool:
+def _follow(portfolio: Portfolio, run: _DoublingRun) -> bool:
     """Double the block while it pays. True if it was the budget that ended this."""
-    budget, playout = portfolio.budget, lane.playout
-    while lane.pays and not portfolio.has_enough:
-        if lane.surcharge >= budget.left or 2 * lane.rounds > LONGEST:
+    budget, playout = portfolio.budget, run.playout
+    while run.pays and not portfolio.has_enough:
+        if run.surcharge >= budget.left or 2 * run.rounds > LONGEST:
             return True
-        is_affordable = lane.surcharge + lane.rounds * playout.cost <= budget.left
-        goes_on = lane.double()
-        portfolio.offer(lane.ended(), NAME)
+        is_affordable = run.surcharge + run.rounds * playout.cost <= budget.left
+        goes_on = run.double()
+        portfolio.offer(run.ended(), NAME)
         if not goes_on:
             return not is_affordable
     return False
@@ -163,8 +164,11 @@ def _most_bits(value: object) -> int:
     return 0
 
 
-def _lanes(portfolio: Portfolio, affordable: int) -> Iterator[_Lane]:
-    """Lanes whose trial takes no more rounds: the best run's longest blocks, and simple ones."""
+def _trial_runs(portfolio: Portfolio, affordable: int) -> Iterator[_DoublingRun]:
+    """A run for each block to try: the best run's longest blocks, and then simple ones.
+
+    No trial takes more than about `affordable` rounds.
+    """
     if affordable < SHORTEST:
         return
     moves = portfolio.best_moves
@@ -175,11 +179,11 @@ def _lanes(portfolio: Portfolio, affordable: int) -> Iterator[_Lane]:
         # The trial goes as far as the best run's block did, since it may have begun to pay late.
         trial = max(SHORTEST, min(block.end, affordable))
         ending = moves[block.end :] if len(moves) - block.end <= affordable else ()
-        yield _Lane(playout, list(moves[block.start :][: block.length]), trial, ending)
+        yield _DoublingRun(playout, list(moves[block.start :][: block.length]), trial, ending)
     if not opened.is_open:
         return
     # Where the bound grows, the best run may be too short to hold the block that pays in the end.
     harmful = GreedyPolicy(choices=8).most_harmful(opened)[1]
     for move in filter(None, dict.fromkeys([harmful, *opened.extremes()[:BLOCKS]])):
-        yield _Lane(opened.fork(), [move, opened.opposite(move)])
-        yield _Lane(opened.fork(), [move])
+        yield _DoublingRun(opened.fork(), [move, opened.opposite(move)])
+        yield _DoublingRun(opened.fork(), [move])

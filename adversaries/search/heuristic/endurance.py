@@ -11,14 +11,14 @@ from adversaries.search.heuristic.portfolio import Portfolio
 from adversaries.search.heuristic.rollouts import roll_out
 
 LANES = (1, 1, 0.3, 0.3, 0.3, 0.3)
-"""The shares of the runs that go on at one time. The first two can outlast a 16-bit counter."""
+"""The budget shares of the runs that are played side by side. The first two can outlast 16 bits."""
 GROWTH = 1.41
-"""The factor by which a run grows between two looks at the learner."""
+"""The factor by which a run grows between two checks for new mistakes."""
 SHORTEST = 64
-GLANCES = 8
-"""How many rounds a look tries besides the extreme ones."""
+RANDOM_TRIES = 8
+"""How many random rounds such a check tries, besides the extreme ones."""
 PROBE = 20
-"""The most rounds played to make use of what a look has found."""
+"""The most rounds played to exploit a mistake that a check has found."""
 LONGEST_START = 2000
 FADED = 0.6
 """The share of its first gain at which a repeated stretch is given up."""
@@ -38,7 +38,7 @@ def endurance(portfolio: Portfolio, steps: float) -> Iterator[Playout]:
 
 
 def _start(portfolio: Portfolio) -> Playout:
-    """The best run if it is short, since then any later mistake is a gain; else its opening."""
+    """The run to extend: for a count, the best run if it is short; otherwise only an opening."""
     match, length = portfolio.match, len(portfolio.best_moves)
     is_short = length <= min(LONGEST_START, (match.horizon or 10**9) / 4)
     if not (length and portfolio.counts):
@@ -74,9 +74,9 @@ def _repeating(
         ):
             return
         if opposite != block and rounds * playout.cost < steps / 20:
-            yield _reversed(playout.fork(), opposite * (rounds // len(block) // 2))
+            yield _repeated_while_costly(playout.fork(), opposite * (rounds // len(block) // 2))
         if playout.is_open and not portfolio.counts:
-            yield _pressed(playout.fork())
+            yield _most_harmful_repeated(playout.fork())
         if playout.is_open and _gets_something_wrong(playout):
             probe = playout.fork()
             roll_out(probe, portfolio.policy, PROBE)
@@ -87,14 +87,14 @@ def _repeating(
 
 def _gets_something_wrong(playout: Playout) -> bool:
     """Try a few ordinary rounds too, since a learner that forgot may still get extremes right."""
-    ordinary = filter(None, (playout.any_move() for _ in range(GLANCES)))
+    ordinary = filter(None, (playout.any_move() for _ in range(RANDOM_TRIES)))
     return any(map(playout.hurts, chain(playout.extremes(), ordinary)))
 
 
-def _pressed(playout: Playout) -> Playout:
-    """Repeat the most harmful round, twice as often each time, while it gains as at first.
+def _most_harmful_repeated(playout: Playout) -> Playout:
+    """Repeat the most harmful round, twice as often each time, until its gain fades.
 
-    A fault may take as long to make up for the run's start as the start took to bring it about.
+    It may take as many rounds to recover the score lost in reaching a fault as it took to reach it.
     """
     move, start = GreedyPolicy().most_harmful(playout)[1], len(playout.played)
     times, first = 1, 0.0
@@ -106,7 +106,7 @@ def _pressed(playout: Playout) -> Playout:
     return playout
 
 
-def _reversed(playout: Playout, stretch: list[Move]) -> Playout:
+def _repeated_while_costly(playout: Playout, stretch: list[Move]) -> Playout:
     """Play the stretch for as long as it costs the learner about as much as at first."""
     before, first = playout.loss, 0.0
     for _ in range(12):

@@ -16,8 +16,9 @@ METHODS: dict[str, tuple[Heuristic, float]] = {
 }
 
 
-def finish(portfolio: Portfolio, effort: float, kind: type[Policy]) -> Finding:
+def finish(portfolio: Portfolio, effort: float, policy_type: type[Policy]) -> Finding:
+    """Run the last searches, and return the worst run of all."""
     if portfolio.match.learner.is_foreign and not portfolio.has_enough:
         portfolio.budget.steps = portfolio.budget.spent + STEPS * effort
-        Scheduler(portfolio, METHODS, kind).run(until=lambda: portfolio.has_enough)
+        Scheduler(portfolio, METHODS, policy_type).run(until=lambda: portfolio.has_enough)
     return portfolio.finding(is_rising=follow_paying_blocks(portfolio, effort))

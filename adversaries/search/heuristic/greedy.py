@@ -37,7 +37,7 @@ class GreedyPolicy(Policy):
         return move if worth > playout.now.score + self.loss_weight * playout.loss else None
 
     def most_harmful(self, playout: Playout) -> tuple[float, Move | None]:
-        """The best of the rounds weighed, even if it gains nothing, after what it is worth."""
+        """The worth of the best candidate move, and that move, even if it gains nothing."""
         candidates = [*playout.corners()] if self.corners else []
         for _ in range(self.choices or (0 if candidates else 2)):
             if (move := playout.any_move()) is not None:

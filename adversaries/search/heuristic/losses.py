@@ -126,7 +126,7 @@ def loss_searches(
 
 
 def _is_inflated(portfolio: Portfolio) -> bool:
-    """Whether a best run owes its place to a quick estimate of the comparator that was wrong."""
+    """Whether a best run scores lower when its comparator is computed, and not estimated."""
     for best in (portfolio.worst, portfolio.best):
         end = positions_of(portfolio.match, best.item.plain_run)[-1]
         quick = portfolio.estimate(portfolio.match, end).score

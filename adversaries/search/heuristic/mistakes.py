@@ -63,7 +63,7 @@ def cycles(portfolio: Portfolio, steps: float) -> Iterator[Playout]:
         yield start
 
 
-def _try_extreme_openings(portfolio: Portfolio, kind: type[BoundaryPolicy]) -> None:
+def _try_extreme_openings(portfolio: Portfolio, policy_type: type[BoundaryPolicy]) -> None:
     """Play the simplest policies on the most extreme openings, which chance might miss."""
     match, budget = portfolio.match, portfolio.budget
 
@@ -75,9 +75,11 @@ def _try_extreme_openings(portfolio: Portfolio, kind: type[BoundaryPolicy]) -> N
             if has_time(1 / 2):
                 sweep_corners(playout := portfolio.opened(opening))
                 portfolio.offer(playout, "corners")
-        Scheduler(portfolio, {"cycles": (cycles, 1)}, kind).run(until=lambda: not has_time(1 / 8))
+        Scheduler(portfolio, {"cycles": (cycles, 1)}, policy_type).run(
+            until=lambda: not has_time(1 / 8)
+        )
     for label, view in product((1, 0), portfolio.views):
-        portfolio.policy = kind(label, choices=1 if view.match.openings else 4)
+        portfolio.policy = policy_type(label, choices=1 if view.match.openings else 4)
         for opening in corners_of(view.match.moves(view.match.start()), portfolio.rng) or [None]:
             if has_time(1 / 3):
                 playout = portfolio.started([] if opening is None else [opening], view)
@@ -104,6 +106,6 @@ def mistake_searches(
     if not match.counts_mistakes:
         return None
     portfolio = Portfolio(match, objective, limits.remainder(STEPS, at_least=STEPS / 3), rng)
-    _try_extreme_openings(portfolio, kind := policy_for(match))
-    Scheduler(portfolio, METHODS, kind).run()
-    return finish(portfolio, limits.effort, kind)
+    _try_extreme_openings(portfolio, policy_type := policy_for(match))
+    Scheduler(portfolio, METHODS, policy_type).run()
+    return finish(portfolio, limits.effort, policy_type)

@@ -41,15 +41,15 @@ def odd_coordinate(portfolio: Portfolio, steps: float) -> Iterator[Playout]:
             del shares[turn]
         new = sorted(set(suspects or ()) - tried)
         tried.update(new)
-        # Each suspect takes each part in the opening. It is drilled, which is cheap, and then
-        # kept in the rounds of each label, or out of them.
-        for wear, role, suspect in product((None, *product((1, -1), repeat=2)), roles, new):
+        # Each suspect is swapped into each role in the opening. A cheap `drill` comes first. Then
+        # rollouts change the suspect first or last, in each combination for the two labels.
+        for usage, role, suspect in product((None, *product((1, -1), repeat=2)), roles, new):
             order = list(range(n))
             order[suspect], order[role] = role, suspect
             playout = portfolio.started(match.permuted(move, order) for move in opening)
-            if wear:
-                playout.wear = 10**6 * (np.arange(n) == suspect)
-                roll_out(playout, BoundaryPolicy(1, (wear[0] / 10**5, wear[1] / 10**5), stretch=0))
+            if usage:
+                playout.usage = 10**6 * (np.arange(n) == suspect)
+                roll_out(playout, BoundaryPolicy(1, (usage[0] / 10**5, usage[1] / 10**5), skips=0))
             else:
                 drill(playout)
             yield playout
@@ -59,7 +59,7 @@ def odd_coordinate(portfolio: Portfolio, steps: float) -> Iterator[Playout]:
 def _untrained(
     portfolio: Portfolio, match: Permutable[object], opening: Sequence[Move], n: int
 ) -> Iterator[Sequence[int]]:
-    """The suspects of a learner that is quick to ask, with each coordinate on the boundary once."""
+    """Suspect coordinates, from every rotation of rounds shown to the untrained learner."""
     test = _Test(portfolio, match, portfolio.started(opening), pairs=1)
     shifts = portfolio.rng.sample(range(1, n), n - 1) if test.probes else []
     for at in range(0, len(shifts), ROTATIONS):
@@ -69,17 +69,17 @@ def _untrained(
 def _trained(
     portfolio: Portfolio, match: Permutable[object], opening: Sequence[Move], n: int
 ) -> Iterator[Sequence[int]]:
-    """The suspects of learners that have made a few mistakes."""
+    """Suspect coordinates, from random rotations of runs with a few mistakes."""
     rng = portfolio.rng
     for _ in range(TESTS):
         playout = portfolio.started(opening)
-        roll_out(playout, BoundaryPolicy(rng.choice((0, 1, None)), stretch=0), rng.randint(1, 5))
+        roll_out(playout, BoundaryPolicy(rng.choice((0, 1, None)), skips=0), rng.randint(1, 5))
         test = _Test(portfolio, match, playout, pairs=3)
         yield test.suspects(rng.choices(range(1, n), k=ROTATIONS), n)
 
 
 class _Test:
-    """A short run, and pairs of rounds on either side of the boundary that it leaves."""
+    """A short run, and pairs of rounds on either side of the learner's boundary after it."""
 
     def __init__(
         self, portfolio: Portfolio, match: Permutable[object], run: Playout, pairs: int
@@ -108,7 +108,7 @@ class _Test:
 
 
 def _towards(order: Order, swaps: int) -> Order:
-    """The identity, after so many swaps that each put the next entry as `order` has it."""
+    """The permutation that agrees with `order` on its first so many entries, by as many swaps."""
     current, place = list(range(len(order))), list(range(len(order)))
     for i in range(swaps):
         j = place[order[i]]

@@ -1,7 +1,7 @@
-"""The worst run of each length, on a ladder of lengths, described by a few phases.
+"""The worst run of each length on a ladder of lengths. Each run is planned as a few phases.
 
-Against a bound that grows with the run, a short run is nearest to breaking it until a long one
-does. So runs are only compared with others of their length.
+If the bound grows with the run, short runs are nearer to it than long ones, even when only a long
+one can break it. So runs are compared only with others of their length.
 """
 
 import math
@@ -30,7 +30,7 @@ from adversaries.search.plans import (
 RATIO = 4
 """The ratio of each rung's length to that of the rung below."""
 STOPS = 12
-"""At how many places along a run it is judged, and kept for its variations to start from."""
+"""How many times a run is judged and saved along the way. Its variations start from these stops."""
 GREEDY = (GreedyPolicy(),)
 """A block whose round is chosen when it is played."""
 
@@ -43,7 +43,7 @@ class Rung:
     plan: Phases = field(default_factory=list)
     merit: float = -math.inf
     stops: list[Playout] = field(default_factory=list)
-    """Its run at several places, of which the first is just after the opening."""
+    """Copies of its run at several lengths. The first ends just after the opening."""
 
 
 def phases(portfolio: Portfolio, steps: float) -> Iterator[Playout]:
@@ -101,7 +101,7 @@ def _shared_stops(rung: Rung, plan: Phases) -> list[Playout]:
 
 
 def _new_plan(playout: Playout, length: int) -> Phases:
-    """A stall that keeps the learner undecided and then an ending, or a lead and its reversal."""
+    """A move alternating with its opposite and then an ending; or a move and then its opposite."""
     rng = playout.arena.rng
     if not playout.is_open or (move := _some_move(playout)) is None:
         return [Phase(GREEDY, length)]

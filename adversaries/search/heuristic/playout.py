@@ -52,7 +52,7 @@ class Arena:
         self.cost, self.positions = match.cost().play, 0
         self.counts, self.is_careful = objective.is_a_count(match), is_careful
         self.cost_to_score = 1 if self.counts else 2 + is_careful * match.cost().measure
-        self.ample = max(min(1000, 40_000 // self.cost), 2 * objective.enough)
+        self.enough_mistakes = max(min(1000, 40_000 // self.cost), 2 * objective.enough)
         """The count at which a run stops, since more rounds would only lengthen the report."""
         self.latest: Any = None
         """The position that was reached last."""
@@ -87,14 +87,14 @@ class Playout:
         self.is_at_its_limit = False
         """True if a search ended it only because it could not afford a longer run."""
         self.repeat_from: int | None = None
-        self.wear: Any = None
-        """For each coordinate, how often it took part in a round that taught the learner."""
+        self.usage: Any = None
+        """For each coordinate, how often it took part in a round that changed the learner."""
         self._moves: Moves | None = None
         self._branched_at = -1
         self.label_misses = 0
         """How many mistakes in a row have had the label that the policy does not prefer."""
-        self.depth = math.inf
-        """How many changes lay between the last mistake found and a move that was none."""
+        self.boundary_distance = math.inf
+        """How many changes along its path lay between the last mistake and a harmless move."""
         self._seen: dict[Hashable, int] = {}
 
     @property
@@ -115,7 +115,7 @@ class Playout:
         """Whether its merit was still rising when the budget, and not the game, ended it."""
         if self.repeat_from is not None or len(self.played) == self.match.horizon:
             return False
-        is_limited = self.is_at_its_limit or self._is_ample or not self.arena.budget.left
+        is_limited = self.is_at_its_limit or self._has_enough_mistakes or not self.arena.budget.left
         return is_limited and self.is_rising
 
     @property
@@ -124,8 +124,8 @@ class Playout:
         return self.progress.at >= 0.9 * len(self.played) - 1
 
     @property
-    def _is_ample(self) -> bool:
-        return self.arena.counts and self.merit >= self.arena.ample
+    def _has_enough_mistakes(self) -> bool:
+        return self.arena.counts and self.merit >= self.arena.enough_mistakes
 
     @property
     def moves(self) -> Moves:
@@ -135,7 +135,7 @@ class Playout:
     @property
     def is_open(self) -> bool:
         ended = self.repeat_from is not None or len(self.played) == self.match.horizon
-        if ended or self._is_ample or not self.arena.budget.left:
+        if ended or self._has_enough_mistakes or not self.arena.budget.left:
             return False
         return self.moves.count > 0 and self._has_time
 
@@ -206,7 +206,7 @@ class Playout:
     # Playing.
 
     def hurts(self, move: Move) -> bool:
-        """Whether the move adds to the loss. None does after the deadline, which ends a hunt."""
+        """Whether the move adds to the loss. Always false after the deadline, so searches end."""
         self._charge_for_a_look()
         return not self.arena.budget.timed_out and self.match.hurts(self.position, move)
 
@@ -238,7 +238,7 @@ class Playout:
         self.arena.positions += 1
         taught = self.match.teaches(self.position, after)
         if (footprint := self.footprint(move)) is not None:
-            self.wear = (0 if self.wear is None else self.wear) + footprint * int(taught)
+            self.usage = (0 if self.usage is None else self.usage) + footprint * int(taught)
         self.played.append(move)
         self._arrive(after)
         return taught
@@ -246,7 +246,7 @@ class Playout:
     def rush(self, planned: Sequence[Move]) -> bool:
         """Play these moves quickly, judging only the last position. False if it could not play all.
 
-        It stops at the first illegal move, for which it plays the closest legal one.
+        It stops at the first illegal move, and plays the closest legal one in its place.
         """
         arena, position, before = self.arena, self.position, len(self.played)
         room = min(arena.budget.left / self.cost + 1, (self.match.horizon or math.inf) - before)
@@ -281,7 +281,7 @@ class Playout:
             self._look_for_loop()
 
     def _look_for_loop(self) -> None:
-        """End the run if its position recurs. Late ones are rarely kept, as in Brent's method."""
+        """End the run if its position recurs. Few late positions are kept, as in Brent's method."""
         if not self.arena.counts or self.match.horizon is not None:
             return
         identity = self.match.key(self.position, ())

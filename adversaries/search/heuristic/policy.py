@@ -1,4 +1,4 @@
-"""How one randomised adversary picks its rounds. Policies are found by trial."""
+"""A policy is a rule for picking the adversary's next move. Its parameters are drawn at random."""
 
 from abc import ABC, abstractmethod
 from dataclasses import fields, replace
@@ -10,7 +10,7 @@ from adversaries.search.heuristic.playout import Playout
 
 
 class Policy(ABC):
-    """A rule for picking rounds. Each subclass is a frozen dataclass of its parameters."""
+    """The base of policies. Each subclass is a frozen dataclass of its parameters."""
 
     set_up: float
     """The chance of playing a random round, which may prepare later gains."""

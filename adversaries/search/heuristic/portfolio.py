@@ -16,7 +16,7 @@ from adversaries.search.heuristic.playout import Arena, Playout
 
 
 class Record(NamedTuple):
-    """A run, and how it was played."""
+    """A saved run, with the view and the policy in which it was played."""
 
     view: View
     run: Run
@@ -83,6 +83,7 @@ class Portfolio(Arena):
         return self.started(self.best_moves[:moves], self.best.item.view)
 
     def offer(self, playout: Playout, method: str) -> None:
+        """Keep the run, up to its peak, if it has the highest score or the greatest merit."""
         for best, peak in ((self.worst, playout.worst), (self.best, playout.best)):
             if peak.length and peak.value >= best.score:
                 run = Run(tuple(playout.played[: peak.length]), playout.repeat_from)

@@ -10,10 +10,11 @@ from adversaries.search.heuristic.policy import Policy
 PATIENCE = 12
 """Rounds in a row without a mistake, after which a rollout ends."""
 USUAL, LONGEST = 1000, 100_000
-"""The rounds of a rollout, and those of one that keeps adding to the quantity it maximises."""
+"""The most rounds in a rollout: as a rule, and while it keeps raising its one quantity."""
 
 
 def roll_out(playout: Playout, policy: Policy, most: float | None = None) -> None:
+    """Extend the run with the policy's moves, for at most `most` rounds or until gains stop."""
     arena = playout.arena
     start, most, quiet = len(playout.played), most or policy.longest, 0
 
@@ -26,7 +27,7 @@ def roll_out(playout: Playout, policy: Policy, most: float | None = None) -> Non
     while playout.is_open and quiet < PATIENCE and not is_long_enough():
         setting_up = arena.rng.random() < policy.set_up
         if not setting_up and (move := policy.best_move(playout)) is not None:
-            quiet = 0 if _played_to_some_end(playout, move) else quiet + 1
+            quiet = 0 if _play_gains(playout, move) else quiet + 1
         elif (move := playout.any_move()) is None:
             return
         else:
@@ -36,7 +37,7 @@ def roll_out(playout: Playout, policy: Policy, most: float | None = None) -> Non
 
 
 def drill(playout: Playout) -> None:
-    """Play the emptiest positive and the fullest negative instance until both are learnt."""
+    """Repeat the sparsest positive and the densest negative instance until both are learnt."""
     settled = 0
     for label in cycle((1, 0)):
         poles = playout.poles(label)
@@ -70,11 +71,11 @@ def sweep_corners(playout: Playout) -> None:
         before = playout.merit
         for corner in corners:
             while playout.is_open and (move := playout.like(corner)) and playout.hurts(move):
-                if not _played_to_some_end(playout, move):
+                if not _play_gains(playout, move):
                     break
 
 
-def _played_to_some_end(playout: Playout, move: Move) -> bool:
-    """Play a mistake. False if it taught nothing and is of a kind that the claim does not count."""
+def _play_gains(playout: Playout, move: Move) -> bool:
+    """Play the move. False if, in maximising a count, it changed neither that nor the learner."""
     before = playout.merit
     return playout.play(move) or playout.merit > before or not playout.arena.counts

@@ -15,7 +15,7 @@ Heuristic = Callable[[Portfolio, float], Iterator[Playout]]
 
 
 def again_and_again(play: Callable[[Portfolio, Any], Playout]) -> Heuristic:
-    """The method that plays one run in each turn, with that turn's policy."""
+    """The heuristic that calls `play` in each turn, with that turn's policy."""
 
     def method(portfolio: Portfolio, steps: float) -> Iterator[Playout]:
         while True:
@@ -44,9 +44,9 @@ class Scheduler:
         self,
         portfolio: Portfolio,
         methods: Mapping[str, tuple[Heuristic, float]],
-        kind: type[Policy],
+        policy_type: type[Policy],
     ) -> None:
-        self.portfolio, self.kind = portfolio, kind
+        self.portfolio, self.policy_type = portfolio, policy_type
         self.shares = {name: share for name, (_, share) in methods.items()}
         steps = portfolio.budget.left / sum(self.shares.values())
         self.running = {
@@ -70,6 +70,6 @@ class Scheduler:
         """The best run's policy, a variation of it or a new one."""
         rng, policy = self.portfolio.rng, self.portfolio.best.item.policy
         if policy is None or (luck := rng.random()) < 0.3:
-            return self.kind.draw(rng)
+            return self.policy_type.draw(rng)
         varied: Policy = policy if luck < 0.45 else policy.varied(rng)
         return varied

@@ -1,4 +1,4 @@
-"""Runs of a few shapes for games of regret, each described by some numbers that are tuned."""
+"""Families of runs for games of regret. A shape turns a few numbers into a run; they are tuned."""
 
 import math
 from collections.abc import Callable, Generator, Iterator, Sequence
@@ -14,13 +14,13 @@ from adversaries.search.heuristic.portfolio import Portfolio
 from adversaries.search.heuristic.scheduler import Heuristic
 
 Shape = Callable[[Playout, Any, Sequence[float], int], None]
-"""Plays a run, given the first `Circular` moves, its numbers in [0, 1] and its length."""
+"""Plays a run, given a playout, the start's `Circular` moves, numbers in [0, 1] and a length."""
 
 NUMBERS = 8
 FEWEST_RUNS = 60
-"""Runs are kept so short that a shape gets this many. Now and then the best is played longer."""
+"""Runs are cut short so that the budget buys this many. The best is sometimes played longer."""
 DRAWN, TUNED = 40, 160
-"""The most runs with random numbers, and then with changes to the best, before it starts anew."""
+"""The most runs with random numbers, and then with changes to the best, in one tuning."""
 HOPELESS = 0.8
 """Tuning is given up if it stays below this share of the best run's merit."""
 STOPS = 16
@@ -28,7 +28,7 @@ STOPS = 16
 
 
 def tuned(shape: Shape) -> Heuristic:
-    """The method that tunes the shape again and again, until that has twice been hopeless."""
+    """The heuristic that tunes the shape from new starts, until two tunings were hopeless."""
 
     def method(portfolio: Portfolio, steps: float) -> Iterator[Playout]:
         match, failures = portfolio.match, 0
@@ -68,7 +68,7 @@ def _tuning(
 
 
 def spiral(playout: Playout, moves: Circular, numbers: Sequence[float], length: int) -> None:
-    """Go round a circle at a speed that changes, and then stay. That keeps a descent circling."""
+    """Play moves that turn round a circle at a changing speed, and then stay at one angle."""
     first, middle, last, bend, stay, start, change = numbers[:7]
     end = length - math.sqrt(length) * 4 * stay**2
     speeds = math.pi * np.minimum(1, 1.1 * np.array([first, middle, last]) ** 2)
@@ -80,9 +80,9 @@ def spiral(playout: Playout, moves: Circular, numbers: Sequence[float], length: 
 
 
 def spikes(playout: Playout, moves: Circular, numbers: Sequence[float], length: int) -> None:
-    """Large moves, each followed by small opposite ones; perhaps with nothing before and after.
+    """Play large moves, each followed by small opposite ones, perhaps between stretches of zeros.
 
-    A learner that divides by recent sizes follows the small ones.
+    A learner that divides its step by the size of recent gradients follows the small ones.
     """
     count, size, lead, tail, angle, width = numbers[:6]
     large = moves.at_angle(2 * math.pi * round(8 * angle) / 8)
@@ -96,7 +96,7 @@ def spikes(playout: Playout, moves: Circular, numbers: Sequence[float], length: 
 
 
 def play_along(playout: Playout, moves: Circular, numbers: Sequence[float], length: int) -> None:
-    """Charge what the learner favours an amount of its own, and spare the rest."""
+    """In each round give a loss only to the likeliest arm. Each arm has its own size of loss."""
     match = playout.match
     assert isinstance(match, ShowsActions)
     while playout.is_open and len(playout.played) < length:
@@ -108,7 +108,7 @@ def play_along(playout: Playout, moves: Circular, numbers: Sequence[float], leng
 
 
 def faint(portfolio: Portfolio, steps: float) -> Iterator[Playout]:
-    """One move, or it and its opposite, at ever smaller sizes. An epsilon spoils some of them."""
+    """Repeat a move, alone or with its opposite, at sizes small enough for an epsilon to matter."""
     if isinstance(moves := portfolio.match.moves(portfolio.match.start()), Circular):
         length = max(1, int(min(portfolio.match.horizon or math.inf, steps / portfolio.cost / 28)))
         for digits, turns in product(range(1, 15), (0, 1)):

@@ -19,15 +19,15 @@ class ThriftyPolicy(BoundaryPolicy):
 
     detours: int = 2
     """How many other directions to try for a cheaper mistake."""
-    splurge: float = 0
-    """The chance of buying a dear mistake, which may mislead the learner into free ones."""
+    overpay: float = 0
+    """The chance of taking a costly mistake, which may mislead the learner into free ones."""
 
     @classmethod
     def draw(cls, rng: Random) -> ThriftyPolicy:
         return replace(
             cls(**vars(BoundaryPolicy.draw(rng))),
             detours=rng.choice([0, 2, 2, 8, 24]),
-            splurge=rng.choice([0, 0, 0, 0, 0.05, 0.3, 1]),
+            overpay=rng.choice([0, 0, 0, 0, 0.05, 0.3, 1]),
         )
 
     def best_move(self, playout: Playout) -> Move | None:
@@ -38,8 +38,8 @@ class ThriftyPolicy(BoundaryPolicy):
             playout.arena.budget.charge(playout.cost / 2)
             if (free := find_mistake(playout, label, self)) is not None:
                 return free
-        if rng.random() < self.splurge and (dear := _dear_mistake(playout, moves, first)):
-            return dear
+        if rng.random() < self.overpay and (costly := _costly_mistake(playout, moves, first)):
+            return costly
         bought = filter(None, (self._cheapest(playout, moves, y) for y in (first, 1 - first)))
         if self.label is None:
             return min(bought, key=moves.price, default=None) or super().best_move(playout)
@@ -59,14 +59,14 @@ class ThriftyPolicy(BoundaryPolicy):
 
 
 def _first_mistake(playout: Playout, descent: Path) -> Move | None:
-    """The cheapest mistake on a path of ever dearer moves; None if it does not end in one."""
+    """The cheapest mistake on a path of rising prices; None if the path does not end in one."""
     playout.arena.budget.charge(playout.cost)
     if not playout.hurts(descent[descent.length]):
         return None
     return descent[bisect_path(descent, lambda m: not playout.hurts(m), -1, descent.length)[1]]
 
 
-def _dear_mistake(playout: Playout, moves: Priced, label: int) -> Move | None:
+def _costly_mistake(playout: Playout, moves: Priced, label: int) -> Move | None:
     rng = playout.arena.rng
     if rng.random() < 0.5 or (descent := moves.descent(label, rng)) is None:
         move = playout.any_move()

@@ -14,7 +14,7 @@ from adversaries.core.capabilities import Ballot
 from adversaries.search.exact import outcomes, packing, storage
 from adversaries.search.exact.histograms import by_histograms
 from adversaries.search.exact.kernel import MAY_HELP, NEVER_HELPS, NEVER_HURTS
-from adversaries.search.exact.outcomes import UNLISTED, Option, RoundKind
+from adversaries.search.exact.outcomes import UNLISTED, Option, RoundOutcome
 from learners import Disjunctions, WeightedMajority, Winnow
 
 BITS = (0, 1)
@@ -187,7 +187,7 @@ def test_tables_with_kinds_left_out(monkeypatch):
 )
 def test_a_kind_must_match_a_frozen_one_in_everything(kind, pose, expected):
     choosing, frozen = [Option(1, 0, kind, 1), Option(0, 0, 1, 0)], [Option(0, 0, 1, 0)] * 2
-    outcome = RoundKind(0, 1, 1, [True, True], [choosing, frozen, [pose, pose]])
+    outcome = RoundOutcome(0, 1, 1, [True, True], [choosing, frozen, [pose, pose]])
     assert outcomes.switching([outcome], outcome, 0) == expected
 
 
