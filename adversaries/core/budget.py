@@ -28,7 +28,7 @@ def part_way(deadline: float, share: float) -> float:
 
 
 class Budget:
-    """Work allowed and spent, in steps of about 10 microseconds. Unlike seconds, steps repeat."""
+    """Work allowed and spent, in steps of about 10 microseconds. Steps are counted, not timed."""
 
     def __init__(self, steps: float, deadline: float = math.inf) -> None:
         self.steps, self.spent, self.deadline = steps, 0.0, deadline
@@ -55,11 +55,11 @@ class Budget:
         return CUT_SHORT if is_rising and self.reason == SPENT else self.reason
 
     def keep_time_for(self, steps: float) -> None:
-        """Bring the deadline forward, so that these steps can still follow the search."""
+        """Bring the deadline forward, to leave time for so many steps after the search."""
         self.deadline = min(self.deadline, self._last_moment_for(steps))
 
     def has_time_for(self, steps: float) -> bool:
-        """Whether these steps could still follow the search, if it ended now."""
+        """Whether so many steps would still fit into the time, if the search ended now."""
         if self.deadline == math.inf:
             return True
         has_time = time.monotonic() <= min(self.deadline, self._last_moment_for(steps))
@@ -100,9 +100,9 @@ class Limits:
 
 
 def in_turns(shares: Mapping[T, float], budget: Budget, least: float = 0) -> Iterator[T]:
-    """Yield the key that has used least of its share, for as long as the caller leaves any keys.
+    """Keep yielding the key that has used least of its share. The caller deletes finished keys.
 
-    A turn costs `least` or more.
+    A turn counts as what was charged to the budget during it, plus `least`.
     """
     spent = dict.fromkeys(shares, 0.0)
     while shares:

@@ -27,7 +27,7 @@ class Lookahead(SequentialMatch[P]):
 
     @abstractmethod
     def pass_through(self, position: P, move: Move) -> P:
-        """`play`, for a position that is only played on from. It may be slow to come back to."""
+        """Like `play`, if the new position is only played on from. Returning to it may be slow."""
 
     @abstractmethod
     def teaches(self, before: P, after: P) -> bool:
@@ -56,7 +56,7 @@ class Permutable(SequentialMatch[P]):
 
     @abstractmethod
     def permuted(self, move: Move, order: Sequence[int]) -> Move:
-        """The move in which coordinate i plays the part of coordinate order[i]."""
+        """The move in which coordinate i takes the role of coordinate order[i]."""
 
     @abstractmethod
     def parts(self, position: P) -> Sequence[Hashable]:
@@ -136,7 +136,7 @@ class SharedSteps(SequentialMatch[P]):
 
 
 CoordinateState = Any
-"""The state of one coordinate: its weight, and its part of the rules' state."""
+"""A **cell**: the state of one coordinate, which is its weight and its part of the rules' state."""
 
 
 class Ballot(NamedTuple):

@@ -23,7 +23,7 @@ class Game(ABC):
     is_foreign = False
     """True if the game is a user's code."""
     has_arms = False
-    """True of a bandit game. A user's learner that takes a `seed` gets a new one in each play."""
+    """True for a bandit game, in which a user's learner gets a new `seed` for each play."""
     variant = ""
     """A word such as "noisy", if its arguments make it harder than the game that theorems mean."""
 
@@ -88,7 +88,7 @@ class Match(ABC, Generic[P]):
         return self.learner.is_foreign
 
     def branched(self, how: Branching) -> Self:
-        """The same match, with users' code taken back to earlier positions in this way."""
+        """The same match, in which users' code is returned to earlier positions in this way."""
         return self
 
 

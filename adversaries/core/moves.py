@@ -94,7 +94,7 @@ class Path(ABC):
     def __getitem__(self, changes: int) -> Move: ...
 
     def skipping(self, changes: int, skipped: int) -> Path | None:
-        """The path that goes on from move `changes` without the next so many changes."""
+        """The rest of the path from move `changes`, with the next `skipped` changes left out."""
         return None
 
 
@@ -125,7 +125,7 @@ class Priced(Moves):
 
     @abstractmethod
     def descent(self, label: int, rng: Random) -> Path | None:
-        """Ever dearer moves with this label, from the cheapest to the dearest that is legal."""
+        """A path of moves with this label, whose price rises from the least to the most allowed."""
 
     @abstractmethod
     def detour(self, move: Move, rng: Random) -> Path | None:
@@ -181,7 +181,7 @@ class ListedMoves(Neighbours):
 
 
 class Repeated(ListedMoves):
-    """The run's first move, where the rules allow no other. It stands in for any move."""
+    """The only legal move, which repeats the run's first. It is `like` every move."""
 
     def like(self, move: Any) -> Any:
         return self.listed[0]

@@ -23,7 +23,7 @@ class Estimate(NamedTuple):
     merit: float
     """The run's worst/bound where both are positive, and otherwise its score.
 
-    It is the better guide to long runs, since a bound that grows is nearest on the shortest ones.
+    It is the better guide to long runs: if the bound grows, the shortest runs have the best score.
     """
 
 

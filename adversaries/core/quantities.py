@@ -15,17 +15,17 @@ FLOAT_TOLERANCE = Fraction(1, 10**9)
 
 
 class Enclosure(NamedTuple):
-    """A measured value, and limits between which the true one lies. A float is an infinity."""
+    """A measured value, and limits between which the true one lies. Only infinities are floats."""
 
     low: Fraction | float
     value: Fraction | float
     high: Fraction | float
     rounded: bool = False
-    """True if the limits only allow for rounding. They can block a refutation, but not a pass."""
+    """True if the limits only allow for rounding. They can prevent a refutation, but not a pass."""
     sampled: bool = False
     """True if the limits hold only with high probability."""
     computed: bool = False
-    """True if the game itself summed the floats, so that rounding can block a pass too."""
+    """True if the game itself summed the floats. Then rounding can prevent a pass too."""
 
     @classmethod
     def of(cls, value: Value) -> Enclosure:

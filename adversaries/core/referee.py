@@ -32,7 +32,7 @@ class Transcript:
     """Each quantity at the end of the run; infinite for a count that rises on the run's loop."""
     witness: dict[str, Any]
     cut_to: Run | None = None
-    """The finite run that was played in a loop's place, if time ran out on the way round."""
+    """The finite run that was played in place of a loop, if time ran out while repeating it."""
 
     @property
     def measured(self) -> dict[str, Enclosure]:
@@ -97,9 +97,9 @@ def _played_by_one_learner(match: Match[Any], run: Run, reads: Collection[str]) 
 def _gone_round(
     match: SequentialMatch[Any], run: Run, reads: Collection[str], passes: int, deadline: float
 ) -> Transcript | None:
-    """Raise Misled unless a fresh learner repeats the loop. Equal states only suggest it will.
+    """Repeat the loop on a fresh learner, and raise Misled if its rounds do not repeat too.
 
-    If time runs out before it has made its passes, this gives the finite run that it did play.
+    Returns None, or the finite run that was played if time ran out before `passes` passes.
     """
     loop, soon = run.moves[run.repeat_from :], part_way(deadline, SPARE_TIME)
     fewest, most = (int(steps / match.cost().play / len(loop)) for steps in UNROLLED_STEPS)
@@ -123,11 +123,13 @@ def _require_same(expected: dict[str, Any], played: dict[str, Any]) -> None:
     if played == expected:
         return
     if "rounds" not in played:
-        raise LearnerFault("the learner is not deterministic: a run went otherwise", witness=played)
+        raise LearnerFault(
+            "the learner is not deterministic: a run went differently", witness=played
+        )
     pairs = zip(expected.get("rounds", ()), played.get("rounds", ()), strict=True)
     first = next((i for i, (a, b) in enumerate(pairs) if a != b), -1)
     raise LearnerFault(
         "the learner is not deterministic, or keeps state outside its object: "
-        "played again on a fresh learner, a run went otherwise in the last round shown",
+        "played again on a fresh learner, a run went differently in the last round shown",
         rounds=played.get("rounds", [])[: first + 1],
     )

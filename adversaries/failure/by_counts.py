@@ -15,7 +15,7 @@ from adversaries.failure.setting import Setting
 from learners.protocols import Array, Fitter
 
 FEW_INSTANCES = 32
-"""On so few, a learner's own estimate of its cost holds at any size, as trials share their fits."""
+"""Up to so many instances, trials share their fits, so their cost does not depend on the size."""
 
 
 class CountExperiment(ListedExperiment):
@@ -23,6 +23,7 @@ class CountExperiment(ListedExperiment):
     """Budget steps to judge one trial."""
 
     def parts(self, size: int) -> Sequence[int]:
+        """The sizes of the parts into which the learner splits a sample."""
         return [size]
 
     @abstractmethod
@@ -37,6 +38,7 @@ class CountExperiment(ListedExperiment):
         return max(1, int(min(5000, MAX_BATCH_CELLS / len(self.xs), 20_000 / self.fit_cost)))
 
     def spread(self, counts: Array) -> Array:
+        """Counts of the `possible` examples, rearranged by trial, instance and label."""
         cells = np.zeros((len(counts), 2 * len(self.xs)), np.int64)
         cells[:, self.possible] = counts
         return cells.reshape(len(counts), -1, 2)
@@ -47,7 +49,7 @@ class CountExperiment(ListedExperiment):
             batch = min(self.batch, trials - done)
             parts = [self.spread(rng.multinomial(n, chances, batch)) for n in self.parts(size)]
             failures += int(self.fails(parts).sum())
-        self.meter.charge(8 + trials * self.trial_cost(size))
+        self.budget.charge(8 + trials * self.trial_cost(size))
         return failures
 
     def calculate(self, size: int, *, thorough: bool) -> Enclosure | None:
@@ -60,7 +62,7 @@ class CountExperiment(ListedExperiment):
         vectors = math.comb(size + cells - 1, cells - 1)
         if vectors > (100_000 if thorough else 100) / (self.fit_cost + cells / 50):
             return None
-        self.meter.charge(10 + vectors * (self.fit_cost + cells / 50))
+        self.budget.charge(10 + vectors * (self.fit_cost + cells / 50))
         counts = _compositions(size, cells)
         batches = np.array_split(counts, math.ceil(vectors / self.batch))
         counts = counts[np.concatenate([self.fails([self.spread(b)]) for b in batches])]
@@ -86,8 +88,8 @@ def _compositions(total: int, parts: int) -> Array:
 class CountingFitter(CountExperiment):
     learner: Fitter
 
-    def __init__(self, learner: Fitter, setting: Setting, eps: Fraction, meter: Budget) -> None:
-        super().__init__(learner, setting, eps, meter)
+    def __init__(self, learner: Fitter, setting: Setting, eps: Fraction, budget: Budget) -> None:
+        super().__init__(learner, setting, eps, budget)
         self.fit_cost = learner.trial_cost(len(self.xs))
 
     def parts(self, size: int) -> Sequence[int]:
@@ -102,7 +104,7 @@ class CountingFitter(CountExperiment):
 
     def errors_after(self, sightings: Array, rng: np.random.Generator) -> Array:
         size = int(sightings.sum())
-        self.meter.charge(50 + self.trial_cost(size))
+        self.budget.charge(50 + self.trial_cost(size))
         counts = sightings[None, :, None] * (self.truth[:, None] == (False, True))
         parts = [np.ceil(counts * (n / size)).astype(np.int64) for n in self.parts(size)]
         outputs = self.learner.fit_counts(parts, self.xs, self.noise)[0]

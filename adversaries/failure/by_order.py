@@ -27,14 +27,14 @@ class Fitting(ListedExperiment):
         return self.learner.trial_cost(len(self.xs)) + size / 10
 
     def failures(self, size: int, trials: int, rng: np.random.Generator) -> int:
-        self.meter.charge(trials * self.trial_cost(size))
-        seed_global_generators(rng)  # a randomised learner is welcome here
+        self.budget.charge(trials * self.trial_cost(size))
+        seed_global_generators(rng)  # the learner may be randomised
         samples = self.samples(size, trials, rng)
         hypotheses = (self.learner.fit_sample(sample, self.xs, self.noise) for sample in samples)
         return sum(bool(self.is_bad(labels).any()) for labels in hypotheses)
 
     def errors_after(self, sightings: Array, rng: np.random.Generator) -> Array:
-        self.meter.charge(self.trial_cost(sightings.sum()))
+        self.budget.charge(self.trial_cost(sightings.sum()))
         seed_global_generators(rng)
         labels = self.learner.fit_sample(self.shuffled(sightings, rng), self.xs, self.noise)
         return np.asarray((labels != self.truth).any(axis=0))
@@ -49,12 +49,12 @@ class Replaying(ListedExperiment):
         return (1 + size + len(self.xs)) * self.learner.cost / 2
 
     def failures(self, size: int, trials: int, rng: np.random.Generator) -> int:
-        self.meter.charge(trials * self.trial_cost(size))
+        self.budget.charge(trials * self.trial_cost(size))
         samples = self.samples(size, trials, rng)
         return sum(bool(self.is_bad(self._labels_after(sample))) for sample in samples)
 
     def errors_after(self, sightings: Array, rng: np.random.Generator) -> Array:
-        self.meter.charge(Replaying.trial_cost(self, sightings.sum()))
+        self.budget.charge(Replaying.trial_cost(self, sightings.sum()))
         return np.asarray(self._labels_after(self.shuffled(sightings, rng)) != self.truth)
 
     def _labels_after(self, sample: Examples) -> Array:
@@ -67,8 +67,8 @@ class Replaying(ListedExperiment):
 class Streaming(Replaying):
     """An experiment on an online learner, whose updates are cached in a table of states."""
 
-    def __init__(self, learner: Any, setting: Setting, eps: Fraction, meter: Budget) -> None:
-        super().__init__(learner, setting, eps, meter)
+    def __init__(self, learner: Any, setting: Setting, eps: Fraction, budget: Budget) -> None:
+        super().__init__(learner, setting, eps, budget)
         self._forget()
         self.lookups = self.misses = 1
 
@@ -80,7 +80,7 @@ class Streaming(Replaying):
 
     def _step(self, state: int, choice: int) -> None:
         after = self.learner.update(self.states[state], *self.example(int(self.possible[choice])))
-        self.meter.charge(self.learner.cost)
+        self.budget.charge(self.learner.cost)
         self.table[state, choice] = self.numbers.setdefault(after, len(self.states))
         if len(self.numbers) > len(self.states):
             self.states.append(after)
@@ -89,7 +89,7 @@ class Streaming(Replaying):
 
     def _is_bad_state(self, state: int) -> bool:
         if state not in self.bad_states:
-            self.meter.charge(1 + len(self.xs) * self.learner.cost / 2)
+            self.budget.charge(1 + len(self.xs) * self.learner.cost / 2)
             labels = np.array(self.learner.conclusions(self.states[state], self.xs))
             self.bad_states[state] = bool(self.is_bad(labels))
         return self.bad_states[state]
@@ -116,7 +116,7 @@ class Streaming(Replaying):
                     self._step(*step)
                 states = self.table[states, choices]
                 self.lookups, self.misses = self.lookups + len(states), self.misses + len(new)
-            self.meter.charge(size * (3 + len(states) / 200))
+            self.budget.charge(size * (3 + len(states) / 200))
             failures += sum(n for s, n in Counter(states.tolist()).items() if self._is_bad_state(s))
         return failures
 
@@ -125,7 +125,7 @@ class Streaming(Replaying):
         return self._whole_table(500)
 
     def _whole_table(self, steps: float) -> tuple[Array, Array] | None:
-        """The table and the bad states, if the learner has few states in this setting."""
+        """Every transition and a flag for each bad state; None if the states are too many."""
         state, affordable = 0, min(500, steps / self.learner.cost / len(self.possible))
         while state < len(self.states):
             if len(self.states) > affordable:
@@ -136,7 +136,7 @@ class Streaming(Replaying):
         return self.table[:state], np.array(list(map(self._is_bad_state, range(state))))
 
     def calculate(self, size: int, *, thorough: bool) -> Enclosure | None:
-        """The chance, from the learner's Markov chain. None for users', which may hide state."""
+        """The chance, from the learner's Markov chain. None for a user's, which may hide state."""
         if self.learner.is_foreign or size > 10**6:
             return None
         if (chain := self._chain or (self._whole_table(50_000) if thorough else None)) is None:
@@ -153,6 +153,6 @@ class Streaming(Replaying):
             return Enclosure.of(Fraction(sum(ways[bad]), scale**size))
         matrix = np.zeros((len(table), len(table)))
         np.add.at(matrix, (np.arange(len(table))[:, None], table), self.cell_floats[self.possible])
-        self.meter.charge(6 + size.bit_length() * (1 + len(table) ** 3 / 100_000))
+        self.budget.charge(6 + size.bit_length() * (1 + len(table) ** 3 / 100_000))
         chance = np.linalg.matrix_power(matrix, size)[0] @ bad
         return rounded(chance, 1e-290, size * len(table))

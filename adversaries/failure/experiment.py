@@ -1,4 +1,4 @@
-"""One learner in one setting, and the ways to learn how often it fails."""
+"""An experiment: one learner in one setting, whose failure chance is calculated or sampled."""
 
 import math
 from abc import ABC, abstractmethod
@@ -15,9 +15,9 @@ from adversaries.failure.setting import Masses, Setting
 from learners.protocols import Array, Examples
 
 RELATIVE_ERROR = Fraction(1, 10**9)
-"""The error allowed for a sum of chances in floats: over a thousand times the worst."""
+"""The relative error allowed for a sum of chances in floats: over 1,000 times the worst case."""
 ERROR_OF_A_FACTOR = Fraction(1, 2**50)
-"""The error allowed for each rounded factor, of which (1 - p)^m has m: four last places."""
+"""The relative error allowed for each rounded factor, such as the m factors of (1 - p)^m."""
 MAX_EXACT_BITS = 60_000
 MAX_BATCH_CELLS = 2_000_000
 
@@ -41,20 +41,20 @@ def estimated(failures: int, trials: int, false_alarm: float) -> Enclosure:
 
 
 def chooser(chances: Array, rng: np.random.Generator) -> Callable[[int], Array]:
-    """Draws so many indices as `rng.choice` would, without summing the chances anew each time."""
+    """A function that draws indices as `rng.choice` would, but sums the chances only once."""
     ends = chances.cumsum()
     ends /= ends[-1]
     return lambda count: ends.searchsorted(rng.random(count), "right")
 
 
 class Experiment(ABC):
-    """Finds how often one learner fails in one setting, and charges the work to `meter`."""
+    """Finds how often one learner fails in one setting, and charges the work to `budget`."""
 
     falls_steadily = False
     """True if the chance can be calculated at every size, and never rises with the size."""
 
-    def __init__(self, meter: Budget) -> None:
-        self.meter = meter
+    def __init__(self, budget: Budget) -> None:
+        self.budget = budget
 
     def calculate(self, size: int, *, thorough: bool) -> Enclosure | None:
         """The chance, if it can be calculated: at once, or with `thorough` in a second or two."""
@@ -70,14 +70,14 @@ class Experiment(ABC):
 class ListedExperiment(Experiment):
     """An experiment on a listed distribution. Example (xs[i], y) is numbered as cell 2 i + y."""
 
-    def __init__(self, learner: Any, setting: Setting, eps: Fraction, meter: Budget) -> None:
-        super().__init__(meter)
+    def __init__(self, learner: Any, setting: Setting, eps: Fraction, budget: Budget) -> None:
+        super().__init__(budget)
         self.learner = learner
         assert isinstance(setting.distribution, Masses)
         self.masses, self.noise, self.eps = setting.distribution, setting.noise, eps
         self.xs, self.flips, self.stakes = self.masses.xs, setting.flips, setting.stakes
         self.truth = np.array(list(map(setting.target, self.xs)), bool)
-        meter.charge(15 + len(self.xs) / 4)
+        budget.charge(15 + len(self.xs) / 4)
 
     # The law of the examples is worked out on first use, since `errors_after` needs none.
 
@@ -101,17 +101,18 @@ class ListedExperiment(Experiment):
 
     @cached_property
     def possible(self) -> Array:
+        """The cells whose chance is above 0."""
         return np.flatnonzero(list(map(bool, self._cell_weights)))
 
     @abstractmethod
     def errors_after(self, sightings: Array, rng: np.random.Generator) -> Array:
-        """Flags for the `xs` that the learner may get wrong, having seen each so often.
+        """Flags for the `xs` that the learner may get wrong, after seeing xs[i] sightings[i] times.
 
         The labels are true and the order is random. Such a sample can only steer a search.
         """
 
     def is_bad(self, labels: Array) -> Array:
-        """For each hypothesis, as labels on `xs`, whether it errs over eps more than the target."""
+        """For each hypothesis, as labels on `xs`, whether its excess error is above eps."""
         return self.stakes.exceeds(labels != self.truth, self.eps)
 
     def example(self, cell: int) -> tuple[Any, int]:

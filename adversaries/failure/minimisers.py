@@ -1,4 +1,4 @@
-"""Learners that minimise disagreements. They fail if a bad concept fits as well as any good one."""
+"""Learners that minimise disagreements. They fail if some bad concept is among the minimisers."""
 
 import math
 from collections.abc import Sequence
@@ -19,16 +19,16 @@ MAX_GROUPS = 20
 
 
 class Minimising(CountExperiment):
-    def __init__(self, learner: Fitter, setting: Setting, eps: Fraction, meter: Budget) -> None:
-        super().__init__(learner, setting, eps, meter)
+    def __init__(self, learner: Fitter, setting: Setting, eps: Fraction, budget: Budget) -> None:
+        super().__init__(learner, setting, eps, budget)
         H = learner.minimises_over
         assert H is not None
         labels = np.array([H.labels(x) for x in self.xs]).T
         self.regions = _distinct_rows(labels != self.truth)
-        """For each concept that the distribution can tell apart, where it is wrong."""
+        """Each concept's region: the instances where it is wrong. Equal regions are listed once."""
         self.bad = self.stakes.exceeds(self.regions, eps)
         self.fit_cost = 0.01 + len(self.regions) * (len(self.xs) + 30) / 100_000
-        meter.charge(10 + H.size * (len(self.xs) + 50) / 1500)
+        budget.charge(10 + H.size * (len(self.xs) + 50) / 1500)
         self.has_target = not self.regions.any(axis=1).all()
         is_trivial = bool(self.bad.all() or not self.bad.any())
         self.falls_steadily = is_trivial or self._missing_regions is not None
@@ -45,7 +45,7 @@ class Minimising(CountExperiment):
         return np.asarray(bad <= good)
 
     def errors_after(self, sightings: Array, rng: np.random.Generator) -> Array:
-        self.meter.charge(2 + self.regions.size / 5000)
+        self.budget.charge(2 + self.regions.size / 5000)
         disagreements = self.regions @ sightings
         return np.asarray(self.regions[disagreements == disagreements.min()].any(axis=0))
 
@@ -58,7 +58,7 @@ class Minimising(CountExperiment):
             return super().calculate(size, thorough=thorough)
         if len(self.regions) == 2 and self.has_target:
             error = Fraction(int(self.regions[self.bad][0] @ self.masses.array), self.masses.total)
-            return one_rival(size, error, self.noise, self.meter, thorough=thorough)
+            return one_rival(size, error, self.noise, self.budget, thorough=thorough)
         return super().calculate(size, thorough=thorough) or self._by_net_counts(size, thorough)
 
     @cached_property
@@ -77,7 +77,7 @@ class Minimising(CountExperiment):
         members, weights = self._groups(regions)
         if len(weights) > MAX_GROUPS:
             return None
-        self.meter.charge(15 + len(weights) * (2 + 2 ** len(weights) / 1200) + overlap.size / 2000)
+        self.budget.charge(15 + len(weights) * (2 + 2 ** len(weights) / 1200) + overlap.size / 2000)
         covers = np.zeros(2 ** len(weights), np.int64)
         covers[members @ (1 << np.arange(len(weights)))] = 1
         unions = np.zeros(1, weights.dtype)
@@ -103,7 +103,7 @@ class Minimising(CountExperiment):
 
     def _without_noise(self, size: int, thorough: bool) -> Enclosure:
         terms, total = self._missing_regions or {}, self.masses.total
-        self.meter.charge(4 + len(terms) / 20)
+        self.budget.charge(4 + len(terms) / 20)
         bits = size * total.bit_length()
         if thorough and bits <= MAX_EXACT_BITS and bits * len(terms) <= 100 * MAX_EXACT_BITS:
             missed = sum(c * (total - weight) ** size for weight, c in terms.items())
@@ -124,7 +124,7 @@ class Minimising(CountExperiment):
             windows.append(np.arange(ends[0], ends[1] + 1))
         if (cells := math.prod(map(len, windows))) > 10_000_000:
             return None
-        self.meter.charge(cells / 40)
+        self.budget.charge(cells / 40)
         one_example: Array = np.array(1 - sum(shares), complex)
         for share, window in zip(shares, windows, strict=True):
             turn = np.exp(-2j * np.pi * np.arange(len(window)) / len(window))

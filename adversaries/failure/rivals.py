@@ -1,4 +1,4 @@
-"""The chance that a rival of the target disagrees with a noisy sample no more than it does."""
+"""The chance that a rival, which is a wrong concept, fits a noisy sample as well as the target."""
 
 import math
 from fractions import Fraction
@@ -12,7 +12,7 @@ from learners.protocols import Array
 
 
 def one_rival(
-    size: int, error: Fraction, noise: Fraction, meter: Budget, *, thorough: bool
+    size: int, error: Fraction, noise: Fraction, budget: Budget, *, thorough: bool
 ) -> Enclosure | None:
     """The chance that at least half of the examples on which one rival errs are flipped."""
     if thorough and size <= 200 and (error * noise).denominator < 2**64:
@@ -27,7 +27,7 @@ def one_rival(
     j = _likely(size, float(error), 39 if thorough else 8)
     if len(j) > (3_000_000 if thorough else 3000):
         return None
-    meter.charge(25 + len(j) / 10)
+    budget.charge(25 + len(j) / 10)
     chance = binom.pmf(j, size, float(error)) @ binom.sf((j - 1) // 2, j, float(noise))
     return rounded(chance, 1e-300 if thorough else 1e-12, _roundings(size, error))
 
@@ -50,13 +50,13 @@ def _likely(n: int, p: float, sigmas: float) -> Array:
 class Rivals(Experiment):
     """Rivals that err independently of each other, each on a share `error` of the instances."""
 
-    def __init__(self, count: int, error: Fraction, noise: Fraction, meter: Budget) -> None:
-        super().__init__(meter)
+    def __init__(self, count: int, error: Fraction, noise: Fraction, budget: Budget) -> None:
+        super().__init__(budget)
         self.count, self.error, self.noise = count, error, noise
         self.falls_steadily = not noise or not count
 
     def calculate(self, size: int, *, thorough: bool) -> Enclosure | None:
-        self.meter.charge(5)
+        self.budget.charge(5)
         if not self.count:
             return Enclosure.of(0)
         bits = size * self.count * self.error.denominator.bit_length()
@@ -70,7 +70,7 @@ class Rivals(Experiment):
         hits = np.arange(low[0], high[-1] + 1)[:, None] if noise else np.zeros((1, 1), int)
         if flips.size * hits.size > (5_000_000 if thorough else 20_000):
             return None
-        self.meter.charge(30 + flips.size * hits.size / 20)
+        self.budget.charge(30 + flips.size * hits.size / 20)
         # Given the flips, a rival ties or wins if it hits as many flipped examples as clean ones.
         one = (binom.pmf(hits, flips, error) * binom.cdf(hits, size - flips, error)).sum(axis=0)
         with np.errstate(divide="ignore"):
@@ -83,7 +83,7 @@ class Rivals(Experiment):
         return self.count / 60 + 0.02
 
     def failures(self, size: int, trials: int, rng: np.random.Generator) -> int:
-        self.meter.charge(8 + trials * self.trial_cost(size))
+        self.budget.charge(8 + trials * self.trial_cost(size))
         failures, batch = 0, max(1, 1_000_000 // max(self.count, 1))
         for done in range(0, trials, batch):
             flips = rng.binomial(size, float(self.noise), (min(batch, trials - done), 1))

@@ -72,17 +72,19 @@ Distribution = Masses | IndependentBits
 
 @dataclass(frozen=True)
 class Setting:
+    """A target, a distribution over instances, and the noise on the labels."""
+
     target: Concept
     distribution: Distribution
     noise: Fraction = Fraction(0)
     flips: tuple[Fraction, ...] = ()
-    """In agnostic learning, each instance's own chance to get the other label than the target's."""
+    """In agnostic learning, each instance's chance of a label that differs from the target's."""
 
     @cached_property
     def stakes(self) -> Masses:
-        """What it costs to differ from the target on each instance, as weights over `total`.
+        """For each instance, the error that a hypothesis adds by differing from the target there.
 
-        That is the instance's mass, times its bias if it has a chance of its own.
+        That is the instance's mass, times 1 - 2 flip if the setting has `flips`.
         """
         masses = self.distribution
         assert isinstance(masses, Masses)

@@ -64,10 +64,10 @@ def least_size(fails: Callable[[int], bool], start: int, most: int, precision: f
 def needed_size(
     experiment: Experiment, delta: Fraction, start: int, steps: float, rng: np.random.Generator
 ) -> Needed:
-    """The least size from which the chance stays within delta.
+    """The least size from which the failure chance stays within delta.
 
-    A calculated answer is certain to be needed. The chance need not fall steadily, so the search
-    goes on a little way past the first size that passes.
+    If it is calculated, the size just below it certainly fails. The chance need not fall steadily,
+    so the search goes on a little way past the first size that passes.
     """
     calculated: dict[int, bool] = {}
     too_small: list[Any] = [-1]

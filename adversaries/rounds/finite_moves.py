@@ -36,7 +36,7 @@ class FiniteRules(Rules):
         return ()
 
     def blames(self, label: int) -> int:
-        """The bit that marks a coordinate as involved in a round with this label."""
+        """The bit, 0 or 1, of the coordinates that a round with this label tends to update."""
         return 1
 
 

@@ -44,9 +44,9 @@ class Rules(ABC):
         """The state after the move. Raises IllegalMove."""
 
     def relative(self, state: RulesState) -> RulesState:
-        """A state with the same legal runs, along which the quantities change by the same amounts.
+        """The state in a standard form, by which searches merge states.
 
-        A search merges the states for which this is equal.
+        It must have the same legal runs, along which the quantities change by the same amounts.
         """
         return state
 
@@ -65,7 +65,7 @@ class Rules(ABC):
 
 
 class Anything(Rules):
-    """Allows every round of another game's kind, and proposes none."""
+    """Rules that allow any round on another game's domain, and list no moves."""
 
     def __init__(self, like: Rules) -> None:
         self.domain, self.is_real = like.domain, like.is_real
@@ -133,7 +133,7 @@ class Symmetric(Rules):
         return self.moves(self.start()).all()
 
     def permuted(self, move: Move, order: Sequence[int]) -> Move:
-        """The move in which coordinate i plays the part of coordinate order[i]."""
+        """The move in which coordinate i takes the role of coordinate order[i]."""
         return Round(tuple([move.x[i] for i in order]), move.y)
 
     @abstractmethod

@@ -58,7 +58,7 @@ def random_scale(rng: Random) -> float:
 
 
 class RealMoves(EndlessMoves, Neighbours, Continuous):
-    """A continuum of moves. Any list of numbers of about the size of 1 names a legal one."""
+    """A continuum of moves. `nearest` turns any numbers of about the size of 1 into a legal one."""
 
     def allows(self, move: Move) -> bool:
         """Whether a move from another position is legal in this one."""

@@ -36,7 +36,7 @@ class Voter(Predictor[VoteWeights]):
 
 
 def ballot(
-    voter: WeightedVote,
+    vote: WeightedVote,
     rules: Symmetric,
     opening: tuple[Move, ...],
     rounds: int | None,
@@ -47,18 +47,18 @@ def ballot(
     assert parts
 
     def after(cell: Any, bit: int, y: int, erred: bool) -> Hashable:
-        return voter.reweigh(cell[0], bit, y, erred), rules.part_after(cell[1], bit, y)
+        return vote.reweigh(cell[0], bit, y, erred), rules.part_after(cell[1], bit, y)
 
     def can_skip(cell: Any, bit: int, y: int) -> bool:
-        return rules.rounds_only_restrict and voter.reweigh(cell[0], bit, y, False) == cell[0]
+        return rules.rounds_only_restrict and vote.reweigh(cell[0], bit, y, False) == cell[0]
 
     return Ballot(
         opening,
         rounds,
-        cells=list(zip(voter.weights, parts[0], strict=True)),
-        threshold=Fraction(voter.threshold),
-        tie=int(voter.tie),
-        vote=lambda cell, bit: Fraction(voter.vote(cell[0], bit)),
+        cells=list(zip(vote.weights, parts[0], strict=True)),
+        threshold=Fraction(vote.threshold),
+        tie=int(vote.tie),
+        vote=lambda cell, bit: Fraction(vote.vote(cell[0], bit)),
         after=after,
         can_skip=can_skip,
         counts_towards_label=lambda cell, bit, y: rules.counts_towards_label(cell[1], bit, y),

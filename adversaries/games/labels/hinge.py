@@ -27,15 +27,16 @@ def roots(square: Fraction) -> tuple[Fraction, Fraction]:
 
 @dataclass(frozen=True)
 class Hinge:
-    """The total `rounds - (right - wrong)/unit`, over the rounds that lack the margin.
+    """The total hinge loss, as `rounds - (right - wrong)/unit` over the rounds without the margin.
 
-    The unit is the score that has the margin. It may be irrational, so it is divided by only once.
+    The unit is the score of an instance exactly at the margin. It may be irrational, so the scores
+    are summed first and divided once.
     """
 
     units: tuple[Fraction, Fraction]
     """Limits on the unit."""
     is_sharp: bool
-    """True if the margin's square is known exactly, and so is which rounds lack the margin."""
+    """True if the margin's square is rational, so it is certain which rounds lack the margin."""
     rounds: int = 0
     right: Fraction = ZERO
     """The sum of the scores on the right side of the hyperplane."""

@@ -47,6 +47,8 @@ class Hyperplane:
 
 @dataclass(frozen=True)
 class Separated:
+    """The state of `SeparableRules` after the opening."""
+
     plane: Hyperplane
     drift: Vector = field(compare=False)
     """The sum of the positive instances so far minus the negative ones. It only guides searches."""

@@ -62,10 +62,10 @@ class Separable(PredictionGame):
             raise ValueError(
                 f"radius={radius} is below 1, and the intercept's constant counts in it"
             )
-        limits = {"radius": self.radius, "margin": self.margin, "intercept": self.intercept}
+        shown = {"radius": self.radius, "margin": self.margin, "intercept": self.intercept}
         if self.slack:
-            limits["slack"], self.variant = self.slack, "noisy"
-        super().__init__(rounds, n=self.n, **limits)
+            shown["slack"], self.variant = self.slack, "noisy"
+        super().__init__(rounds, n=self.n, **shown)
         if self.margin > 0.999 * self.radius and not (self.slack or self._has_instances()):
             raise ValueError(
                 f"margin={margin} is so close to radius={radius} that no floats were found to "
@@ -74,7 +74,7 @@ class Separable(PredictionGame):
 
     def _has_instances(self) -> bool:
         rules, rng = self.rules(), Random(0)
-        planes = Hyperplanes(rules.ball).corners(rng)
+        planes = Hyperplanes(rules.limits).corners(rng)
         return any(rules.moves(rules.after(None, plane)).draw(rng) for plane in planes)
 
     def facts(self, learner: Predictor[Any]) -> dict[str, bool]:
@@ -99,10 +99,10 @@ class SeparableRules(HasOpening):
 
     def __init__(self, game: Separable) -> None:
         self.n, self.intercept, self.domain = game.n, game.intercept, Vectors(game.n)
-        self.ball = InstanceLimits(game.n, game.radius, game.margin, intercept=game.intercept)
+        self.limits = InstanceLimits(game.n, game.radius, game.margin, intercept=game.intercept)
 
     def moves(self, state: Separated | None) -> Moves:
-        return Hyperplanes(self.ball) if state is None else Caps(self.ball, state)
+        return Hyperplanes(self.limits) if state is None else Caps(self.limits, state)
 
     def cost(self, state: Separated | None) -> float:
         return 3 + self.n / 12
@@ -113,7 +113,7 @@ class SeparableRules(HasOpening):
             if not (is_plane and 1e-50 < move.length < 1e50) or (move.b and not self.intercept):
                 raise IllegalMove(f"the opening must be a hyperplane in {self.n} dimensions")
             return Separated(move, (0.0,) * self.n)
-        if not (self._is_round(move) and self.ball.fits(state.plane, *move)):
+        if not (self._is_round(move) and self.limits.fits(state.plane, *move)):
             raise IllegalMove(f"{move} is outside the radius, or lacks the margin")
         return Separated(state.plane, state.drift_after(*move))
 
@@ -143,17 +143,17 @@ class SlackRules(SeparableRules):
 
     def moves(self, state: Separated | None) -> Moves:
         if isinstance(state, Hinged):
-            return SlackCaps(self.ball, state, self.slack)
+            return SlackCaps(self.limits, state, self.slack)
         return super().moves(state)
 
     def after(self, state: Separated | None, move: Move) -> Hinged:
         if not isinstance(state, Hinged):
             opened = super().after(state, move)
             return Hinged(opened.plane, opened.drift, Hinge.of(opened.plane, self.margin))
-        if not (self._is_round(move) and self.ball.contains(move.x)):
+        if not (self._is_round(move) and self.limits.contains(move.x)):
             raise IllegalMove(f"{move} is not a labelled instance within the radius")
         plane, hinge = state.plane, state.hinge
-        if not self.ball.has_margin(plane, *move):
+        if not self.limits.has_margin(plane, *move):
             hinge = hinge.plus(plane, *move)
             if hinge.high > self.slack:
                 raise IllegalMove(f"{move} takes the hinge loss past the slack")

@@ -21,12 +21,12 @@ INSET = 1e-13
 
 
 class Caps(EndlessMoves, Neighbours, Bisectable):
-    def __init__(self, ball: InstanceLimits, state: Separated) -> None:
-        self.ball, self.plane, self.drift, self.n = ball, state.plane, state.drift, ball.n
-        self.reach, self.margin = ball.reach * (1 - INSET), ball.margin
+    def __init__(self, limits: InstanceLimits, state: Separated) -> None:
+        self.limits, self.plane, self.drift, self.n = limits, state.plane, state.drift, limits.n
+        self.reach, self.margin = limits.reach * (1 - INSET), limits.margin
 
     def allows(self, x: Vector, y: int) -> bool:
-        return self.ball.fits(self.plane, x, y)
+        return self.limits.fits(self.plane, x, y)
 
     @cached_property
     def _axes(self) -> tuple[Vector, Vector]:
@@ -35,14 +35,15 @@ class Caps(EndlessMoves, Neighbours, Bisectable):
         return scaled(up, -1), up
 
     def rim(self, y: int) -> float:
-        """The least height that has the margin."""
-        plane, ball = self.plane, self.ball
+        """The least height at which an instance with label y has the margin."""
+        plane, limits = self.plane, self.limits
         needed = self.margin * plane.length - (plane.b if y else -plane.b)
         if not (length := norm(plane.u)):
             return -self.reach if needed <= 0 else math.inf
-        return max(-self.reach, (needed + INSET * ball.radius * plane.length) / length)
+        return max(-self.reach, (needed + INSET * limits.radius * plane.length) / length)
 
     def split(self, x: Sequence[float], y: int) -> tuple[float, Vector]:
+        """The instance's height in the cap of label y, and its part across the axis."""
         height = dot(up := self._axes[y], x)
         return height, tuple([x_i - height * up_i for x_i, up_i in zip(x, up, strict=True)])
 
@@ -55,7 +56,7 @@ class Caps(EndlessMoves, Neighbours, Bisectable):
             length = math.inf
         pairs, factor = zip(up, across, strict=True), width / (length or math.inf)
         x = tuple([height * up_i + factor * across_i + 0.0 for up_i, across_i in pairs])
-        stretch = (1 if y else -1) * self.ball.reach / (norm(self.plane.u) or 1)
+        stretch = (1 if y else -1) * self.limits.reach / (norm(self.plane.u) or 1)
         tries = (x, scaled(up, self.reach), scaled(self.plane.u, stretch))
         return next((Round(x, y) for x in tries if self.allows(x, y)), None)
 
@@ -84,8 +85,8 @@ class Caps(EndlessMoves, Neighbours, Bisectable):
 
     def corners(self, rng: Random) -> Sequence[Round]:
         """The origin, then the ends of the axes."""
-        reach = self.ball.reach
-        reach = reach if reach**2 <= self.ball.squared_reach else self.reach
+        reach = self.limits.reach
+        reach = reach if reach**2 <= self.limits.squared_reach else self.reach
         ends = [axis(self.n, i, sign * reach + 0.0) for i in range(self.n) for sign in (1, -1)]
         if not any(self.allows(x, y) for x in ends[:2] for y in (0, 1)):
             ends = [scaled(x, 1 - INSET) for x in ends]
@@ -93,7 +94,7 @@ class Caps(EndlessMoves, Neighbours, Bisectable):
         return [Round(x, y) for x in xs for y in (0, 1) if self.allows(x, y)]
 
     def extreme(self, rng: Random) -> Round | None:
-        length = rng.choice([1, 1, 0, rng.choice(TINY)]) * self.ball.reach
+        length = rng.choice([1, 1, 0, rng.choice(TINY)]) * self.limits.reach
         return self.at(scaled(direction(self.n, 2, rng), length), rng.getrandbits(1))
 
     def draw(self, rng: Random) -> Round | None:
@@ -102,7 +103,7 @@ class Caps(EndlessMoves, Neighbours, Bisectable):
 
     def poles(self, label: int, rng: Random) -> tuple[Round, Round] | None:
         """Two rounds on the rim: one opposite to the drift, and one 120 degrees from that."""
-        shown = self.split(scaled(self.drift, (1 if label else -1) / self.ball.radius), label)[1]
+        shown = self.split(scaled(self.drift, (1 if label else -1) / self.limits.radius), label)[1]
         aside, width = self.split(self.random(rng), label)[1], math.inf
         if norm(shown) <= 1e-6:
             shown = self.split(self.random(rng), label)[1]
@@ -150,31 +151,31 @@ class _Arc(Path):
 
 
 class Hyperplanes(EndlessMoves):
-    def __init__(self, ball: InstanceLimits) -> None:
-        self.ball = ball
+    def __init__(self, limits: InstanceLimits) -> None:
+        self.limits = limits
         # The tilts towards the intercept at which some instance still has the margin.
-        self._best_tilt = math.atan2(1, ball.reach)
-        self._spread = math.acos(min(1, ball.margin / ball.radius))
+        self._best_tilt = math.atan2(1, limits.reach)
+        self._spread = math.acos(min(1, limits.margin / limits.radius))
 
     def corners(self, rng: Random) -> Sequence[Hyperplane]:
         """Diagonal planes, and some across the first axis that leave a label little or no room."""
-        ball, n = self.ball, self.ball.n
-        axes = min(n, math.floor(ball.squared_reach / ball.squared_margin))
+        limits, n = self.limits, self.limits.n
+        axes = min(n, math.floor(limits.squared_reach / limits.squared_margin))
         planes = [((1.0,) * axes + (0.0,) * (n - axes), 0.0), (axis(n, 0), 0.0)] if axes else []
         planes += [((1.0,) * n, 0.0)] if 0 < axes < n else []
-        if ball.intercept:
-            planes += [((0.0,) * n, 1.0), (axis(n, 0, ball.reach), 1.0)]
+        if limits.intercept:
+            planes += [((0.0,) * n, 1.0), (axis(n, 0, limits.reach), 1.0)]
             if (tilt := (1 - 1e-9) * (self._spread - self._best_tilt)) > 0:
                 planes += [(axis(n, 0, math.cos(tilt)), -math.sin(tilt))]
         planes = planes or [(axis(n, 0), 0.0)]
         return [Hyperplane(scaled(u, sign), sign * b + 0.0) for u, b in planes for sign in (-1, 1)]
 
     def draw(self, rng: Random) -> Hyperplane:
-        ball = self.ball
-        if rng.random() < 0.3 or ball.margin >= ball.radius:
+        limits = self.limits
+        if rng.random() < 0.3 or limits.margin >= limits.radius:
             return rng.choice(self.corners(rng))
-        u = direction(ball.n, 2, rng)
-        if not ball.intercept:
+        u = direction(limits.n, 2, rng)
+        if not limits.intercept:
             return Hyperplane(u)
         best, spread = self._best_tilt, self._spread
         tilt = rng.uniform(max(0, best - spread), min(math.pi / 2, best + spread))

@@ -1,4 +1,4 @@
-"""The instances that a hyperplane allows while it may still lose some hinge."""
+"""The instances that a hyperplane allows while some of its slack for hinge loss is left."""
 
 import math
 from collections.abc import Sequence
@@ -23,26 +23,28 @@ class Hinged(Separated):
 
 
 class SlackCaps(Caps, Priced):
-    """Caps whose rims are as low as the slack that is left allows."""
+    """Caps that reach as far past the margin as the remaining slack allows."""
 
-    def __init__(self, ball: InstanceLimits, state: Hinged, slack: Fraction) -> None:
-        super().__init__(ball, state)
-        self.hinge, self.slack, self.free = state.hinge, slack, Caps(ball, state)
+    def __init__(self, limits: InstanceLimits, state: Hinged, slack: Fraction) -> None:
+        super().__init__(limits, state)
+        self.hinge, self.slack, self.free = state.hinge, slack, Caps(limits, state)
         self.left = float(slack - state.hinge.high)
-        self.margin = ball.margin * (1 - self.left)
+        self.margin = limits.margin * (1 - self.left)
 
     def price(self, move: Round) -> float:
         plane, sign = self.plane, 1 if move.y else -1
-        return max(0, 1 - sign * (dot(plane.u, move.x) + plane.b) / plane.length / self.ball.margin)
+        return max(
+            0, 1 - sign * (dot(plane.u, move.x) + plane.b) / plane.length / self.limits.margin
+        )
 
     def allows(self, x: Vector, y: int) -> bool:
-        ball, plane = self.ball, self.plane
-        if not ball.contains(x):
+        limits, plane = self.limits, self.plane
+        if not limits.contains(x):
             return False
         spare = self.left - self.price(Round(x, y))
-        if abs(spare) > 1e-12 * (1 + ball.radius / ball.margin):
+        if abs(spare) > 1e-12 * (1 + limits.radius / limits.margin):
             return spare > 0
-        return ball.has_margin(plane, x, y) or self.hinge.plus(plane, x, y).high <= self.slack
+        return limits.has_margin(plane, x, y) or self.hinge.plus(plane, x, y).high <= self.slack
 
     def corners(self, rng: Random) -> Sequence[Round]:
         return sorted(super().corners(rng), key=self.price)
@@ -57,8 +59,10 @@ class SlackCaps(Caps, Priced):
         return self.free.poles(label, rng)
 
     def descent(self, label: int, rng: Random) -> Path | None:
-        """It goes down the side of the ball that is opposite to the drift."""
-        against = self.split(scaled(self.drift, (-1 if label else 1) / self.ball.radius), label)[1]
+        """A path down the side of the ball that is opposite to the drift."""
+        against = self.split(scaled(self.drift, (-1 if label else 1) / self.limits.radius), label)[
+            1
+        ]
         across = against if norm(against) > 1e-6 else self.random(rng)
         return self._meridian(label, across, self.rim(label))
 
@@ -77,13 +81,13 @@ class SlackCaps(Caps, Priced):
 
 
 class _Meridian(Path):
-    """A path down the surface of the ball. Its heights are round, so that it can meet a tie."""
+    """A path down the ball's surface. Heights are multiples of a power of 2, so ties can be hit."""
 
     def __init__(
         self, caps: SlackCaps, first: Round, across: Vector, top: float, bottom: float
     ) -> None:
         self.caps, self.first, self.across, self.bottom = caps, first, across, bottom
-        scale = max(min(caps.ball.margin, caps.ball.radius), 1e-9 * caps.ball.radius)
+        scale = max(min(caps.limits.margin, caps.limits.radius), 1e-9 * caps.limits.radius)
         self.step = 2.0 ** (math.floor(math.log2(scale)) - STEP_BITS)
         self.top = math.ceil(top / self.step)
         self.length = self.top - math.floor(bottom / self.step)

@@ -126,7 +126,7 @@ class AdviceMoves(RealMoves):
         return Round(move.x, 1 - move.y)
 
     def corners(self, rng: Random) -> Sequence[Round]:
-        """Rounds in which the best one, half or all of the leading experts oppose the rest."""
+        """Rounds in which a few of the best experts advise 1 and the rest 0, for each outcome."""
         ranked = sorted(range(self.n), key=self.losses.__getitem__)
         alive = sum(loss == self.losses[ranked[0]] for loss in self.losses)
         moves = []

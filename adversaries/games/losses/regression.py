@@ -93,13 +93,15 @@ class Regression(PredictionGame):
 
 
 class NamedWeights(NamedTuple):
-    """The opening: weights that show the run to be legal, and stand in for the best in a search."""
+    """The opening: weights that prove the run legal. Searches estimate the best loss by theirs."""
 
     u: Vector
 
 
 @dataclass(frozen=True, eq=False)
 class Stream:
+    """The state of `RegressionRules`: the named weights, and the rounds as a linked list."""
+
     rules: RegressionRules
     u: Vector
     loss: float = 0

@@ -68,13 +68,13 @@ def _oracle(answer: Callable[[Dialogue, Any], Any]) -> Callable[[Dialogue, Any],
 class Dialogue:
     def __init__(
         self,
-        terms: AllowedQueries,
+        allowed: AllowedQueries,
         target: Concept,
         choose: Callable[[int, Counterexamples], Any],
         cut_off: tuple[str, int] | None,
     ) -> None:
-        self.terms, self.target, self.choose, self.cut_off = terms, target, choose, cut_off
-        domain = terms.C.domain
+        self.allowed, self.target, self.choose, self.cut_off = allowed, target, choose, cut_off
+        domain = allowed.C.domain
         self.askable = Words(domain.letters) if isinstance(domain, Words) else domain
         self.queries: list[Membership | Equivalence] = []
         self.answers: dict[Any, int] = {}
@@ -106,7 +106,7 @@ class Dialogue:
 
     @_oracle
     def member(self, asked: Any) -> int:
-        if not self.terms.membership:
+        if not self.allowed.membership:
             raise LearnerFault("the learner asked a membership query, which this teacher forbids")
         try:
             is_known = (x := to_look_up(asked)) in self.answers
@@ -125,7 +125,7 @@ class Dialogue:
 
     @_oracle
     def equivalent(self, hypothesis: Any) -> Any:
-        if not self.terms.equivalence:
+        if not self.allowed.equivalence:
             raise LearnerFault("the learner asked an equivalence query, which this teacher forbids")
         options = self._compared(hypothesis)
         self.hypotheses += 1
@@ -138,9 +138,9 @@ class Dialogue:
         return x
 
     def _compared(self, hypothesis: Any) -> Counterexamples:
-        options = counterexamples(self.terms.C, self.target, hypothesis)
-        if not self.terms.admits(hypothesis):
-            raise LearnerFault(f"the hypothesis {_name(hypothesis)} is not in {self.terms.C!r}")
+        options = counterexamples(self.allowed.C, self.target, hypothesis)
+        if not self.allowed.admits(hypothesis):
+            raise LearnerFault(f"the hypothesis {_name(hypothesis)} is not in {self.allowed.C!r}")
         return options
 
     def hold_with(self, learner: Asker) -> None:
@@ -186,7 +186,7 @@ class Dialogue:
 
 
 def _name(hypothesis: Any) -> str:
-    """A hypothesis as text. Users' are "<function>", since theirs may vary between runs."""
+    """A hypothesis as text. A user's is "<function>", since its text may vary between runs."""
     is_ours = type(hypothesis).__module__.startswith("learners.concepts")
     text = str(hypothesis) if is_ours else "<function>"
     return text if len(text) <= 200 else f"{text[:199]}…"

@@ -104,8 +104,8 @@ class Deviation(LearnerFault):
     def __init__(self) -> None:
         super().__init__(
             "the learner is not deterministic: given the same answers, a fresh one asked "
-            "otherwise. Give it a seeded generator of its own, and keep no state in a global or "
-            "a class attribute"
+            "other queries. Give it a seeded generator of its own, and keep no state in a global "
+            "or a class attribute"
         )
 
 

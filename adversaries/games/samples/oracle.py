@@ -76,7 +76,7 @@ class Answered:
 class Exchange:
     """What a learner asked and was told, and where its hypothesis is wrong."""
 
-    questions: list[AskedQuery]
+    queries: list[AskedQuery]
     answers: list[Answer]
     wrong: Array
     error: Fraction
@@ -97,7 +97,7 @@ class OracleMatch(OneMoveMatch):
         assert isinstance(masses, Masses)
         xs, support = [*masses.xs, *extra], len(masses.xs)
         truth = np.array(list(map(setting.target, xs)))
-        questions: list[AskedQuery] = []
+        queries: list[AskedQuery] = []
         answers: list[Answer] = []
 
         def mass(flags: Array) -> Fraction:
@@ -106,12 +106,12 @@ class OracleMatch(OneMoveMatch):
         def oracle(query: Query, mu: Ratio, theta: Ratio) -> Answer:
             holds = np.array([(is_true(query(x, 0)), is_true(query(x, 1))) for x in xs])
             chance = mass(holds[np.arange(len(xs)), truth])
-            questions.append(AskedQuery(holds, chance, *checked_tolerance(mu, theta, len(answers))))
-            answers.append(answer(len(answers), questions[-1]))
+            queries.append(AskedQuery(holds, chance, *checked_tolerance(mu, theta, len(answers))))
+            answers.append(answer(len(answers), queries[-1]))
             return answers[-1]
 
         wrong = np.array(list(map(self.learner.learn(oracle), xs))) != truth
-        return Exchange(questions, answers, wrong, mass(wrong))
+        return Exchange(queries, answers, wrong, mass(wrong))
 
     def play(self, position: None, move: Answered) -> Exchange:
         self.game.require_legal(move.setting)
@@ -129,7 +129,7 @@ class OracleMatch(OneMoveMatch):
             row["prediction"] = row["y"] ^ int(is_wrong)
         witness["queries"] = [
             {"chance": float(q.chance), "mu": float(q.mu), "theta": float(q.theta), "answer": given}
-            for q, given in zip(exchange.questions, exchange.answers, strict=True)
+            for q, given in zip(exchange.queries, exchange.answers, strict=True)
         ]
         return witness
 

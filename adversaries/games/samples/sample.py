@@ -89,22 +89,25 @@ class Sample(DistributionGame):
             too_wide(self.C.domain)
         whole("size", self.size or 0, 0, learner.largest_sample)
         failure = Quantity(self._failure)
-        samples = Quantity(lambda o: o.samples, is_a_size=True)
+        samples = Quantity(lambda measurement: measurement.samples, is_a_size=True)
         return {
             **({} if self.size is None else {"failure": failure}),
             **({} if self.delta is None else {"samples": samples}),
         }
 
     def has_rivals(self, learner: Learner) -> bool:
-        """Whether "false" can be a target whose rivals are single bits, and so independent."""
+        """Whether `Rivals` applies: the target may be "false", and the learner is a minimiser.
+
+        The wrong concepts that matter must be single bits, which can then err independently.
+        """
         H = learner.minimises_over if isinstance(learner, Fitter) else None
         is_allowed = self.target == FALSE or (self.target is None and FALSE in self.C)
         return H is not None and H.has_independent_rivals and is_allowed and not self.agnostic
 
-    def _failure(self, outcome: Measurement) -> Value:
-        if outcome.test.size != self.size:
+    def _failure(self, measurement: Measurement) -> Value:
+        if measurement.test.size != self.size:
             raise IllegalMove(f"the game's sample size is {self.size}")
-        return outcome.failure
+        return measurement.failure
 
     def seat(self, learner: Fitter | Predictor[Any]) -> SampleMatch:
         if isinstance(learner, Predictor) and learner.output != "label":
@@ -166,28 +169,28 @@ class SampleMatch(OneMoveMatch):
 
     def __init__(self, game: Sample, learner: Fitter | Predictor[Any]) -> None:
         super().__init__(game, learner)
-        self._outcome = lru_cache(maxsize=8)(self._measured)
+        self._measurement = lru_cache(maxsize=8)(self._measured)
 
-    def _measured(self, choice: SampleMove) -> Measurement:
-        game, setting = self.game, choice.setting
-        return Measurement(lambda: self.experiment(setting, Budget(0)), choice.test, game.delta)
+    def _measured(self, move: SampleMove) -> Measurement:
+        game, setting = self.game, move.setting
+        return Measurement(lambda: self.experiment(setting, Budget(0)), move.test, game.delta)
 
-    def experiment(self, setting: Setting, meter: Budget) -> Experiment:
+    def experiment(self, setting: Setting, budget: Budget) -> Experiment:
         learner, eps, distribution = self.learner, self.game.eps, setting.distribution
         if isinstance(learner, Predictor):
             feeding = Replaying if learner.branches_by_replay else Streaming
-            return feeding(learner, setting, eps, meter)
+            return feeding(learner, setting, eps, budget)
         if (H := learner.minimises_over) is None:
             learner = learner.with_membership(setting.target) if self.game.membership else learner
             kind = CountingFitter if learner.reads_counts else Fitting
-            return kind(learner, setting, eps, meter)
+            return kind(learner, setting, eps, budget)
         if isinstance(distribution, IndependentBits):
             bad_rivals = H.size - 1 if distribution.p > eps else 0
-            return Rivals(bad_rivals, distribution.p, setting.noise, meter)
-        return Minimising(learner, setting, eps, meter)
+            return Rivals(bad_rivals, distribution.p, setting.noise, budget)
+        return Minimising(learner, setting, eps, budget)
 
-    def play(self, position: None, choice: SampleMove) -> Measurement:
-        setting, (low, high) = choice.setting, self.game.noise
+    def play(self, position: None, move: SampleMove) -> Measurement:
+        setting, (low, high) = move.setting, self.game.noise
         self.game.require_legal(setting)
         if not low <= setting.noise <= high:
             raise IllegalMove(f"the noise rate cannot be {setting.noise}")
@@ -198,25 +201,27 @@ class SampleMatch(OneMoveMatch):
         are_rivals = setting.target == FALSE and self.game.has_rivals(self.learner)
         if isinstance(setting.distribution, IndependentBits) and not are_rivals:
             raise IllegalMove("independent bits are too many to list here")
-        if choice.test.trials < 1 or not 0 < choice.test.false_alarm < 1:
+        if move.test.trials < 1 or not 0 < move.test.false_alarm < 1:
             raise IllegalMove("a test needs trials, and a chance of a false alarm")
-        return self._outcome(choice)
+        return self._measurement(move)
 
     def record(self, run: Run, positions: Sequence[Any], reads: Collection[str]) -> dict[str, Any]:
-        outcome: Measurement = positions[-1]
-        failure = {name: float(getattr(outcome.failure, name)) for name in ("low", "value", "high")}
-        noise, size = run.moves[0].setting.noise, outcome.test.size
+        measurement: Measurement = positions[-1]
+        failure = {
+            name: float(getattr(measurement.failure, name)) for name in ("low", "value", "high")
+        }
+        noise, size = run.moves[0].setting.noise, measurement.test.size
         at = f" at noise {brief(noise)}" if noise else ""
-        summary = f"with {size:,} example{'s' if size != 1 else ''}{at} {outcome.summary}"
-        is_endless = "samples" in reads and outcome.outlasts_the_budget
+        summary = f"with {size:,} example{'s' if size != 1 else ''}{at} {measurement.summary}"
+        is_endless = "samples" in reads and measurement.outlasts_the_budget
         return {
             **describe(run.moves[0].setting),
             "noise": str(noise),
-            "test": asdict(outcome.test),
-            "failure": {**failure, "exact": bool(outcome.calculated)},
+            "test": asdict(measurement.test),
+            "failure": {**failure, "exact": bool(measurement.calculated)},
             "summary": summary + ("; no size that could be tried was enough" if is_endless else ""),
             "at_least": is_endless,
-            "error_bar": outcome.error_bar(min(reads, default="failure")),
+            "error_bar": measurement.error_bar(min(reads, default="failure")),
         }
 
     def restore(self, witness: Mapping[str, Any]) -> Run:

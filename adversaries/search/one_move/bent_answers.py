@@ -30,7 +30,7 @@ SLACK = 1e-4
 """The share of each tolerance that the linear program leaves unused, to allow for rounding."""
 GRAIN = 10**9
 Bend = Fraction | None
-"""Where an answer lies in its tolerance, from -1 to 1; None answers as if labels were coins."""
+"""Where an answer lies in its tolerance, from -1 to 1. None answers as if labels were random."""
 
 
 def _bend(rng: Random) -> Bend:
@@ -45,21 +45,22 @@ class AnswerPolicy:
     bend: Bend
     hides: bool
     exceptions: tuple[tuple[int, Bend, bool], ...] = ()
+    """The index, bend and `hides` of each query that is answered differently."""
 
     def answerer(self, masses: Masses) -> Callable[[int, AskedQuery], Answer]:
         special = {i: (bend, hides) for i, bend, hides in self.exceptions}
 
-        def answer(i: int, question: AskedQuery) -> Answer:
+        def answer(i: int, query: AskedQuery) -> Answer:
             bend, hides = special.get(i, (self.bend, self.hides))
-            if hides and question.allows(None):
+            if hides and query.allows(None):
                 return None
-            p, reach = question.chance, question.chance * question.mu
-            # Coin flips tell the learner nothing of the target.
-            either_label = question.holds[: len(masses.xs)].sum(1) @ masses.array
+            p, reach = query.chance, query.chance * query.mu
+            # The query's chance under random labels tells the learner nothing about the target.
+            either_label = query.holds[: len(masses.xs)].sum(1) @ masses.array
             coin = Fraction(int(either_label), 2 * masses.total)
             wanted = coin if bend is None else p + bend * reach
             value = float(min(max(wanted, p - reach), p + reach))
-            return value if question.allows(value) else math.nextafter(value, float(p))
+            return value if query.allows(value) else math.nextafter(value, float(p))
 
         return answer
 
@@ -94,14 +95,14 @@ class _Search:
         self.moves_mass = match.game.distribution is None
         _, theta = match.learner.tolerance or (None, Fraction(1, 20))
         self.proposer = Proposer(match.game, min(theta, Fraction(1, 2)), rng)
-        # Where only the target is free, the last ones are the likeliest to outlast a learner.
+        # With a fixed distribution, start from the last targets, which a learner often tries last.
         targets = self.proposer.targets
         self.targets = targets(32) if self.moves_mass else targets(256)[::-1]
         self.sweep = self.proposer.sweep(self.targets, budget)
 
     def fresh(self) -> _Attempt:
         setting = next(self.sweep)
-        if self.moves_mass and self.rng.random() < 0.4:  # a single point allows the most hiding
+        if self.moves_mass and self.rng.random() < 0.4:  # one point makes most answers "too small"
             point = self.proposer.point(setting.target)
             setting = replace(setting, distribution=Masses((point,), (1,)))
         return self._attempt(setting, AnswerPolicy(_bend(self.rng), self.rng.random() < 0.8))
@@ -138,10 +139,10 @@ def _most_error(setting: Setting, exchange: Exchange, xs: list[Any]) -> Setting 
         return None
     truth = list(map(setting.target, xs))
     rows, ceilings = [np.zeros(len(xs))], [0.0]
-    for question, answer in zip(exchange.questions, exchange.answers, strict=True):
-        holds, mu = question.holds[np.arange(len(xs)), truth].astype(float), float(question.mu)
+    for query, answer in zip(exchange.queries, exchange.answers, strict=True):
+        holds, mu = query.holds[np.arange(len(xs)), truth].astype(float), float(query.mu)
         if answer is None:
-            rows += [holds / float(question.theta)]
+            rows += [holds / float(query.theta)]
             ceilings += [1 - SLACK]
         elif answer == 0:
             rows, ceilings = [*rows, holds * GRAIN], [*ceilings, 0]

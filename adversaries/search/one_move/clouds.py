@@ -1,6 +1,7 @@
-"""Continuous distributions, as clouds of so many points that a sample cannot tell the difference.
+"""Continuous distributions, each approximated by a **cloud** of many weighted points.
 
-A learner's error is then still an exact sum. Coarse clouds race, and the winner is drawn finely.
+A learner's error on a cloud is still an exact sum. Clouds of few points are raced, and the winning
+distribution is drawn again with more points.
 """
 
 import math
@@ -25,7 +26,7 @@ FEWEST_TRIALS = 450
 
 
 def race_clouds(contest: Contest, targets: list[Concept], budget: Budget) -> None:
-    """Admit the hardest of the class's natural distributions to the contest's final."""
+    """Race the class's continuous distributions, and make the hardest a finalist of the contest."""
     match, game, rng = contest.match, contest.match.game, contest.rng
 
     def candidate(target: Concept, scatter: Scatter, points: int) -> Candidate | None:
@@ -35,7 +36,7 @@ def race_clouds(contest: Contest, targets: list[Concept], budget: Budget) -> Non
         setting = Setting(target, masses, game.noise[1])
         return Candidate(setting, match.experiment(setting, budget), "cloud")
 
-    # The first target meets every distribution, and the others only the plainest.
+    # The first target is tried with every distribution, and the others with the first two.
     kinds = [(targets[0], scatter) for scatter in game.C.scatters(targets[0])]
     kinds += [
         (target, scatter) for target in targets[1:] for scatter in game.C.scatters(target)[:2]
@@ -76,13 +77,14 @@ def _telling_size(contest: Contest, experiments: list[Experiment], budget: Budge
 
 
 def cloud(scatter: Scatter, points: int, eps: Fraction, rng: np.random.Generator) -> Masses:
-    """The distribution on about so many points, which are densest near the target's edges.
+    """A cloud of about so many points, which are densest near the target's edges.
 
-    Errors lie there, and the coarser their mass is divided, the more of it a sample rules out.
+    Hypotheses err near the edges. If the points there were few and heavy, a sample would rule out
+    more of that error than it does under the continuous distribution.
     """
     single = points * 3 // 4
     lightest = min(max(points, math.ceil(single / (4 * eps))), MAX_DRAWN)
-    # A whole number of the lightest points has just over eps.
+    # Draw so many points that some whole number of them has a mass just over eps.
     drawn = scatter(min(MAX_DRAWN, math.ceil(math.ceil(lightest * eps) / eps) - 1), rng)
     far = np.linspace(single, len(drawn), points - single, endpoint=False).astype(int)
     kept = np.unique([*range(single), *far]) if len(drawn) > points else np.arange(len(drawn))

@@ -32,7 +32,7 @@ class Candidate:
 
 
 class Standing(NamedTuple):
-    """How hard the leader is: the size at which settings are compared, and its chance there."""
+    """How hard the leading setting is: the size at which settings are compared, and its chance."""
 
     size: int
     chance: float
@@ -45,10 +45,10 @@ class Standing(NamedTuple):
 
 
 class Contest:
-    """Keeps the settings that have been the hardest so far, in the order in which they led.
+    """Keeps each setting that was the hardest so far, in order. The last is the **leader**.
 
-    `claimed` is the size that the claim speaks of, and `threshold` the chance that would break it.
-    With `sizing` the size needed is measured, so it is followed beyond the claimed one.
+    `claimed` is the sample size in the claim, and `threshold` the failure chance that would break
+    it. With `sizing`, the quantity is the size needed, so sizes above `claimed` are tried too.
     """
 
     def __init__(
@@ -69,11 +69,12 @@ class Contest:
         self.seen: set[Setting] = set()
 
     def enter(self, setting: Setting, method: str, budget: Budget) -> None:
+        """Make the setting the leader if it is harder than the present one."""
         budget.charge(25)
         if setting in self.seen:
             return
         self.seen.add(setting)
-        if isinstance(setting.distribution, Masses):  # for making it, and the law of its examples
+        if isinstance(setting.distribution, Masses):  # to build it and its experiment
             budget.charge(1.25 * len(setting.distribution.xs))
         candidate = Candidate(setting, self.match.experiment(setting, budget), method)
         if not self.leaders or self._beats_the_leader(candidate):
@@ -86,7 +87,7 @@ class Contest:
                 self._make_leader(candidate, size)
 
     def admit(self, candidate: Candidate, start: int) -> None:
-        """Make a finalist of the winner of a race, which the quick looks of `enter` might miss."""
+        """Add the winner of a race to the leaders. The few trials of `enter` might reject it."""
         self._measure(candidate, start, 1 / 40)
         is_hardest = candidate.size >= self.leaders[-1].size
         self.leaders.insert(len(self.leaders) - (not is_hardest), candidate)
@@ -97,7 +98,7 @@ class Contest:
 
     @property
     def screening_size(self) -> int:
-        """The claimed size, unless a few trials there would hardly show the claim to be broken."""
+        """The size for a race: the claimed one, unless failures there would be too rare to see."""
         size, chance = self.standing
         if self.claimed is None or (self.level < 0.1 and chance > 0):
             return size
@@ -105,7 +106,7 @@ class Contest:
 
     @property
     def is_decided(self) -> bool:
-        """True if no setting could be much worse: the leader nearly always fails when it counts."""
+        """True if the leader nearly always fails at the claimed size, so none can be much worse."""
         return (
             not self.sizing and self.standing.size == self.claimed and self.standing.chance > 0.99
         )
@@ -128,7 +129,10 @@ class Contest:
         return chance > to_beat + spread
 
     def _measure(self, candidate: Candidate, start: int, share: float) -> bool:
-        """Find the candidate's `size`, with this share of the steps a look. True if calculated."""
+        """Set the candidate's `size`, and return whether its chances could be calculated.
+
+        Each size that is tried gets this share of the steps.
+        """
         most = self.largest_size(candidate.experiment)
         is_calculated = candidate.experiment.calculate(min(start, most), thorough=False) is not None
         level = (self.threshold or self.level) if is_calculated else self.level

@@ -40,7 +40,7 @@ class _Records:
         self.shortest: Dialogue | None = None
 
     def offer(self, dialogue: Dialogue, budget: Budget, method: str) -> bool:
-        """Charge for the dialogue, and keep it if it is a record. Says whether it is the worst."""
+        """Charge for the dialogue and keep it if it is a record. True if it is the new worst."""
         budget.charge(dialogue.steps + (5 if self.objective.function else 0))
         self.held += 1
         score = self.objective.score(self.match, dialogue)
@@ -87,6 +87,7 @@ def dialogues(match: TeacherMatch, objective: Objective, limits: Limits, rng: Ra
 
 
 def _exhausted(records: _Records, budget: Budget) -> bool:
+    """Hold every dialogue of the game, if the budget allows. True if all were held."""
     C = records.match.game.C
     if C.most == math.inf or C.most > budget.left or C.domain.size > MAX_INSTANCES:
         return False

@@ -19,7 +19,7 @@ MAX_LISTED = 256
 
 
 class Proposer:
-    """Proposes settings. Masses are multiples of a unit about 100,000 times below `scale`."""
+    """Proposes settings. Masses are multiples of a unit of about `scale`/100,000."""
 
     def __init__(self, game: DistributionGame, scale: Fraction, rng: Random) -> None:
         self.game, self.scale, self.rng = game, scale, rng
@@ -36,7 +36,7 @@ class Proposer:
         return list(dict.fromkeys([*islice(self.C.shapes(), most // 2), *drawn]))
 
     def survey(self) -> list[Concept]:
-        """Many more targets, for ways to try them that cost little."""
+        """A much longer list of targets, for the methods that try each one cheaply."""
         if self.game.target is not None:
             return [self.game.target]
         return list(dict.fromkeys(islice(self.C.survey(self.rng), MAX_SURVEYED)))
@@ -65,7 +65,7 @@ class Proposer:
         return Masses.of((x, 1) for x in sorted(self.some_instances(target), key=self.domain.index))
 
     def heavy_and_light(self, target: Concept) -> Masses:
-        """One heavy point, and light ones that a sample easily misses but that add up to matter."""
+        """One heavy point, and light ones that a sample easily misses but that matter together."""
         rng, heavy = self.rng, self.point(target)
         match rng.randrange(5):
             case 0:
@@ -166,7 +166,7 @@ class Proposer:
             yield from (Setting(target, fixed) for target in cycle(targets))
         for target in targets[:8] * 3:
             yield Setting(target, self.heavy_edge(target))
-        if isinstance(self.domain, Bits):  # the simplest targets, on stars of every fineness
+        if isinstance(self.domain, Bits):  # the simplest targets, on stars of each size
             finenesses = [3**power for power in range(6) if 3**power <= self.domain.n]
             for target, parts in product(targets[:3], finenesses):
                 if budget.spent < budget.steps / 2:

@@ -1,6 +1,6 @@
 """The setting in which a learner most often fails on a random sample.
 
-The winner is frozen, and only the referee's fresh samples count towards a verdict.
+The search only chooses the setting. The verdict rests on fresh samples that the referee draws.
 """
 
 from collections.abc import Iterable, Iterator
@@ -85,41 +85,41 @@ class _SettingSearch:
         scored: list[tuple[Any, SampleMove]] = []
         for setting in settings:
             experiment = self.match.experiment(setting, self.budget)
-            choice = self._choice(setting, self._size_to_test, 1)
+            move = self._move(setting, self._size_to_test, 1)
             if not self.budget.left and scored:
                 return None
             if self.sizing and not experiment.falls_steadily:
                 return None
-            if not experiment.calculate(choice.test.size, thorough=True):
+            if not experiment.calculate(move.test.size, thorough=True):
                 return None
-            scored.append((self._score(choice), choice))
-        score, choice = max(scored, key=lambda pair: pair[0])
+            scored.append((self._score(move), move))
+        score, move = max(scored, key=lambda pair: pair[0])
         # Rounding may have ranked two settings wrongly, and the verdict must allow for both.
         if self.objective.function is None and any(other[1] > score[1] for other, _ in scored):
             return None
-        return Finding(Run((choice,)), score, "calculation", len(settings))
+        return Finding(Run((move,)), score, "calculation", len(settings))
 
     @property
     def _size_to_test(self) -> int:
         size = self.claimed if self.objective.function is None else self.game.size
         return min(size or 0, MAX_SIZE)
 
-    def _score(self, choice: SampleMove) -> Any:
-        score = self.objective.score(self.match, self.match.play(None, choice))
+    def _score(self, move: SampleMove) -> Any:
+        score = self.objective.score(self.match, self.match.play(None, move))
         return score if self.objective.function else (score.value, score.high)
 
     def try_unguided(self, settings: list[Setting]) -> Finding:
-        """The best of up to 64 settings, for relations such as `failure >= 0.1`."""
+        """The worst of up to 64 settings, for relations such as `failure >= 0.1`."""
         settings = settings or [s for s, _ in islice(self._proposals(), 64)]
         size, scored = self._size_to_test, []
         for setting in settings[:64]:
             experiment = self.match.experiment(setting, self.budget)
             trials = affordable(experiment, size, 2000, self.steps / 64)
-            scored.append((self._score(self._choice(setting, size, trials)), setting))
+            scored.append((self._score(self._move(setting, size, trials)), setting))
         score, setting = max(scored, key=lambda entry: entry[0])
         trials = affordable(self._refereed(setting), size, 200_000, self.steps)
         return Finding(
-            Run((self._choice(setting, size, trials),)), score, "sweep", len(scored), SPENT
+            Run((self._move(setting, size, trials),)), score, "sweep", len(scored), SPENT
         )
 
     # The search.
@@ -203,7 +203,7 @@ class _SettingSearch:
             yield self.proposer.varied(self.contest.leaders[-1].setting), "local search"
 
     def _compare(self, proposals: Iterable[tuple[Setting, str]], budget: Budget) -> None:
-        """Enter the proposals while the budget lasts, and note if its last part still paid."""
+        """Enter proposals while the budget lasts, and note if the leader was still rising late."""
         contest, earlier = self.contest, None
         self.rising = None
         for setting, method in proposals:
@@ -218,19 +218,20 @@ class _SettingSearch:
     # The run for the referee.
 
     def finding(self) -> Finding:
-        """The run for the referee: the recent leader and covered size likeliest to fail."""
+        """The run for the referee: the pair of a recent leader and a size that fails most often."""
         finalists = self.contest.leaders[: -FINALISTS - 1 : -1]
         pairs = [(candidate, size) for candidate in finalists for size in self._sizes(candidate)]
         entrants = [(candidate.experiment, size) for candidate, size in pairs]
         winner, chance = race(entrants, 0.3 * self.steps, self.contest.rng, persists=False)[0]
         candidate, size = pairs[0 if self.sizing and chance <= self.threshold else winner]
         trials = self._confirming_trials(candidate, size, chance)
-        choice = self._choice(candidate.setting, size, trials, max(candidate.size, 1))
+        move = self._move(candidate.setting, size, trials, max(candidate.size, 1))
         stopped = self.budget.why_stopped(is_rising=finalists[0] is self.rising)
         tried = len(self.contest.seen)
-        return Finding(Run((choice,)), candidate.size, candidate.method, tried, stopped)
+        return Finding(Run((move,)), candidate.size, candidate.method, tried, stopped)
 
     def _sizes(self, candidate: Candidate) -> list[int]:
+        """The sample sizes at which a failure of this candidate would count against the claim."""
         if not self.sizing:
             return [self._size_to_test]
         most = largest_size(self._refereed(candidate.setting), self.steps)
@@ -260,8 +261,8 @@ class _SettingSearch:
         # With far too few trials to confirm it, more of them would only cost time.
         return max(usual, extended) if extended > needed / 3 else usual
 
-    def _choice(self, setting: Setting, size: int, trials: int, guess: int = 1) -> SampleMove:
-        # A trial on a cloud is so dear that a third of the steps would leave the size vague.
+    def _move(self, setting: Setting, size: int, trials: int, guess: int = 1) -> SampleMove:
+        # Trials on a cloud cost so much that a third of the steps could not find the size well.
         is_wide = isinstance(masses := setting.distribution, Masses) and len(masses.xs) > COARSE
         steps = max(1, int(self.steps / (1 if is_wide else 3))) if self.sizing else 0
         seed = self.rng.getrandbits(52)

@@ -89,7 +89,7 @@ def _by_racing(match: ObliviousMatch, objective: Objective, limits: Limits, rng:
 def _sampling_plan(
     match: ObliviousMatch, objective: Objective, moves: Sequence[Move], limits: Limits, rng: Random
 ) -> SamplingPlan:
-    """Enough plays to settle the claim, if a pilot suggests that any can; else the usual."""
+    """The referee's plan: enough plays to settle the claim, if a pilot suggests that any can."""
     cost, began = 20 + match.cost_of_a_round * len(moves), time.monotonic()
     usual = max(FEWEST_PLAYS, min(int(MEASURING_STEPS * limits.effort / cost), USUAL_PLAYS))
     most = max(usual, min(int(CONFIRMING_STEPS * max(1, limits.effort) / cost), MAX_PLAYS))

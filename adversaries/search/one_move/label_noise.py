@@ -1,8 +1,8 @@
 """Hard distributions over labelled examples, for agnostic learning.
 
-Each instance has a **bias** in [-1, 1] towards the target's label. To err on it costs its mass
-times its bias. The biases are scaled so that some wrong hypothesis costs just over eps, as then it
-is the hardest to tell from the best.
+Each instance has a **bias** in [-1, 1] towards the target's label. An error on it costs its mass
+times its bias. The biases are scaled so that some wrong hypothesis costs just over eps, since such
+a hypothesis is the hardest to tell from the best.
 """
 
 import math

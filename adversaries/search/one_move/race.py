@@ -1,9 +1,9 @@
-"""The worst table for a bandit learner whose loss can only be sampled.
+"""The worst table for a bandit learner whose loss can only be sampled, by successive halving.
 
-The tables have a few phases. The best third of those that have had so many plays go on to three
-times as many, and new tables are mostly variations of the leaders. Each has seeds of its own, or
-variations would be bred for one lucky seed. At the end the leaders are compared on the same seeds,
-and halved until one is left.
+Each table is planned as a few phases. The best third of each stage go on to the next, with three
+times as many plays. New tables are mostly variations of the leaders. Each has seeds of its own, so
+that variations do not fit one lucky seed. In the finals the leaders play on the same seeds, and are
+halved until one is left.
 """
 
 import math
@@ -23,11 +23,11 @@ from adversaries.search.plans import Phase, Phases, resized, rounds_of, tidied, 
 from learners.protocols import Array
 
 CUT = 3
-"""One in so many tables goes on to the next stage, where it gets so many times the plays."""
+"""One in so many tables goes on to the next stage, where it has so many times the plays."""
 NEAR = 0.5
-"""The race takes twice as long if its leader has this share of what would settle the claim."""
+"""The budget is doubled if the leader reaches this share of what would settle the claim."""
 FINALS, FOR_THE_FINALS = 3, 0.35
-"""How often the last field is halved, and the share of the budget for that."""
+"""How often the finalists are halved, and the share of the budget for that."""
 MOST_PLAYS = 2000
 SHORT = 100
 FEWEST_PLAYS = 100
@@ -35,7 +35,7 @@ FEWEST_PLAYS = 100
 STOPS = 12
 """At how many lengths a table is judged."""
 PATIENCE = 50
-"""How many tables in a row may be known already, before the search ends."""
+"""The stages end after so many new plans in a row turn out to be known already."""
 
 
 @dataclass(eq=False)
@@ -43,13 +43,13 @@ class Entrant:
     plan: Phases
     moves: tuple[Move, ...]
     stops: list[ActionPosition]
-    """The rules' state at each length at which it is judged."""
+    """The position, without a learner, at each length at which the table is judged."""
     losses: Array
     """The sum over its plays of the loss at each of those lengths."""
     plays: int = 0
     merit: float = 0
     length: int = 0
-    """The length at which it has that merit, its greatest."""
+    """The length at which its merit is greatest."""
 
 
 class Race:
@@ -91,7 +91,7 @@ class Race:
         return finalists[0].moves[: finalists[0].length]
 
     def _race_shorter_tables(self) -> None:
-        """Hold heats at a quarter of the length, which buys more plays, and keep the leaders."""
+        """Race at a quarter of the length, which buys more plays, and keep only the leaders."""
         length, self.length = self.length, max(SHORT, self.length // 4)
         self._run_stages(keeping=0.5)
         leaders, self.length = self._leaders()[: 2**FINALS], length
@@ -100,6 +100,7 @@ class Race:
             self._entered(leader.plan, stage=min(2, len(self.stages) - 1))
 
     def _run_stages(self, keeping: float = FOR_THE_FINALS) -> None:
+        """Enter and promote tables, until only this share of the budget is left."""
         repeats, kept = 0, keeping * self.budget.steps
         while not self.known or (self.budget.left > kept and repeats < PATIENCE):
             if not self._promoted():

@@ -1,8 +1,8 @@
 """Looking for a rare weakness among many targets and instances, with one sample for each.
 
-Random samples take dozens of trials to tell two settings apart. A probe takes one: it shows the
-learner every instance of a setting, the light ones just a few times. A sound learner then labels
-them all correctly, and only the settings in which it does not are worth a comparison.
+Random samples take dozens of trials to tell two settings apart. A **probe** is one chosen sample:
+it shows the learner every instance of a setting, the light ones just a few times. A sound learner
+then labels them all correctly, so only the settings in which it errs are entered in the contest.
 """
 
 import math
@@ -55,7 +55,7 @@ class Screening:
     # The kinds of probe.
 
     def _at_edges(self, targets: list[Concept]) -> Iterator[Probe]:
-        """For each target, either side of its edges against the other."""
+        """For each target, light positives and heavy negatives at its edges, and the reverse."""
         for target in targets:
             negatives, positives = self._sides(target)
             yield target, positives, negatives
@@ -127,7 +127,7 @@ class Screening:
             masses = self.proposer.each_just_above(light, heavy)
             setting = Setting(target, masses, self.game.noise[1])
             self.contest.enter(setting, "screening", self.budget)
-            # Ask more of later probes, or a learner that is slow everywhere would fail them all.
+            # Show light instances more often from now on, or a slow learner would fail every probe.
             usual = math.ceil(self.game.eps * self.contest.standing.size)
             self.sightings = max(self.sightings, min(usual, math.ceil(1.3 * self.sightings)))
 
