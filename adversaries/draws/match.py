@@ -186,9 +186,8 @@ class ObliviousMatch(OneMoveMatch):
             if tree.named_an_arm:
                 return None
             result = work(tree)
-            is_sure = not tree.named_an_arm and recorded.is_confirmed(
-                rounds, Budget(CONFIRMING_STEPS)
-            )
+            budget = Budget(CONFIRMING_STEPS)
+            is_sure = not tree.named_an_arm and recorded.is_confirmed(rounds, budget)
             return result if is_sure and not (draws.cause or recorded.learner.doubt()) else None
 
     def sampled(self, ys: Sequence[Any], seeds: Collection[int]) -> tuple[Array, Plays]:

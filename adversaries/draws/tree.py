@@ -95,11 +95,8 @@ class DrawTree(Predictor[TreeLayer]):
                 for feedback_chance, feedback in self.rules.outcomes(arm, y) if chance else ():
                     if reached := weight * chance * feedback_chance:
                         after[update(state, None, Pull(arm, feedback))] += reached
-            nodes = layer.nodes + len(after)
-            if (
-                nodes > self.max_nodes
-                or len(after) * (self.rounds - rounds) > HOPELESS * self.max_nodes
-            ):
+            nodes, to_come = layer.nodes + len(after), len(after) * (self.rounds - rounds)
+            if nodes > self.max_nodes or to_come > HOPELESS * self.max_nodes:
                 raise TooManyDraws
         return TreeLayer(after, rounds, layer.nodes + len(after))
 

@@ -101,45 +101,36 @@ class ForcingOnExperts(Forcing):
         # An expert with `left` errors left moves this much volume to the side that it votes for.
         weights = [math.comb(q - 1, left) for left in range(len(histogram))]
         slack = volume(histogram, q) - 2**q
-        for votes in (
-            self._votes(histogram, weights, slack, len(histogram) - 1, 0) if slack >= 0 else ()
-        ):
+        if slack < 0:
+            return
+        for votes in self._votes(histogram, weights, slack, len(histogram) - 1, 0):
             against = [size - k for size, k in zip(histogram, votes, strict=True)]
             self.board.charge(2 * len(histogram))
             sides = _after(votes, against), _after(against, votes)
             yield sorted(sides, key=lambda x: volume(x, q - 1))
 
     def _votes(
-        self,
-        histogram: Sequence[int],
-        weights: Sequence[int],
-        slack: int,
-        level: int,
-        imbalance: int,
+        self, histogram: Sequence[int], weights: Sequence[int], slack: int, level: int, gap: int
     ) -> Iterator[tuple[int, ...]]:
         """Each choice of how many experts vote 1, at each level of the histogram up to this one.
 
-        The imbalance is the difference between the volumes of the two sides so far. It must end
-        within the slack. The most balanced choices come first.
+        The gap is the difference between the volumes of the two sides so far. It must end within
+        the slack. The most balanced choices come first.
         """
         if level < 0:
             yield ()
             return
         size, weight = histogram[level], weights[level]
         reach = slack + sum(map(mul, histogram[:level], weights))
-        even = (
-            min(size, max(0, (size * weight - imbalance) // (2 * weight))) if weight else size // 2
-        )
+        even = min(size, max(0, (size * weight - gap) // (2 * weight))) if weight else size // 2
         for down, up in zip(count(even, -1), count(even + 1)):
             self.board.charge(8 + level / 2)
-            imbalances = {
-                k: imbalance + (2 * k - size) * weight for k in (down, up) if 0 <= k <= size
-            }
-            fitting = [k for k in imbalances if abs(imbalances[k]) <= reach]
+            gaps = {k: gap + (2 * k - size) * weight for k in (down, up) if 0 <= k <= size}
+            fitting = [k for k in gaps if abs(gaps[k]) <= reach]
             if not fitting:
                 return
-            for k in sorted(fitting, key=lambda k: abs(imbalances[k])):
-                below = self._votes(histogram, weights, slack, level - 1, imbalances[k])
+            for k in sorted(fitting, key=lambda k: abs(gaps[k])):
+                below = self._votes(histogram, weights, slack, level - 1, gaps[k])
                 yield from ((*votes, k) for votes in below)
 
 

@@ -118,11 +118,8 @@ class Minimax(Declared, Predictor[Subgame | None]):
         return Mixture((1 - chance, chance), (0, 1)) if self.randomised else chance
 
     def grounds(self, subgame: Subgame | None, x: Any) -> dict[str, GameValue]:
-        return (
-            {f"value if {y}": v for y, v in self._values_after(subgame, x).items()}
-            if subgame
-            else {}
-        )
+        after = self._values_after(subgame, x) if subgame else {}
+        return {f"value if {y}": value for y, value in after.items()}
 
     def _solved(self, subgame: Subgame, x: Any) -> dict[int, GameValue]:
         self.board.work = 0  # each prediction gets the whole limit

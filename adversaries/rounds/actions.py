@@ -141,9 +141,8 @@ class ActionMatch(RoundMatch[ActionPosition], ShowsActions[ActionPosition]):
         return self._after(position, move, self.learner.predict, lambda state, x, y: state)
 
     def hurts(self, position: ActionPosition, move: Move) -> bool:
-        return self.estimate(self.foresee(position, move), "regret") > self.estimate(
-            position, "regret"
-        )
+        after = self.foresee(position, move)
+        return self.estimate(after, "regret") > self.estimate(position, "regret")
 
     def record(
         self, run: Run, positions: Sequence[ActionPosition], reads: Collection[str]

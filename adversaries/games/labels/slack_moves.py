@@ -33,9 +33,8 @@ class SlackCaps(Caps, Priced):
 
     def price(self, move: Round) -> float:
         plane, sign = self.plane, 1 if move.y else -1
-        return max(
-            0, 1 - sign * (dot(plane.u, move.x) + plane.b) / plane.length / self.limits.margin
-        )
+        distance = sign * (dot(plane.u, move.x) + plane.b) / plane.length
+        return max(0, 1 - distance / self.limits.margin)
 
     def allows(self, x: Vector, y: int) -> bool:
         limits, plane = self.limits, self.plane
@@ -60,9 +59,8 @@ class SlackCaps(Caps, Priced):
 
     def descent(self, label: int, rng: Random) -> Path | None:
         """A path down the side of the ball that is opposite to the drift."""
-        against = self.split(scaled(self.drift, (-1 if label else 1) / self.limits.radius), label)[
-            1
-        ]
+        backwards = scaled(self.drift, (-1 if label else 1) / self.limits.radius)
+        against = self.split(backwards, label)[1]
         across = against if norm(against) > 1e-6 else self.random(rng)
         return self._meridian(label, across, self.rim(label))
 

@@ -89,7 +89,7 @@ class Sample(DistributionGame):
             too_wide(self.C.domain)
         whole("size", self.size or 0, 0, learner.largest_sample)
         failure = Quantity(self._failure)
-        samples = Quantity(lambda measurement: measurement.samples, is_a_size=True)
+        samples = Quantity(lambda measured: measured.samples, is_a_size=True)
         return {
             **({} if self.size is None else {"failure": failure}),
             **({} if self.delta is None else {"samples": samples}),
@@ -104,10 +104,10 @@ class Sample(DistributionGame):
         is_allowed = self.target == FALSE or (self.target is None and FALSE in self.C)
         return H is not None and H.has_independent_rivals and is_allowed and not self.agnostic
 
-    def _failure(self, measurement: Measurement) -> Value:
-        if measurement.test.size != self.size:
+    def _failure(self, measured: Measurement) -> Value:
+        if measured.test.size != self.size:
             raise IllegalMove(f"the game's sample size is {self.size}")
-        return measurement.failure
+        return measured.failure
 
     def seat(self, learner: Fitter | Predictor[Any]) -> SampleMatch:
         if isinstance(learner, Predictor) and learner.output != "label":
@@ -206,22 +206,22 @@ class SampleMatch(OneMoveMatch):
         return self._measurement(move)
 
     def record(self, run: Run, positions: Sequence[Any], reads: Collection[str]) -> dict[str, Any]:
-        measurement: Measurement = positions[-1]
+        measured: Measurement = positions[-1]
         failure = {
-            name: float(getattr(measurement.failure, name)) for name in ("low", "value", "high")
+            name: float(getattr(measured.failure, name)) for name in ("low", "value", "high")
         }
-        noise, size = run.moves[0].setting.noise, measurement.test.size
+        noise, size = run.moves[0].setting.noise, measured.test.size
         at = f" at noise {brief(noise)}" if noise else ""
-        summary = f"with {size:,} example{'s' if size != 1 else ''}{at} {measurement.summary}"
-        is_endless = "samples" in reads and measurement.outlasts_the_budget
+        summary = f"with {size:,} example{'s' if size != 1 else ''}{at} {measured.summary}"
+        is_endless = "samples" in reads and measured.outlasts_the_budget
         return {
             **describe(run.moves[0].setting),
             "noise": str(noise),
-            "test": asdict(measurement.test),
-            "failure": {**failure, "exact": bool(measurement.calculated)},
+            "test": asdict(measured.test),
+            "failure": {**failure, "exact": bool(measured.calculated)},
             "summary": summary + ("; no size that could be tried was enough" if is_endless else ""),
             "at_least": is_endless,
-            "error_bar": measurement.error_bar(min(reads, default="failure")),
+            "error_bar": measured.error_bar(min(reads, default="failure")),
         }
 
     def restore(self, witness: Mapping[str, Any]) -> Run:

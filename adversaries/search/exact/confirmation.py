@@ -37,18 +37,16 @@ def confirmed_on_the_learner(
     merged, by_key = sum(len(t.merges) for t in taken), any(t.by_key for t in taken)
     steps = STEPS * (DECLARED if by_key else 1)
     for short_cuts in taken:
-        exam.play_steps(
+        exam.cover(
             short_cuts.merges, short_cuts.ends, limits.budget(MERGE_STEPS / min(1, limits.effort))
         )
-        exam.play_steps(short_cuts.copied, short_cuts.ends, _budget(limits, steps + limits.spent))
+        exam.cover(short_cuts.copied, short_cuts.ends, _budget(limits, steps + limits.spent))
     unplayed = sum(len(t.copied) for t in taken)
     if any(t.merges for t in taken):
         return replace(finding, stopped=_budget(limits, 0).reason)
     if (depth := exam.every_short_run(budget := _budget(limits, steps))) is not None:
         for short_cuts in taken:
-            exam.play_steps(
-                short_cuts.further, short_cuts.ends, _budget(limits, steps), shuffled=True
-            )
+            exam.cover(short_cuts.further, short_cuts.ends, _budget(limits, steps), shuffled=True)
         exam.long_runs(budget := _budget(limits, steps))
     if budget.timed_out:
         return replace(finding, stopped=budget.reason)

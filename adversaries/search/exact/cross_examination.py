@@ -72,7 +72,7 @@ class CrossExamination:
         ended += stuck
         return longer
 
-    def play_steps(
+    def cover(
         self, steps: dict[Hashable, Past], ends: Ends, budget: Budget, *, shuffled: bool = False
     ) -> None:
         """Play these unconfirmed steps, each in a run that takes in as many others as it can."""
@@ -84,9 +84,7 @@ class CrossExamination:
             trail = self._trail_of(steps[step])
             while len(trail) * self.cost < budget.left:
                 onward = (s for s in _popped(leaving[ends(step)[1]]) if s in steps)
-                legal = (
-                    s for s in onward if self._try_to_add(trail, Round(steps[s].x, steps[s].y))
-                )
+                legal = (s for s in onward if self._extend(trail, Round(steps[s].x, steps[s].y)))
                 if (step := next(legal, None)) is None:
                     break
             return self._continued(trail, TAIL, self._any_move)
@@ -95,7 +93,7 @@ class CrossExamination:
         order = self.rng.sample(list(steps), len(steps)) if shuffled else list(steps)
         self._compare_all((tour(s) for s in order if s in steps), budget, while_affordable=True)
 
-    def _try_to_add(self, trail: Trail, move: Move) -> bool:
+    def _extend(self, trail: Trail, move: Move) -> bool:
         """Add the move to the trail. False if the game does not allow it."""
         if len(trail) == self.model.horizon:
             return False
@@ -155,7 +153,7 @@ class CrossExamination:
         model, rounds = self.model, [Round(r.x, r.y) for r in oldest_first(past)]
         for opening in zip(model.moves(model.start()).all()) if model.openings else [()]:
             trail: Trail = []
-            if all(self._try_to_add(trail, move) for move in [*opening, *rounds][: model.horizon]):
+            if all(self._extend(trail, move) for move in [*opening, *rounds][: model.horizon]):
                 return trail
         raise Misled("the search played a run that the game does not allow")
 

@@ -204,10 +204,8 @@ def _expand(rules: PackedRules, store: Store, top: int, own_slot: int) -> int:
     height, best, words = top + 1, 0, table.shape[1] - TABLE_KEY
     look_up = WORK_PER_LOOK_UP + 2 * words + min(table.size // CACHED_WORDS, 8) * 3
     for outcome in range(len(rules.gains)):
-        gain, count = (
-            rules.gains[outcome],
-            list_moves(rules, store, stack[top, STACK_KEY:], outcome),
-        )
+        gain = rules.gains[outcome]
+        count = list_moves(rules, store, stack[top, STACK_KEY:], outcome)
         if count < 0:
             return MOVES_FULL
         tallies[WORK] += len(rules.fields) + count * look_up

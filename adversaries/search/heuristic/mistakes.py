@@ -75,9 +75,8 @@ def _try_extreme_openings(portfolio: Portfolio, policy_type: type[BoundaryPolicy
             if has_time(1 / 2):
                 sweep_corners(playout := portfolio.opened(opening))
                 portfolio.offer(playout, "corners")
-        Scheduler(portfolio, {"cycles": (cycles, 1)}, policy_type).run(
-            until=lambda: not has_time(1 / 8)
-        )
+        scheduler = Scheduler(portfolio, {"cycles": (cycles, 1)}, policy_type)
+        scheduler.run(until=lambda: not has_time(1 / 8))
     for label, view in product((1, 0), portfolio.views):
         portfolio.policy = policy_type(label, choices=1 if view.match.openings else 4)
         for opening in corners_of(view.match.moves(view.match.start()), portfolio.rng) or [None]:

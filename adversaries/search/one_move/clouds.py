@@ -55,11 +55,11 @@ def race_clouds(contest: Contest, targets: list[Concept], budget: Budget) -> Non
     if not contest.sizing and (contest.claimed or 0) > largest_size(coarse, contest.steps):
         return  # the referee could not afford it at the claimed size
     # Where most of a trial's cost is the learner's own, more points add little to it.
-    dearest = max(contest.steps / REFEREED_TRIALS, 2 * coarse.trial_cost(size))
-    dearest = min(dearest, contest.steps / FEWEST_TRIALS)
+    max_cost = max(contest.steps / REFEREED_TRIALS, 2 * coarse.trial_cost(size))
+    max_cost = min(max_cost, contest.steps / FEWEST_TRIALS)
     for points in FINE:
         fine = candidate(*kind, points)
-        if fine and (fine.experiment.trial_cost(size) <= dearest or points == COARSE):
+        if fine and (fine.experiment.trial_cost(size) <= max_cost or points == COARSE):
             contest.admit(fine, size)
             return
 

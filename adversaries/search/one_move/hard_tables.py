@@ -105,10 +105,8 @@ def _sampling_plan(
         return all(objective.estimate(rules_only, at).score >= objective.enough for at in ends)
 
     plays = usual
-    if (
-        objective.estimate(rules_only, end._replace(loss=pilot.losses.mean())).score
-        >= objective.enough
-    ):
+    at_the_mean = objective.estimate(rules_only, end._replace(loss=pilot.losses.mean()))
+    if at_the_mean.score >= objective.enough:
         # The new mean may fall short of the pilot's, so a quarter of the plays must be enough.
         while plays < most and not would_settle(plays // 4):
             plays = min(2 * plays, most)

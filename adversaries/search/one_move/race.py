@@ -60,10 +60,9 @@ class Race:
         self.cost = match.cost_of_a_round
         self.length = max(1, min(match.rounds, int(budget.steps / self.cost / FEWEST_PLAYS)))
         self.rules_only = match.without_a_learner()
-        self.moves: Any = self.rules_only.moves(self.rules_only.start())
-        second = self.rules_only.moves(
-            self.rules_only.play(self.rules_only.start(), self.moves.draw(rng))
-        )
+        start = self.rules_only.start()
+        self.moves: Any = self.rules_only.moves(start)
+        second = self.rules_only.moves(self.rules_only.play(start, self.moves.draw(rng)))
         self.is_one_choice = isinstance(second, Repeated)
         affordable = budget.steps / self.cost / self.length
         stages = 1 + max(0, int(math.log(max(1, min(affordable / 20, MOST_PLAYS / CUT)), CUT)))
@@ -85,9 +84,8 @@ class Race:
             seeds = self._seeds(int(min(share / (20 + self.cost * self.length), MOST_PLAYS)))
             for entrant in finalists:
                 self._play(entrant, seeds)
-            finalists = sorted(finalists, key=lambda entrant: -entrant.merit)[
-                : (len(finalists) + 1) // 2
-            ]
+            finalists.sort(key=lambda entrant: -entrant.merit)
+            finalists = finalists[: (len(finalists) + 1) // 2]
         return finalists[0].moves[: finalists[0].length]
 
     def _race_shorter_tables(self) -> None:
@@ -140,10 +138,8 @@ class Race:
             entrant.plays += 1
             self.budget.charge(20 + self.cost * len(ys))
         means = zip(entrant.stops, (entrant.losses / entrant.plays).tolist(), strict=True)
-        judged = [
-            self.objective.estimate(self.rules_only, at._replace(loss=loss)) for at, loss in means
-        ]
-        merits = [estimate.merit for estimate in judged]
+        positions = (stop._replace(loss=loss) for stop, loss in means)
+        merits = [self.objective.estimate(self.rules_only, at).merit for at in positions]
         entrant.merit, entrant.length = max(zip(merits, lengths, strict=True))
         self.budget.charge(2 * len(lengths) + len(self.stages[0]) / 20)
 
