@@ -10,7 +10,7 @@ import pytest
 from verify.claims.toml_file import load
 from verify.errors import BadInput
 from verify.formatting import point_text
-from verify.reports.formats import render
+from verify.reports.formats import text
 from verify.results.result import Section, Verdict
 from verify.running.host import Host
 from verify.running.plan import Plan, PlannedPoint, plans_of
@@ -55,7 +55,7 @@ class PointTest(pytest.Item):
             section = self._finished(self.plan)
             failed = bool(section.fails_jointly)
         if failed:
-            pytest.fail(render("text", [section], {}), pytrace=False)
+            pytest.fail(text.render([section], {}), pytrace=False)
         if result.verdict is Verdict.SKIPPED:
             pytest.skip(result.message)
 

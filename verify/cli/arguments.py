@@ -5,11 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-FORMATS = {
-    "text": [".txt"], "json": [".json"], "markdown": [".md"], "latex": [".tex"], "csv": [".csv"],
-    "html": [".html", ".htm"], "junit": [".xml"], "pytest": [".py"], "latex-table": [".tex"],
-}  # fmt: skip
-"""Each format, with its file endings. An ending alone means the first format that has it."""
+from verify.reports.formats import FORMATS
+
 _TEXTS = ("claim", "theorem", "measure", "fit", "learner", "like", "against", "expect", "search")
 _LISTS = {
     "for": "n=8,16", "forall": "n=1..inf", "let": "NAME=VALUE", "assume": "CONDITION",

@@ -9,15 +9,14 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from verify.cli.arguments import FORMATS
 from verify.cli.writing import is_a_device, require_safe_to_write, write
 from verify.errors import BadInput
 from verify.reports import sweeps
 from verify.reports.columns import require_known
-from verify.reports.formats import pytest_file, render, text
+from verify.reports.formats import FORMATS, pytest_file, render, text
 from verify.results.result import Section, files_of
 
-_ENDINGS = {ending: name for name, endings in reversed(FORMATS.items()) for ending in endings}
+_ENDINGS = {ending: name for name, format in reversed(FORMATS.items()) for ending in format.endings}
 
 
 class Output:

@@ -5,7 +5,7 @@ from argparse import Namespace
 from verify.cli.output import Output
 from verify.errors import BadInput
 from verify.reports.changes import changes, worsenings
-from verify.reports.formats import LAYOUTS
+from verify.reports.formats import FORMATS
 from verify.results.json_file import as_a_report, read_report
 from verify.results.result import files_of
 
@@ -22,9 +22,10 @@ def run(arguments: Namespace) -> int:
         with as_a_report(arguments.report):
             output.report(*saved)
         return 0
-    if output.format not in LAYOUTS or arguments.plots or output.columns:
-        raise BadInput(f"a comparison has no plots or --columns; its formats: {', '.join(LAYOUTS)}")
+    layouts = [name for name, format in FORMATS.items() if hasattr(format.renderer, "document")]
+    if output.format not in layouts or arguments.plots or output.columns:
+        raise BadInput(f"a comparison has no plots or --columns; its formats: {', '.join(layouts)}")
     with as_a_report(arguments.newer):
         worse = list(worsenings(saved[0], newer[0])) if arguments.fail_on_worse else []
-        output.put(LAYOUTS[output.format]([*changes(saved, newer), *worse]))
+        output.put(FORMATS[output.format].renderer.document([*changes(saved, newer), *worse]))
     return int(bool(worse))

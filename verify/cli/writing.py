@@ -9,10 +9,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from learners.sheets.files import MAX_BYTES
-from verify.cli.arguments import FORMATS
 from verify.errors import BadInput
 from verify.reports import plots
-from verify.reports.formats import csv, pytest_file
+from verify.reports.formats import FORMATS, csv, pytest_file
 
 _ONE_OF_OURS = re.compile(r'\A(\{"format": |<\?xml|<!DOCTYPE html|Read )|\d claims?, [\d,]+ point')
 
@@ -60,7 +59,7 @@ def _holds_other_work(file: Path, format: str, columns: Sequence[str]) -> bool:
     with suppress(ValueError, RecursionError):
         if tomllib.loads(text):
             return True
-    endings = FORMATS.get(format, plots.ENDINGS)
+    endings = FORMATS[format].endings if format in FORMATS else plots.ENDINGS
     return file.suffix.lower() not in endings and not _ONE_OF_OURS.search(text)
 
 

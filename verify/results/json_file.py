@@ -1,17 +1,47 @@
-"""Reading a JSON report back. Nothing that its claims refer to is loaded."""
+"""Writing a JSON report, and reading it back without loading any code that it refers to."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from learners.sheets.files import read_text
 from verify.errors import BadInput
-from verify.results.result import FORMAT, Section, from_data
+from verify.results.result import FORMAT, Section, from_data, to_data
 
 _OF_A_CLAIM = ("name", "declaration", "statement", "hashes", "points")
 _MALFORMED = ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError
+
+
+def render(sections: Sequence[Section], settings: Mapping[str, Any]) -> str:
+    """The JSON text, with a line for each claim and each result, so that it can be diffed."""
+    claims = [
+        {
+            "name": section.name,
+            "statement": section.statement,
+            "declaration": section.declaration,
+            "file": section.file,
+            "folder": section.folder,
+            "hashes": section.hashes,
+            "points": section.points,
+            "growth": to_data(section.growth),
+            "fitted": to_data(section.fitted),
+            "unmet": section.unmet or None,
+        }
+        for section in sections
+    ]
+    results = [
+        {**to_data(result), "claim_index": index}
+        for index, section in enumerate(sections)
+        for result in section.results
+    ]
+    head = json.dumps({"format": FORMAT, **settings})[:-1]
+    return f'{head},\n"claims": {_lines(claims)},\n"results": {_lines(results)}}}\n'
+
+
+def _lines(items: Sequence[Any]) -> str:
+    return "[\n" + ",\n".join(json.dumps(item, allow_nan=False) for item in items) + "\n]"
 
 
 @contextmanager

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from verify.cli.arguments import FORMATS
+from verify.reports.formats import FORMATS
 
 LEARNER = "class L:\n    def predict(self, x): return 0\n    def update(self, x, y): pass\n"
 CLAIM = """
@@ -40,7 +40,7 @@ def test_no_command_overwrites_an_input(cli, project, victim):
     assert (project / victim).read_text() == before
 
 
-@pytest.mark.parametrize("ending", [endings[0] for endings in FORMATS.values()])
+@pytest.mark.parametrize("ending", [format.endings[0] for format in FORMATS.values()])
 def test_a_report_may_be_written_again(cli, ending):
     assert [cli("check", "p/c.toml", "--out", f"r{ending}")[0] for _ in "12"] == [1, 1]
 

@@ -17,7 +17,7 @@ from bounds import THEOREMS
 from bounds.formulas.parser import parse
 from bounds.formulas.typesetting import typeset
 from verify import Claim, check, load
-from verify.cli.arguments import FORMATS
+from verify.reports.formats import FORMATS
 
 HOSTILE = '=1+<script>alert("x")</script> \\input{x} $a_b^{ & %#~ [1] -- é 漢 😀 \x1b[31m ]]>'
 LEARNER = f"""

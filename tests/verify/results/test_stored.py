@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from verify.cli.arguments import FORMATS
+from verify.reports.formats import FORMATS
 
 STORED = Path(__file__).parents[2] / "stored"
 

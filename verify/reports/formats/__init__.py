@@ -1,44 +1,50 @@
-"""Reports in each format. A renderer reads only plain data, and runs no user code."""
+"""Reports in each format. A renderer reads only plain data, and runs no user code.
+
+`--help` reads the table of formats, so nothing slow is imported until a report is made.
+"""
 
 from collections.abc import Mapping, Sequence
+from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from bounds.formulas.syntax import suggestion
 from verify.errors import BadInput
-from verify.reports.formats import (
-    as_json,
-    csv,
-    html,
-    junit,
-    latex,
-    latex_table,
-    markdown,
-    pytest_file,
-    text,
-)
-from verify.results.result import Section
 
-RENDERERS = {
-    "text": text,
-    "json": as_json,
-    "markdown": markdown,
-    "latex": latex,
-    "latex-table": latex_table,
-    "csv": csv,
-    "html": html,
-    "junit": junit,
-    "pytest": pytest_file,
+if TYPE_CHECKING:
+    from verify.results.result import Section
+
+
+class ReportFormat(NamedTuple):
+    module: str
+    """It has `render(sections, settings)`, and `document(blocks)` if it can show any blocks."""
+    endings: Sequence[str]
+
+    @property
+    def renderer(self) -> Any:
+        return import_module(self.module, __name__)
+
+
+FORMATS = {
+    "text": ReportFormat(".text", [".txt"]),
+    "json": ReportFormat("verify.results.json_file", [".json"]),
+    "markdown": ReportFormat(".markdown", [".md"]),
+    "latex": ReportFormat(".latex", [".tex"]),
+    "csv": ReportFormat(".csv", [".csv"]),
+    "html": ReportFormat(".html", [".html", ".htm"]),
+    "junit": ReportFormat(".junit", [".xml"]),
+    "pytest": ReportFormat(".pytest_file", [".py"]),
+    "latex-table": ReportFormat(".latex_table", [".tex"]),
 }
-LAYOUTS = {name: x.document for name, x in RENDERERS.items() if hasattr(x, "document")}
-"""The formats that can show any paragraphs and tables."""
+"""The values of `--format`. A file's ending alone selects the first format that has it."""
 
 
 def render(
-    format: str, sections: Sequence[Section], settings: Mapping[str, Any], folder: Path = Path()
+    format: str, sections: Sequence["Section"], settings: Mapping[str, Any], folder: Path = Path()
 ) -> str:
     """The report, for a file in this folder."""
-    if format not in RENDERERS:
-        raise BadInput(f"there is no format {format!r}. {suggestion(format, RENDERERS)}")
+    from bounds.formulas.syntax import suggestion
+
+    if format not in FORMATS:
+        raise BadInput(f"there is no format {format!r}. {suggestion(format, FORMATS)}")
     folder = folder.resolve()
-    return str(RENDERERS[format].render([s.seen_from(folder) for s in sections], settings))
+    return str(FORMATS[format].renderer.render([s.seen_from(folder) for s in sections], settings))
