@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from decimal import ROUND_CEILING, Context
+from decimal import ROUND_CEILING, Context, Decimal
 from fractions import Fraction
 from typing import Any
 
@@ -32,6 +32,11 @@ def point_text(params: Mapping[str, Any]) -> str:
     return " ".join(f"{name}={value}" for name, value in params.items())
 
 
+def at_point(params: Mapping[str, Any]) -> str:
+    """Words such as " at n=8 k=2" to put in a sentence; empty if there are no parameters."""
+    return f" at {point_text(params)}" if params else ""
+
+
 def variables_of(target: str) -> list[int]:
     """The coordinates that a formula such as `x1 | x3` reads, counted from 0."""
     return sorted({int(digits) - 1 for digits in re.findall(r"\bx([1-9]\d{0,8})\b", target)})
@@ -54,6 +59,6 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() else " " if c.isspace() else ascii(c)[1:-1] for c in text)
 
 
-def rounded_up(limit: Fraction) -> str:
-    """An upper limit to seven digits, so that it still holds."""
-    return f"{Context(7, ROUND_CEILING).divide(limit.numerator, limit.denominator).normalize():f}"
+def rounded_up(limit: Fraction, digits: int) -> Decimal:
+    """An upper limit to so many significant digits, rounded so that it still holds."""
+    return Context(digits, ROUND_CEILING).divide(limit.numerator, limit.denominator).normalize()

@@ -27,7 +27,7 @@ from verify.claims.points import saved_point
 from verify.claims.problem import Problem
 from verify.cli.saved import Consent
 from verify.errors import BadInput
-from verify.formatting import first_few, number, point_text, printable, variables_of
+from verify.formatting import at_point, first_few, number, point_text, printable, variables_of
 from verify.judging.trace import knowledge_at, moment
 from verify.reports.claim_section import gravest
 from verify.reports.columns import verdict_text
@@ -48,9 +48,8 @@ def run(arguments: Namespace) -> int:
         params = saved.get("params", result.params)
         references = consent.references(claim, params)
     consent.require()
-    at = f" at {point_text(params)}" if params else ""
     said = verdict_text(result) + (f": {result.short_message}" if result.message else "")
-    _say(f"{section.name}{at}: {section.statement}", f"The report says: {said}.")
+    _say(f"{section.name}{at_point(params)}: {section.statement}", f"The report says: {said}.")
     try:
         ignore_users_bytecode()
         load(references, folder_of(claim))

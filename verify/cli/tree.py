@@ -40,8 +40,7 @@ def run(arguments: Namespace) -> int:
     if not out or is_picture:
         sys.stdout.write(report)
     if is_picture:
-        with plots.styled():
-            write(out, drawing(tree, study["curve"], arguments.depth, ending))
+        write(out, plots.picture(ending, drawing, tree, study["curve"], arguments.depth))
     elif out:
         write(out, report.encode())
     return 0

@@ -19,6 +19,7 @@ from bounds.formulas.syntax import FormulaError
 from bounds.formulas.tokens import canonical
 from verify.claims.points import Point
 from verify.claims.problem import Problem
+from verify.formatting import rounded_up
 from verify.judging.relation_status import sides, tightness
 from verify.judging.trace import traced
 from verify.results.result import Result, Verdict, error
@@ -163,7 +164,6 @@ def _by_bisection(holds: Callable[[Fraction], bool]) -> Number:
 
 
 def _rounded_up(c: Number) -> Number:
-    if isinstance(c, float) or not (size := abs(to_float(c))):
+    if isinstance(c, float) or not to_float(c):
         return c
-    unit = Fraction(10) ** (math.floor(math.log10(size)) + 1 - DIGITS)
-    return math.ceil((c if isinstance(c, Fraction) else Fraction(to_float(c))) / unit) * unit
+    return Fraction(rounded_up(c if isinstance(c, Fraction) else Fraction(to_float(c)), DIGITS))

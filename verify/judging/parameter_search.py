@@ -33,7 +33,6 @@ MEMBER_EFFORT = 1 / 30
 Members = Mapping[str, Any]
 Orbit = Iterable[Members]
 """Members that the claim cannot tell apart."""
-_BADNESS = {Verdict.SKIPPED: 0, Verdict.ERROR: 2, Verdict.REFUTED: 3}
 _RENAMED = {
     Symmetry.POINTS: "its points permuted",
     Symmetry.LABELS: "the labels of some points swapped",
@@ -124,8 +123,9 @@ class _MemberSearch:
             known = self.tightest.get(link.relation)
             if known is None or link.severity > known.severity:
                 self.tightest[link.relation] = replace(link, params=result.params)
-        fails = result.verdict in (Verdict.REFUTED, Verdict.ERROR)
-        if fails and (self.simplest is None or _rank(members, result) < _rank(*self.simplest)):
+        if result.fails and (
+            self.simplest is None or _rank(members, result) < _rank(*self.simplest)
+        ):
             self.simplest = members, result
         return _Visit(result, is_certain)
 
@@ -166,7 +166,7 @@ class _MemberSearch:
                     raise _OutOfBudget
                 seen[key] = self.visit(members, MEMBER_EFFORT).result
             hypothesis.target(max(-1e9, min(1e9, _gap(seen[key]))))
-            if seen[key].verdict in (Verdict.REFUTED, Verdict.ERROR):
+            if seen[key].fails:
                 raise _Failed
 
         with suppress(_Failed, _OutOfBudget):
@@ -240,7 +240,7 @@ def _gap(result: Result) -> float:
 
 
 def _badness(result: Result) -> tuple[int, float, bool]:
-    return _BADNESS.get(result.verdict, 1), _gap(result), result.exact
+    return result.gravity, _gap(result), result.exact
 
 
 def _rank(members: Members, result: Result) -> tuple[Any, ...]:

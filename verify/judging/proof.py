@@ -30,7 +30,6 @@ CONTROLS, POINTS = 3, 24
 """How many points to search after a proof, and how many if there is none."""
 CALCULATED = 600
 """At how many points to read a claim with no search: on formulas alone, or on the empty run."""
-_GRAVITY = {Verdict.SKIPPED: 0, Verdict.ERROR: 2, Verdict.REFUTED: 3}
 
 
 def for_all(
@@ -131,7 +130,7 @@ class _Quantified:
                 break
         if not results:
             return Result(verdict=Verdict.UNREFUTED, notes=["no point could be searched"])
-        worst = max(results, key=lambda r: (_GRAVITY.get(r.verdict, 1), r.severity, r.gap or 0))
+        worst = max(results, key=lambda r: (r.gravity, r.severity, r.gap or 0))
         if worst.verdict in (Verdict.VERIFIED, Verdict.UNREFUTED):
             tried = f"{counted(len(results), 'small point')} searched"
             note = f"the figures are those of {point_text(worst.params)}, the worst of {tried}"

@@ -25,7 +25,7 @@ from verify.claims.points import Point, saved_point
 from verify.claims.problem import Problem
 from verify.judging.relation_status import BROKEN, Measured, relation_status, sides
 from verify.results.json_file import flaw
-from verify.results.result import Result, Verdict, fixed_params, to_data
+from verify.results.result import Result, Verdict, to_data
 
 
 @dataclass(frozen=True)
@@ -169,7 +169,7 @@ def saved_proofs(result: Result, claim: Claim, statement: str) -> Iterator[Saved
     if claim.forall and (
         result.verdict is Verdict.VERIFIED or "certificate" in (result.proof or ())
     ):
-        yield SavedProof(fixed_params(result), result.verdict, result.proof or {}, statement)
+        yield SavedProof(result.fixed_params, result.verdict, result.proof or {}, statement)
 
 
 def saved_runs(result: Result) -> Iterator[SavedRun]:

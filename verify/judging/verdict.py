@@ -235,7 +235,7 @@ class Judge:
         truth = link.holds_over({min(link.names): (attained.low, limit)})
         verdict = {True: Verdict.VERIFIED, False: Verdict.REFUTED, None: result.verdict}[truth]
         shown = math.nextafter(limit, math.inf)
-        note = f"it is proved that no run has more {quantity} than {rounded_up(limit)}"
+        note = f"it is proved that no run has more {quantity} than {rounded_up(limit, 7):f}"
         notes = [note, *(result.notes if truth is None else ())]
         return replace(result, verdict=verdict, ceiling=shown, notes=notes)
 

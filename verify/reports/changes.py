@@ -7,7 +7,7 @@ from typing import Any
 
 from verify.formatting import numbers_apart, point_text, points
 from verify.reports.blocks import Block, TableBlock
-from verify.results.result import Result, Section, Verdict, fixed_params
+from verify.results.result import Result, Section, Verdict
 
 Saved = tuple[Sequence[Section], Mapping[str, Any]]
 _STRENGTH = {Verdict.VERIFIED: 2, Verdict.UNREFUTED: 1}
@@ -88,15 +88,8 @@ def _how_worse(
 
 def _moved(old: Result, new: Result, fields: Sequence[str]) -> Iterator[tuple[str, float, float]]:
     """Each of these numbers that both results have and that differs, with its two values."""
-
-    def value(result: Result, field: str) -> float | None:
-        if field == "fitted":
-            return float(result.fitted["value"]) if result.fitted else None
-        number: float | None = getattr(result, field)
-        return number
-
     for field in fields:
-        a, b = value(old, field), value(new, field)
+        a, b = (r.fitted_value if field == "fitted" else getattr(r, field) for r in (old, new))
         if a is not None and b is not None and not math.isclose(a, b, rel_tol=1e-9):
             yield field, a, b
 
@@ -120,7 +113,7 @@ def _numbered(pairs: list[tuple[str, Any]]) -> dict[tuple[str, int], Any]:
 
 
 def _point(result: Result) -> str:
-    return point_text(dict(sorted(fixed_params(result).items())))
+    return point_text(dict(sorted(result.fixed_params.items())))
 
 
 def _differing(what: str, old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[str]:

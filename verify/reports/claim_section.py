@@ -4,15 +4,14 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from decimal import ROUND_CEILING, Context
+from fractions import Fraction
 from typing import Any
 
 from adversaries.core.budget import CUT_SHORT, SPENT
-from verify.formatting import counted, number, point_text
+from verify.formatting import at_point, counted, number, point_text, rounded_up
 from verify.reports import evidence, proof
 from verify.reports.blocks import Block, TableBlock, Verbatim
-from verify.reports.columns import sides_text, table_of
-from verify.reports.tightness import ratio_text, tightest
+from verify.reports.columns import ratio_text, sides_text, table_of
 from verify.reports.witness import MAX_ROWS, SHORTEST, WORST, run_lines, run_tables
 from verify.results.growth import Growth
 from verify.results.result import Result, Section, Verdict
@@ -24,15 +23,15 @@ MAX_SHOWN = 2
 """The most proofs, refutations or errors shown for a claim. The JSON report has all."""
 
 
-def budget_and_tightness(section: Section) -> Iterator[str]:
-    """Sentences on the claim's own budget, if it has one, and on how tight its bound is."""
+def long_preamble(section: Section) -> Iterator[str]:
+    """The preamble, then the claim's own budget if it has one, and how tight its bound is."""
+    yield from preamble(section)
     declared = section.declaration
     if declared.get("effort", 1) != 1 or "search" in declared:
         lifted = "; the exhaustive search has no budget" if "search" in declared else ""
         yield f"Its budgets are multiplied by {declared.get('effort', 1):g}{lifted}."
-    if not section.fitted and (link := tightest(section)):
-        params = (link.tightest or {}).get("params", link.params)
-        at = f" at {point_text(params)}" if params else ""
+    if not section.fitted and (link := section.tightest_link):
+        at = at_point((link.tightest or {}).get("params", link.params))
         of = f" of `{link.relation}`" if any(result.links for result in section.results) else ""
         found = "is" if link.exact and not link.tightest else "found is"
         bound = "what stands in O(...)" if link.asymptotic else "the bound"
@@ -85,10 +84,9 @@ def gravest(results: Sequence[Result]) -> Result | None:
     """The point whose run says most: a refutation, an error, or else the nearest to its bound."""
 
     def gravity(r: Result) -> tuple[Any, ...]:
-        fails = {Verdict.REFUTED: 2, Verdict.ERROR: 1}.get(r.verdict, 0)
-        if fails:
-            return (fails,)
-        return (0, float(r.fitted["value"])) if r.fitted else (0, 0, r.severity, r.worst or 0)
+        if r.fails:
+            return (r.gravity,)
+        return (0, r.fitted_value) if r.fitted else (0, 0, r.severity, r.worst or 0)
 
     return max((r for r in results if r.witness), key=gravity, default=None)
 
@@ -96,15 +94,16 @@ def gravest(results: Sequence[Result]) -> Result | None:
 def _worst_run(result: Result, most_rows: int) -> Iterator[Block]:
     """The run of a claim that passes, if it is one of rounds."""
     if (run := result.telling_run or {}).get("rounds"):
-        at = f" at {point_text(result.place)}" if result.place else ""
-        title = f"The {'tightest' if run is result.tightest else 'worst'} run{at}:"
+        title = (
+            f"The {'tightest' if run is result.tightest else 'worst'} run{at_point(result.place)}:"
+        )
         yield " ".join(run_lines(run, title))
         yield from run_tables(run, most_rows if most_rows > MAX_ROWS else MAX_ROWS // 2)
 
 
 def _fit(fitted: Mapping[str, Any]) -> str:
     name, value = fitted["name"], float(fitted["value"])
-    at = f" at {point_text(fitted['point'])}" if fitted["point"] else ""
+    at = at_point(fitted["point"])
     is_from_above = fitted.get("limit") == "upper"
     if value == -math.inf:
         return f"No run found needs any {name}."
@@ -125,7 +124,7 @@ def _constant(value: float, formula: str) -> str:
     """The constant in a form that the claim holds with: its formula, or else rounded up."""
     if len(formula) <= 40 and not re.search(r"\d{5}", formula):
         return formula if formula == number(value, 6) else f"{number(value, 6)} ({formula})"
-    return f"{float(Context(9, ROUND_CEILING).create_decimal(repr(value))):.9g}"
+    return f"{float(rounded_up(Fraction(repr(value)), 9)):.9g}"
 
 
 def _remarks(section: Section) -> Iterator[str]:
@@ -175,7 +174,7 @@ def explanation(result: Result, most_rows: int) -> Iterator[Block]:
     """A refutation or an error, with the run that shows it."""
     run = result.smallest or result.witness or {}
     params = run.get("params", result.params)
-    at = f" at {point_text(params)}" if params else ""
+    at = at_point(params)
     if result.verdict is Verdict.ERROR:
         yield f"Error{at}: {result.message.splitlines()[0]}"
         if details := "\n".join(result.message.splitlines()[1:]) or result.traceback:

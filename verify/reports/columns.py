@@ -8,7 +8,6 @@ from bounds.formulas.syntax import suggestion
 from verify.errors import BadInput
 from verify.formatting import number, numbers_apart, point_text
 from verify.reports.blocks import TableBlock
-from verify.reports.tightness import ratio_text
 from verify.results.result import Result, Section, Verdict
 
 COLUMNS = (
@@ -53,6 +52,11 @@ def verdict_text(result: Result) -> str:
     return "measured" if result.is_a_measurement else result.verdict
 
 
+def ratio_text(result: Result | None) -> str:
+    value = result.tightness if result else None
+    return "" if value is None else f"{value:.2f}" if value < 1e5 else f"{value:.2g}"
+
+
 def _rows(result: Result, *, has_lower: bool) -> Iterator[dict[str, str]]:
     proved = result.searched if result.proof and result.verdict is Verdict.VERIFIED else ()
     params = {**result.place, **dict.fromkeys(proved, "all")}
@@ -87,7 +91,7 @@ def _cells(result: Result) -> dict[str, str]:
         "bound": bound,
         "gap": "" if result.gap is None else number(result.gap),
         "tightness": ratio_text(result),
-        "fitted": number(float(result.fitted["value"])) if result.fitted else "",
+        "fitted": "" if result.fitted_value is None else number(result.fitted_value),
         "method": result.method,
         "states": f"{result.states:,}" if result.states else "",
     }

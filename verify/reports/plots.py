@@ -2,6 +2,7 @@
 
 import io
 import warnings
+from collections.abc import Callable
 from typing import Any
 
 from verify.formatting import printable
@@ -20,13 +21,6 @@ _STYLE = {
 }
 
 
-def styled() -> Any:
-    """A context in which to draw and save, which leaves a notebook's own settings alone."""
-    import matplotlib  # slow to import
-
-    return matplotlib.rc_context(_STYLE)  # type: ignore[arg-type]
-
-
 def shortened(text: str, most: int) -> str:
     return printable(text if len(text) <= most else f"{text[: most - 1]}…")
 
@@ -37,10 +31,13 @@ def new_figure(width: float, height: float) -> Any:
     return Figure((width, height), layout="constrained")
 
 
-def picture(figure: Any, ending: str) -> bytes:
-    """The figure as a file's bytes. It holds no date, so equal results give equal files."""
+def picture(ending: str, draw: Callable[..., Any], *arguments: Any) -> bytes:
+    """The figure `draw(*arguments)` as a file's bytes. It has no date, so it is reproducible."""
+    import matplotlib  # slow to import
+
     undated = {".svg": {"Date": None, "Creator": None}, ".pdf": {"CreationDate": None}}
     file = io.BytesIO()
-    with warnings.catch_warnings(action="ignore"):  # about letters that the font lacks
-        figure.savefig(file, format=ending[1:], dpi=150, metadata=undated.get(ending))
+    # The warnings are about letters that the font lacks, and numbers near 1e308.
+    with matplotlib.rc_context(_STYLE), warnings.catch_warnings(action="ignore"):  # type: ignore[arg-type]
+        draw(*arguments).savefig(file, format=ending[1:], dpi=150, metadata=undated.get(ending))
     return file.getvalue()

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from verify.formatting import point_text
+from verify.formatting import at_point
 from verify.reports.blocks import Block, FormulaBlock, TableBlock
 from verify.reports.formulas import formula
-from verify.results.result import Result, Section, fixed_params
+from verify.results.result import Result, Section
 
 Proof = Mapping[str, Any]
 _VALUES = {
@@ -25,8 +25,7 @@ def ranges(section: Section) -> str:
 
 
 def blocks(result: Result, section: Section) -> Iterator[Block]:
-    proof, at = result.proof or {}, point_text(fixed_params(result))
-    at = f" at {at}" if at else ""
+    proof, at = result.proof or {}, at_point(result.fixed_params)
     if "cases" in proof:
         given = f" with {_listed(proof['conditions'])}" if proof["conditions"] else ""
         yield f"Proved{at} {ranges(section)}{given}."

@@ -1,13 +1,12 @@
 """A run as a picture: the learner's weights over the rounds, above the climb towards the bound."""
 
-import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
-from verify.formatting import point_text
-from verify.reports.plots import COLOURS, new_figure, picture, shortened, styled
+from verify.formatting import at_point
+from verify.reports.plots import COLOURS, new_figure, picture, shortened
 from verify.reports.witness import is_a_mistake
 from verify.results.result import Result
 
@@ -23,10 +22,7 @@ def run_plot(result: Result, ending: str) -> bytes | None:
     run = result.telling_run or {}
     if run.get("repeat_from") is not None and "trace" in (result.smallest or {}):
         run = result.smallest or run  # one pass of a loop may be far below the bound that it breaks
-    if "trace" not in run:
-        return None
-    with styled(), warnings.catch_warnings(action="ignore"):  # of numbers near 1e308
-        return picture(_figure(result, run), ending)
+    return picture(ending, _figure, result, run) if "trace" in run else None
 
 
 def _figure(result: Result, run: Mapping[str, Any]) -> Any:
@@ -56,7 +52,7 @@ def _title(result: Result, run: Mapping[str, Any]) -> str:
     which = "tightest" if run is result.tightest else "worst"
     which = "shortest refuting" if run is result.smallest else which
     place = result.place if result.fitted else run.get("params", result.params)
-    title = shortened(f"The {which} run" + (f" at {point_text(place)}" if place else ""), 90)
+    title = shortened(f"The {which} run{at_point(place)}", 90)
     if (loop := run.get("repeat_from")) is not None:
         return f"{title}\nFrom round {loop + 1} on, it repeats for ever"
     return title

@@ -6,8 +6,7 @@ from typing import Any
 
 from verify.formatting import counted, points
 from verify.reports.blocks import TableBlock
-from verify.reports.columns import verdict_text
-from verify.reports.tightness import ratio_text, tightest
+from verify.reports.columns import ratio_text, verdict_text
 from verify.results.result import Result, Section, Verdict
 
 _BY_GRAVITY = "refuted", "error", "unrefuted", "measured", "verified", "skipped"
@@ -31,15 +30,15 @@ def urgency(section: Section) -> tuple[bool, ...]:
 def overview(sections: Sequence[Section]) -> TableBlock:
     def row(section: Section) -> list[str]:
         done = f"{len(section.results):,} of " if section.missing else ""
-        ratio = ratio_text(tightest(section))
+        ratio = ratio_text(section.tightest_link)
         return [section.name, _outcome(section), f"{done}{section.points:,}", ratio]
 
     numeric = "points", "tightness"
     return TableBlock(("claim", "verdict", *numeric), list(map(row, sections)), numeric)
 
 
-def grades(sections: Sequence[Section]) -> TableBlock | None:
-    """The verdicts of labelled learners, such as the files of a folder, against the claims."""
+def grades(sections: Sequence[Section]) -> list[TableBlock]:
+    """A table of verdicts by label and claim, if there are labels, such as a folder's files."""
     columns: list[tuple[str, dict[str, list[Result]]]] = []
     for section in sections:
         tables = section.labelled
@@ -49,7 +48,7 @@ def grades(sections: Sequence[Section]) -> TableBlock | None:
         columns += [(section.name, by_label)] if by_label else []
     labels = dict.fromkeys(label for _, by_label in columns for label in by_label)
     rows = [[label, *(_gravest(x.get(label, ())) for _, x in columns)] for label in labels]
-    return TableBlock(["", *(name for name, _ in columns)], rows) if rows else None
+    return [TableBlock(["", *(name for name, _ in columns)], rows)] if rows else []
 
 
 def _gravest(results: Sequence[Result]) -> str:

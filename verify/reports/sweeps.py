@@ -2,7 +2,6 @@
 
 import math
 import re
-import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import count
@@ -10,10 +9,9 @@ from typing import Any
 
 from verify.formatting import as_number, point_text, points
 from verify.reports.claim_section import gravest
-from verify.reports.plots import COLOURS, new_figure, picture, shortened, styled
+from verify.reports.plots import COLOURS, new_figure, picture, shortened
 from verify.reports.run_plot import run_plot
-from verify.reports.tightness import played_links
-from verify.results.result import Result, Section, Verdict, fixed_params
+from verify.results.result import Result, Section, Verdict
 
 RUN = "worst run"
 MAX_NAMED_VALUES = 30
@@ -34,9 +32,7 @@ def plots(section: Section, ending: str) -> Iterator[tuple[str, bytes]]:
     """A plot over each swept parameter, under its name, and then the worst run under RUN."""
     blank = section.count(Verdict.ERROR) + section.count(Verdict.SKIPPED) + section.missing
     for name in _swept(results := _measured(section)):
-        with styled(), warnings.catch_warnings(action="ignore"):  # of numbers near 1e308
-            drawn = picture(_figure(results, name, blank), ending)
-        yield name, drawn
+        yield name, picture(ending, _figure, results, name, blank)
     if (worst := gravest(section.results)) and (run := run_plot(worst, ending)):
         yield RUN, run
 
@@ -55,9 +51,9 @@ def files(sections: Sequence[Section], ending: str) -> Iterator[tuple[int, str, 
 def _measured(section: Section) -> list[Result]:
     """The results to plot. Of a chain, that is one link: a refuted one, or else the last."""
     links = [
-        replace(link, params=fixed_params(result), links=result.links)
+        replace(link, params=result.fixed_params, links=result.links)
         for result in section.results
-        for link in played_links(result)
+        for link in result.played_links
         if link.worst is not None
     ]
     if fitted := section.fitted:  # each point's own constant, beside the one that covers all

@@ -67,6 +67,15 @@ class Result:
     test: str | None = None
 
     @property
+    def fails(self) -> bool:
+        return self.verdict in (Verdict.REFUTED, Verdict.ERROR)
+
+    @property
+    def gravity(self) -> int:
+        """A sort key by verdict, rising from skipped through not refuted and error to refuted."""
+        return {Verdict.SKIPPED: 0, Verdict.ERROR: 2, Verdict.REFUTED: 3}.get(self.verdict, 1)
+
+    @property
     def is_in_doubt(self) -> bool:
         """True if a run breaks a theorem's bound, but a premise of it cannot be checked."""
         return self.verdict is Verdict.SKIPPED and self.worst is not None
@@ -82,15 +91,30 @@ class Result:
         return " ".join(re.sub(r"\n.*\n *\^+ *(?=\n|$)", "", self.message).split())
 
     @property
+    def fitted_value(self) -> float | None:
+        return float(self.fitted["value"]) if self.fitted else None
+
+    @property
+    def fixed_params(self) -> dict[str, Any]:
+        """The parameters, apart from those that were searched over."""
+        return {name: x for name, x in self.params.items() if name not in self.searched}
+
+    @property
     def place(self) -> Mapping[str, Any]:
         """The parameters that name the point to a reader, which a fitted constant does not."""
-        return fixed_params(self) if self.fitted else self.params
+        return self.fixed_params if self.fitted else self.params
 
     @property
     def telling_run(self) -> Mapping[str, Any] | None:
         """The run to show: the tightest at this point if the claim holds, and else the witness."""
         is_here = self.tightest and self.tightest.get("params", self.params) == self.params
         return self.tightest if is_here and self.verdict is not Verdict.REFUTED else self.witness
+
+    @property
+    def played_links(self) -> list[Result]:
+        """The links that have a run or are refuted; if there are none, the result itself."""
+        links = (link for link in self.links if link.witness or link.verdict is Verdict.REFUTED)
+        return [replace(link, params=self.params) for link in links] or [self]
 
     def unverified(self) -> Result:
         """The result and its links as `unrefuted` if `verified`, to stand for other points too."""
@@ -128,11 +152,6 @@ def labelled(result: Result, claim: str, params: Mapping[str, Any], folder: Path
         traceback=without_absolute_paths(result.traceback, folder),
         notes=[without_absolute_paths(note, folder) for note in result.notes],
     )
-
-
-def fixed_params(result: Result) -> dict[str, Any]:
-    """The result's parameters, apart from those that were searched over."""
-    return {name: x for name, x in result.params.items() if name not in result.searched}
 
 
 @dataclass(frozen=True)
@@ -187,8 +206,14 @@ class Section:
         deciding = max(fits, key=lambda r: float((r.fitted or {})["value"]))
         is_whole = not (self.missing or self.count(Verdict.ERROR))
         exact = is_whole and all((r.fitted or {})["exact"] for r in fits)
-        where = {"name": deciding.searched[0], "point": fixed_params(deciding)}
+        where = {"name": deciding.searched[0], "point": deciding.fixed_params}
         return {**where, **(deciding.fitted or {}), "exact": exact}
+
+    @property
+    def tightest_link(self) -> Result | None:
+        """The refutation that is furthest from its bound, or else the link that is nearest."""
+        links = (link for result in self.results for link in result.played_links if link.tightness)
+        return max(links, key=lambda link: link.severity, default=None)
 
     @property
     def missing(self) -> int:

@@ -16,7 +16,6 @@ from verify.claims.claim import Claim, folder_of
 from verify.claims.points import Pick, Point, point_at
 from verify.claims.problem import Problem
 from verify.errors import BadInput
-from verify.judging.evidence import evidence_of
 from verify.judging.fitting import fitted
 from verify.judging.trace import traced
 from verify.judging.verdict import judged
@@ -79,6 +78,7 @@ def _with_its_test(problem: Problem, limits: Limits, rng: Random) -> Result:
         return replace(result, test=standalone_test(problem, result, fault))
     except FormulaError as cause:
         return error(f"on some run, perhaps the empty one, {cause}")
-    evidence = evidence_of(problem) if result.verdict is Verdict.REFUTED else ()
+    calls = problem.scope.evidence.items() if result.verdict is Verdict.REFUTED else ()
+    evidence = [to_data({"of": text, **show()}) for text, show in calls] or ()
     result = traced(result, problem, limits.deadline)
     return replace(result, test=standalone_test(problem, result), evidence=evidence)

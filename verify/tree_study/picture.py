@@ -5,7 +5,7 @@ from typing import Any
 
 from learners.trees.tree import LEAF, Tree
 from verify.formatting import counted
-from verify.reports.plots import COLOURS, new_figure, picture, shortened
+from verify.reports.plots import COLOURS, new_figure, shortened
 from verify.tree_study.curve import BOUNDS
 from verify.tree_study.text import depth_that_fits
 
@@ -14,8 +14,8 @@ ROW, LETTER = 0.27, 0.075
 """The height of a row and the width of a letter, in inches."""
 
 
-def drawing(tree: Tree, curve: Mapping[str, Any] | None, depth: int | None, ending: str) -> bytes:
-    """A picture of the tree and any curve. Each leaf has a row, so that long names fit."""
+def drawing(tree: Tree, curve: Mapping[str, Any] | None, depth: int | None) -> Any:
+    """A figure of the tree and any curve. Each leaf has a row, so that long names fit."""
     fitting = depth_that_fits(tree, MAX_NODES_DRAWN * (1 if depth is None else 10))
     deepest = min(fitting, 40, fitting if depth is None else depth)
     depths = dict(tree.walk(deepest))
@@ -53,7 +53,7 @@ def drawing(tree: Tree, curve: Mapping[str, Any] | None, depth: int | None, endi
     axes[0].axis("off")
     if curve:
         _curve(axes[1], curve)
-    return picture(figure, ending)
+    return figure
 
 
 def _label(tree: Tree, node: int, is_end: bool) -> str:

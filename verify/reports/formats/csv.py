@@ -49,8 +49,7 @@ def _row(result: Result, link: Result, labelled: Sequence[str]) -> dict[str, Any
         name: x if name in labelled or type(x) is not str or as_number(x) is None else as_number(x)
         for name, x in result.params.items()
     }
-    constant = float(result.fitted["value"]) if result.fitted else None
-    further = {"point": point_text(result.place), "fitted": constant}
+    further = {"point": point_text(result.place), "fitted": result.fitted_value}
     return {**further, **params, **{f"for {name}": x for name, x in params.items()}, **own}
 
 

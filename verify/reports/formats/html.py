@@ -62,7 +62,7 @@ def _summary(sections: Sequence[Section], settings: Mapping[str, Any]) -> Iterat
     ranked = sorted(enumerate(sections), key=lambda pair: summary.urgency(pair[1]))
     overview = summary.overview([section for _, section in ranked])
     yield _table(overview, [f"#claim-{number}" for number, _ in ranked])
-    yield from map(_table, filter(None, [summary.grades(sections)]))
+    yield from map(_table, summary.grades(sections))
 
 
 def _section(section: Section) -> Iterator[str]:
@@ -70,9 +70,7 @@ def _section(section: Section) -> Iterator[str]:
     yield f'<div class="wide">{_formula(formulas.statement(section), "block")}</div>'
     if needs := formulas.conditions(section):
         yield f'<p class="wide">Needs {"; ".join(_formula(f, "inline") for f in needs)}.</p>'
-    yield from _blocks(
-        [*claim_section.preamble(section), *claim_section.budget_and_tightness(section)]
-    )
+    yield from _blocks(claim_section.long_preamble(section))
     if plots := [_figure(name, svg) for name, svg in sweeps.plots(section, ".svg")]:
         yield f'<div class="plots">{"".join(plots)}</div>'
     yield from _blocks(claim_section.body(section, most_rows=MAX_ROUNDS))
@@ -101,8 +99,7 @@ def _figure(name: str, svg: bytes) -> str:
 
 
 def _witnesses(section: Section) -> Iterator[str]:
-    failures = Verdict.REFUTED, Verdict.ERROR
-    results = sorted(section.results, key=lambda result: result.verdict not in failures)
+    results = sorted(section.results, key=lambda result: not result.fails)
     if not (shown := [r for r in results[:MAX_WITNESSES] if any(run_tables(r.witness or {}))]):
         return
     rest = f" (the JSON report has all {len(results):,})" if len(results) > MAX_WITNESSES else ""

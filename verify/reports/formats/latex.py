@@ -48,7 +48,7 @@ MAX_TEXT = 3000
 def render(sections: Sequence[Section], settings: Mapping[str, Any]) -> str:
     overview = summary.overview(sorted(sections, key=summary.urgency))
     parts = [*_blocks([summary.provenance(settings), *summary.totals(sections), overview])]
-    parts += map(table, filter(None, [summary.grades(sections)]))
+    parts += map(table, summary.grades(sections))
     parts += [part for section in sections for part in _section(section)]
     return _framed(parts)
 
@@ -66,9 +66,7 @@ def _section(section: Section) -> Iterator[str]:
     yield _formula(formulas.statement(section))
     if needs := formulas.conditions(section):
         yield f"Needs {'; '.join(map(_formula, needs))}."
-    yield from _blocks(
-        [*claim_section.preamble(section), *claim_section.budget_and_tightness(section)]
-    )
+    yield from _blocks(claim_section.long_preamble(section))
     yield from _blocks(claim_section.body(section))
     for file in section.pictures:
         picture = rf"\includegraphics[width=0.7\linewidth]{{{file}}}"

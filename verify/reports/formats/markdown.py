@@ -16,7 +16,7 @@ from verify.results.result import Section
 def render(sections: Sequence[Section], settings: Mapping[str, Any]) -> str:
     totals = "\n".join(f"- {_escaped(line)}" for line in summary.totals(sections))
     head = ["# tightbound report", _block(summary.provenance(settings)), totals]
-    head += map(_block, filter(None, [summary.grades(sections)]))
+    head += map(_block, summary.grades(sections))
     return "\n\n".join([*head, *(part for s in sections for part in _section(s))]) + "\n"
 
 

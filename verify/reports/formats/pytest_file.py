@@ -8,7 +8,7 @@ from itertools import count
 from typing import Any
 
 from verify.formatting import point_text, printable
-from verify.results.result import Section, Verdict
+from verify.results.result import Section
 
 _HEAD = '''"""Runs on which a learner fails its claim. Each passes once it is mended."""
 
@@ -63,9 +63,7 @@ def added_to(earlier: bytes, export: bytes) -> bytes:
 
 def render(sections: Sequence[Section], settings: Mapping[str, Any]) -> str:
     parts = []
-    failures = [
-        (s, r) for s in sections for r in s.results if r.verdict in (Verdict.REFUTED, Verdict.ERROR)
-    ]
+    failures = [(s, r) for s in sections for r in s.results if r.fails]
     for number, (section, result) in enumerate(failures, start=1):
         where = printable(f"{section.name} {point_text(result.params)}".strip())
         if result.test is None or result.test.startswith("#"):
