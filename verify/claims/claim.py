@@ -121,7 +121,8 @@ def _check_shape(claim: Claim) -> None:
             raise ValueError(
                 "`invariants` need a game, and `forall` for the values to prove them at"
             )
-        if not _are_texts(claim.invariants):
+        is_a_list = isinstance(claim.invariants, list | tuple)
+        if not (is_a_list and all(isinstance(x, str) for x in claim.invariants)):
             raise ValueError('`invariants` must be a list of relations, such as ["w >= 0"]')
     for key, choices in [
         ("theorem", THEOREMS),
@@ -150,10 +151,6 @@ def _check_rule(claim: Claim) -> None:
             raise ValueError(f"`rule` has no key `{key}`. {suggestion(str(key), RULE_KEYS)}")
     if set(RULE_KEYS) - set(claim.rule) not in ({"predict"}, {"chances"}):
         raise ValueError("`rule` needs `start`, `update`, and either `predict` or `chances`")
-
-
-def _are_texts(items: object) -> bool:
-    return isinstance(items, list | tuple) and all(isinstance(x, str) for x in items)
 
 
 def positive(name: str, value: object) -> float:

@@ -1,11 +1,15 @@
 """Everything that one point needs, built and checked before any search starts."""
 
 import inspect
+from collections.abc import Collection
 from contextlib import AbstractContextManager
 from fractions import Fraction
 from typing import Any
 
 from adversaries.core.match import Game, Match
+from adversaries.core.moves import Run
+from adversaries.core.quantities import Enclosure
+from adversaries.core.referee import referee
 from adversaries.own_games import as_game
 from bounds import THEOREMS
 from bounds.formulas.evaluation import is_number
@@ -77,6 +81,15 @@ class Problem:
         assert self.learner and self.game
         self._match = self._match or seated(self.learner, self.game)
         return self._match
+
+    def link(self, text: str) -> Link | None:
+        return next((link for link in self.links if link.text == text), None)
+
+    def refereed(self, run: Run, names: Collection[str]) -> tuple[Any, dict[str, Enclosure]]:
+        """The run's witness, and the value on it of each name, such as "worst(mistakes)"."""
+        quantity = {name: self.scope.quantity_of(name) for name in sorted(names)}
+        transcript = referee(self.seated(), run, sorted(set(quantity.values())))
+        return transcript.witness, {name: transcript.measured[q] for name, q in quantity.items()}
 
     def at(self, part: str) -> AbstractContextManager[None]:
         fixed = {k: v.text for k, v in self.point.settings.items() if len(v.text) < 40}

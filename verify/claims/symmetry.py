@@ -120,8 +120,7 @@ class _Proof:
         return isinstance(argument, Node) and self._is_the_class(argument)
 
     def _arguments(self, call: Node) -> dict[str, Any]:
-        positional = [x for x in call.children if x.kind != "keyword"]
-        named = {x.value: x.children[0] for x in call.children if x.kind == "keyword"}
+        positional, named = self.scope.arguments(call, lambda argument: argument)
         return signature_of(EXPORTS[call.value]).bind(*positional, **named).arguments
 
     def _is_the_class(self, node: Node) -> bool:

@@ -80,14 +80,11 @@ def arguments_of(player: object, prefix: str) -> dict[str, Any]:
     for inner, name, value, _ in _offers("", player):
         if inner and isinstance(player, ConceptClass):
             continue
-        found.setdefault(prefix + _SYNONYMS.get(name, name), _as_number(value))
+        value = Fraction(value) if isinstance(value, bool) else value
+        found.setdefault(prefix + _SYNONYMS.get(name, name), value)
         if isinstance(value, list | tuple) and value and all(isinstance(x, Real) for x in value):
             found.setdefault(f"{prefix}{name}_spread", from_python(max(value) - min(value)))
     return {**found, **{prefix + name: math.inf for name in getattr(player, "unlimited", ())}}
-
-
-def _as_number(value: Any) -> Any:
-    return Fraction(value) if isinstance(value, bool) else value
 
 
 def _agree(a: _Offer, b: _Offer, scope: ClaimScope) -> bool:

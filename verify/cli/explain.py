@@ -28,7 +28,7 @@ from verify.claims.problem import Problem
 from verify.cli.saved import Consent
 from verify.errors import BadInput
 from verify.formatting import at_point, first_few, number, point_text, printable, variables_of
-from verify.judging.trace import knowledge_at, moment
+from verify.judging.trace import after_the_opening, knowledge_at, moment
 from verify.reports.claim_section import gravest
 from verify.reports.columns import verdict_text
 from verify.reports.formats.text import lay_out, paragraph
@@ -76,22 +76,15 @@ def _chosen(
     for name in set(names).difference(known):
         raise BadInput(f"the report has no claim `{name}`. {suggestion(name, known)}")
     wanted = dict(word.partition("=")[::2] for word in at)
-    results = {
-        id(result): (section, result)
-        for section in sections
-        for result in section.results
-        if section.name in (names or known)
-        and all(str(result.params.get(name)) == value for name, value in wanted.items())
-    }
+    named = [(s, result) for s in sections if s.name in (names or known) for result in s.results]
+    results = [r for _, r in named if all(str(r.params.get(k)) == x for k, x in wanted.items())]
     if not results:
-        points = [
-            point_text(r.params) for s in sections for r in s.results if s.name in (names or known)
-        ]
+        points = [point_text(result.params) for _, result in named]
         raise BadInput(f"no point has {' '.join(at)}. There are: {first_few(points, 5, '; ')}")
-    if (chosen := gravest([result for _, result in results.values()])) is None:
-        why = next((f": {r.short_message}" for _, r in results.values() if r.message), "")
+    if (chosen := gravest(results)) is None:
+        why = next((f": {r.short_message}" for r in results if r.message), "")
         raise BadInput(f"no point that was chosen has a run to play{printable(why)}")
-    return results[id(chosen)]
+    return next((section, result) for section, result in named if result is chosen)
 
 
 def _seated(problem: Problem, result: Result) -> Match[Any]:
@@ -136,18 +129,18 @@ def _play(match: Match[Any], saved: Mapping[str, Any], problem: Problem) -> None
 def _play_rounds(match: RoundMatch[Any], saved: Mapping[str, Any], reads: Sequence[str]) -> None:
     rounds, focus = saved["rounds"], variables_of(saved.get("target", ""))
     is_a_prediction = isinstance(match, PredictionMatch)
-    moves, position = match.restore(saved).moves, match.start()
-    for move in moves[: match.openings]:
-        position = match.play(position, move)
+    run = match.restore(saved)
+    moves, position = run.moves[match.openings :], after_the_opening(match, run)
     _say(f"At the start: {_facts(knowledge_at(match, position)) or 'a new learner'}")
-    for count, (move, then) in enumerate(
-        zip(moves[match.openings :], rounds, strict=True), start=1
-    ):
+    for count, (move, then) in enumerate(zip(moves, rounds, strict=True), start=1):
         shown = f": x = {instance(then['x'], focus)}" if is_a_prediction else ""
         print(f"\nRound {count}{shown}", flush=True)
         played = move._replace(y=move.y or 0) if is_a_prediction else move
         grounds, position, knowledge = moment(match, position, played)
-        line = (_predicted if is_a_prediction else _acted)(match, position.prediction, played, then)
+        said = position.prediction
+        line = (
+            _predicted(match, said, played, then) if is_a_prediction else _acted(match, said, then)
+        )
         measured = {q: match.measure(position, q) for q in reads if q in match.quantities}
         lines = ", ".join(filter(None, [_facts(grounds), line])), _facts({**measured, **knowledge})
         print(*map(paragraph, filter(None, lines)), sep="\n")
@@ -164,7 +157,7 @@ def _predicted(match: Any, prediction: Any, move: Round, then: Mapping[str, Any]
     return line
 
 
-def _acted(match: Any, action: Any, move: Round, then: Mapping[str, Any]) -> str:
+def _acted(match: Any, action: Any, then: Mapping[str, Any]) -> str:
     texts = map(value_text, (to_data(action), then["y"]))
     return ", ".join(
         f"{word} = {text}" for word, text in zip(match.rules.words, texts, strict=True)

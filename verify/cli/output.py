@@ -36,9 +36,9 @@ class Output:
         if self.columns and self.format in ("json", "junit", "pytest"):
             raise BadInput(f"--columns is for a format with tables, and {self.format} has none")
         require_known(self.columns, sections)
-        if self.plots and self.plots.is_file():
-            raise BadInput(f"{self.plots} is a file, and --plots needs a folder")
         if self.plots:
+            if self.plots.is_file():
+                raise BadInput(f"{self.plots} is a file, and --plots needs a folder")
             first = self.plots / "plot.svg" if self.plots.exists() else self.plots
             require_safe_to_write(first, "picture")
 

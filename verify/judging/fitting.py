@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 from adversaries.core.budget import Limits
 from adversaries.core.quantities import Enclosure
-from adversaries.core.referee import referee
 from bounds.exact.arithmetic import ONE, ZERO, add, divide, negate
 from bounds.exact.comparison import compare, settle, sign
 from bounds.exact.normal_forms import NormalForms
@@ -22,6 +21,7 @@ from verify.claims.problem import Problem
 from verify.formatting import rounded_up
 from verify.judging.relation_status import sides, tightness
 from verify.judging.trace import traced
+from verify.judging.verdict import PointJudge
 from verify.results.result import Result, Verdict, error
 
 MAX_SEARCHES = 8
@@ -38,7 +38,7 @@ class _Need(NamedTuple):
     measured: Mapping[str, Enclosure] = {}
 
 
-def fitted(point: Point, limits: Limits, judge: Callable[[Point, Limits], Result]) -> Result:
+def fitted(point: Point, limits: Limits, judge: PointJudge) -> Result:
     """The result at the least constant. Each search is at what the runs found so far need."""
     name = str(point.claim.fit)
 
@@ -101,9 +101,8 @@ class _Fit:
     def __init__(self, problem: Problem) -> None:
         self.problem, (self.link,) = problem, problem.links
         self.name = canonical(str(problem.claim.fit))
-        names = self.link.names - {self.name}
-        self.quantities = {name: problem.scope.quantity_of(name) for name in names}
-        suprema = names & {*problem.scope.suprema}
+        self.names = self.link.names - {self.name}
+        suprema = self.names & {*problem.scope.suprema}
         self.is_eased_by_worse_runs = any(self.link.strain(name) == -1 for name in suprema)
         """True of a lower bound on `worst(...)`, where a run not found may need a smaller one."""
 
@@ -120,16 +119,13 @@ class _Fit:
     def _measured(self, run: Mapping[str, Any] | None) -> dict[str, Enclosure]:
         if run is None:
             return {}
-        match, reads = self.problem.seated(), sorted(set(self.quantities.values()))
-        measured = referee(match, match.restore(run), reads).measured
-        return {name: measured[quantity] for name, quantity in self.quantities.items()}
+        return self.problem.refereed(self.problem.seated().restore(run), self.names)[1]
 
     def _least(self, values: Mapping[str, Number]) -> Number:
         def room(c: Number) -> Number:
             left, right = self.link.sides({**values, self.name: c})
-            return (
-                add(right, negate(left)) if self.link.relation == "<=" else add(left, negate(right))
-            )
+            lesser, greater = (left, right) if self.link.relation == "<=" else (right, left)
+            return add(greater, negate(lesser))
 
         at_1, at_2 = room(ONE), room(Fraction(2))
         if isinstance(at_1, float) or isinstance(at_2, float):

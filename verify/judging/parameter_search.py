@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -18,6 +18,7 @@ from learners.concepts.families import Family
 from learners.concepts.symmetries import Symmetry
 from verify.claims.points import Interval, Point, SearchedSet
 from verify.claims.symmetry import symmetry_of
+from verify.judging.verdict import PointJudge
 from verify.results.result import Result, Verdict
 
 MAX_ENUMERATED = 65_536
@@ -54,12 +55,7 @@ class _OutOfBudget(BaseException):
 
 
 def explore(
-    point: Point,
-    limits: Limits,
-    judge: Callable[[Point, Limits], Result],
-    rng: Random,
-    *,
-    foreign: bool,
+    point: Point, limits: Limits, judge: PointJudge, rng: Random, *, foreign: bool
 ) -> Result:
     """The result at the worst member. Small sets are enumerated, and large ones are sampled.
 
@@ -83,9 +79,7 @@ def explore(
 
 
 class _MemberSearch:
-    def __init__(
-        self, point: Point, limits: Limits, judge: Callable[[Point, Limits], Result]
-    ) -> None:
+    def __init__(self, point: Point, limits: Limits, judge: PointJudge) -> None:
         self.point, self.limits, self.judge = point, limits, judge
         self.worst: tuple[Members, Result] | None = None
         self.simplest: tuple[Members, Result] | None = None
@@ -106,9 +100,10 @@ class _MemberSearch:
         """The next visit's chance of a false alarm. Visit k gets 1/(k (k + 1)) of the total."""
         return self.limits.false_alarm / ((self.visits + 1) * (self.visits + 2))
 
-    def visit(self, members: Members, effort: float, *, exhaustive: bool = False) -> _Visit:
-        deadline, effort = self.limits.deadline, self.limits.effort * effort
-        limits = Limits(effort, exhaustive, deadline, self.false_alarm, MEMBER_SCRUTINY)
+    def visit(self, members: Members, *, in_full: bool) -> _Visit:
+        effort = self.limits.effort * (1 if in_full else MEMBER_EFFORT)
+        exhaustive = in_full and self.limits.exhaustive
+        limits = Limits(effort, exhaustive, self.limits.deadline, self.false_alarm, MEMBER_SCRUTINY)
         result = self.judge(self.point.at(members), limits)
         self.members += 1
         self.visits += 1
@@ -136,7 +131,7 @@ class _MemberSearch:
             for members in orbit:
                 if time.monotonic() > self.limits.deadline and self.worst:
                     return False
-                visit = self.visit(members, 1, exhaustive=self.limits.exhaustive)
+                visit = self.visit(members, in_full=True)
                 if self.simplest and self.members > few:
                     return False
                 if visit.is_certain:  # so it holds for the rest of the orbit
@@ -145,7 +140,10 @@ class _MemberSearch:
 
     def sample(self, rng: Random) -> None:
         seen: dict[str, Result] = {}
-        spaces = {name: _strategy(space) for name, space in self.point.spaces.items()}
+        spaces = {
+            name: space.strategy(st) if isinstance(space, Family) else _fractions(space)
+            for name, space in self.point.spaces.items()
+        }
 
         @hypothesis.seed(rng.getrandbits(64))
         @hypothesis.settings(
@@ -164,7 +162,7 @@ class _MemberSearch:
                 allowed = STEPS * self.limits.effort * (2 if self.failed else 1)
                 if self.worst and (self.steps > allowed or time.monotonic() > self.limits.deadline):
                     raise _OutOfBudget
-                seen[key] = self.visit(members, MEMBER_EFFORT).result
+                seen[key] = self.visit(members, in_full=False).result
             hypothesis.target(max(-1e9, min(1e9, _gap(seen[key]))))
             if seen[key].fails:
                 raise _Failed
@@ -177,7 +175,7 @@ class _MemberSearch:
         members, worst = self.worst
         if not complete and not worst.exact and worst.worst is not None:
             self.members -= 1
-            self.visit(members, 1, exhaustive=self.limits.exhaustive)
+            self.visit(members, in_full=True)
             worst = self.worst[1]
         settled = complete and not self.unsettled
         worst = worst if settled else worst.unverified()
@@ -265,13 +263,6 @@ def _orbits(spaces: Mapping[str, Any], symmetry: Symmetry) -> Iterable[Orbit]:
     ((name, family),) = spaces.items()
     for orbit in family.orbits(symmetry) if symmetry else zip(family):
         yield ({name: member} for member in orbit)
-
-
-def _strategy(space: SearchedSet) -> st.SearchStrategy[Any]:
-    strategy: st.SearchStrategy[Any] = (
-        space.strategy(st) if isinstance(space, Family) else _fractions(space)
-    )
-    return strategy
 
 
 @st.composite

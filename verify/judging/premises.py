@@ -1,6 +1,7 @@
 """Whether a theorem applies at a point: to its game, its class and its learner's arguments."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple, cast
 
 from adversaries.core.match import Match
@@ -18,6 +19,7 @@ from verify.claims.namespace import ClaimScope
 from verify.claims.problem import Problem
 from verify.claims.registry import CALLABLES, EXPORTS
 from verify.claims.theorem_symbols import arguments_of
+from verify.results.result import Result, Verdict, skipped
 
 
 class Premise(NamedTuple):
@@ -25,6 +27,10 @@ class Premise(NamedTuple):
     """Completes the sentence "the theorem needs ..."."""
     holds: bool | None
     """True or False, or None if it cannot be checked."""
+
+
+def _first(premises: list[Premise], *, holds: bool | None) -> Premise | None:
+    return next((premise for premise in premises if premise.holds is holds), None)
 
 
 class Premises:
@@ -41,8 +47,29 @@ class Premises:
         tied_to_the_run = (to_text(c) for c in theorem.conditions if not problem.is_fixed(c))
         stated = {**theorem.premises, **{text: text for text in tied_to_the_run}}
         self.conditions = {text: to_node(c, CALLABLES) for text, c in stated.items()}
+        self.before_any_run = list(self._before_any_run())
+        self.unmet = _first(self.before_any_run, holds=False)
 
-    def before_any_run(self) -> Iterator[Premise]:
+    def qualified(self, refutation: Result, deadline: float) -> Result:
+        """The refutation if all the premises are known to hold on its run, and else `skipped`."""
+        premises = [*self._on(refutation.witness or {}, deadline), *self.before_any_run]
+        if unmet := _first(premises, holds=False):
+            return skipped(unmet.text)
+        if doubt := _first(premises, holds=None):
+            return replace(
+                refutation,
+                verdict=Verdict.SKIPPED,
+                smallest=None,
+                links=(),
+                message=f"a run breaks the bound, but the theorem needs {doubt.text}, which cannot "
+                "be checked here. To have the bound judged all the same, write it as `claim`",
+            )
+        if self.theorem.is_false:
+            return refutation
+        note = f"this learner does not meet the theorem's bound, which is for: {self.theorem.about}"
+        return replace(refutation, notes=[*refutation.notes, note])
+
+    def _before_any_run(self) -> Iterator[Premise]:
         yield self._game()
         if self.theorem.classes:
             yield self._class()
@@ -52,7 +79,7 @@ class Premises:
         if self.theorem.unchecked:
             yield Premise(self.theorem.unchecked, None)
 
-    def on(self, witness: Mapping[str, Any], deadline: float) -> Iterator[Premise]:
+    def _on(self, witness: Mapping[str, Any], deadline: float) -> Iterator[Premise]:
         """The premises that mention quantities, checked at the start and the end of this run."""
         for text, condition in self.conditions.items():
             if reads := self._quantities_in(condition):

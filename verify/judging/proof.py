@@ -1,7 +1,7 @@
 """Judging a claim with `forall`: try to prove it, and then search a few of its points."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import chain, islice
@@ -22,6 +22,7 @@ from verify.errors import BadInput
 from verify.formatting import counted, point_text
 from verify.judging import proof_record
 from verify.judging.replay import certificate_flaw
+from verify.judging.verdict import PointJudge
 from verify.results.result import Result, Verdict
 
 EFFORT = 1 / 10
@@ -32,9 +33,7 @@ CALCULATED = 600
 """At how many points to read a claim with no search: on formulas alone, or on the empty run."""
 
 
-def for_all(
-    point: Point, limits: Limits, judge: Callable[[Point, Limits], Result], rng: Random
-) -> Result:
+def for_all(point: Point, limits: Limits, judge: PointJudge, rng: Random) -> Result:
     quantified = _Quantified(point, limits, judge, rng)
     try:
         return quantified.result(stated(point))
@@ -45,9 +44,7 @@ def for_all(
 
 
 class _Quantified:
-    def __init__(
-        self, point: Point, limits: Limits, judge: Callable[[Point, Limits], Result], rng: Random
-    ) -> None:
+    def __init__(self, point: Point, limits: Limits, judge: PointJudge, rng: Random) -> None:
         self.point, self.limits, self.judge, self.rng = point, limits, judge, rng
         self.ranges = ranges_of(point)
         self.most = CALCULATED if point.claim.against is None else POINTS

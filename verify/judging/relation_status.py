@@ -25,10 +25,6 @@ HOLDS, DOUBTFUL, BROKEN = range(3)
 HUGE = 1e300
 
 
-def as_number(limit: float) -> Number:
-    return limit if math.isinf(limit) else Fraction(limit)
-
-
 def relation_status(link: Link, measured: Measured) -> int:
     """HOLDS, DOUBTFUL, or BROKEN if the link fails everywhere within the measured limits.
 

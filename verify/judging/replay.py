@@ -9,9 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from adversaries.core.match import Match
-from adversaries.core.moves import Run
-from adversaries.core.referee import referee
 from adversaries.draws.match import ObliviousMatch
 from bounds.formulas.printing import to_plain
 from bounds.formulas.relations import Link
@@ -51,7 +48,7 @@ class SavedRun:
             return f"the witness is malformed: {flaw(fault)}"
 
     def _played(self, problem: Problem) -> str:
-        link = next((link for link in problem.links if link.text == self.relation), None)
+        link = problem.link(self.relation)
         if link is None:
             return f"the claim has no link `{self.relation}` at this point"
         measured: Measured = {}
@@ -63,7 +60,7 @@ class SavedRun:
                 # A learner that draws without a seed may be luckier this time, so play on.
                 with_times_the_plays = partial(self._sampled, problem, link, match)
                 return with_times_the_plays(1) and with_times_the_plays(8)
-            witness, measured = _refereed(problem, link, match, run)
+            witness, measured = problem.refereed(run, link.names)
             if difference := _difference(self.witness, to_data(witness)):
                 return difference
             if link.names <= set(problem.scope.suprema) and len(link.names) > 1:
@@ -78,7 +75,7 @@ class SavedRun:
         """The difference with so many times the plays. The two means need only agree."""
         test = self.witness["test"]
         run = match.restore({**self.witness, "test": {**test, "plays": times * test["plays"]}})
-        _, measured = _refereed(problem, link, match, run)
+        _, measured = problem.refereed(run, link.names)
         ends = [  # twice as far as the limits, since both means are off
             {name: x._replace(value=2 * limit(x) - x.value) for name, x in measured.items()}
             for limit in map(attrgetter, ("low", "high"))
@@ -145,13 +142,6 @@ def certificate_flaw(point: Point, verdict: Verdict, proof: Mapping[str, Any]) -
             return f"its certificate does not prove the step `{tried.failed.name}`: {tried.why}"
         used = tried.certificate
     return "" if used == certificate else "its certificate holds an entry that proves nothing"
-
-
-def _refereed(problem: Problem, link: Link, match: Match[Any], run: Run) -> tuple[Any, Measured]:
-    """The run's witness, and the value of each of the link's names."""
-    quantity = {name: problem.scope.quantity_of(name) for name in sorted(link.names)}
-    transcript = referee(match, run, sorted(set(quantity.values())))
-    return transcript.witness, {name: transcript.measured[q] for name, q in quantity.items()}
 
 
 def _difference(saved: Mapping[str, Any], played: Mapping[str, Any]) -> str:

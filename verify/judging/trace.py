@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import reduce
 from typing import Any, NamedTuple
 
 from adversaries.core.moves import Round, Run
@@ -40,6 +41,11 @@ def moment(match: RoundMatch[Any], before: Any, move: Round) -> Moment:
     return Moment(grounds, after, knowledge_at(match, after))
 
 
+def after_the_opening(match: RoundMatch[Any], run: Run) -> Any:
+    """The position before the run's first round."""
+    return reduce(match.play, run.moves[: match.openings], match.start())
+
+
 def knowledge_at(match: RoundMatch[Any], position: Any) -> dict[str, Any]:
     """What the learner knows, under names that cannot be taken for those of the game."""
     taken = {name for name, kind in match.quantities.items() if not kind.is_the_learners}
@@ -50,7 +56,7 @@ def knowledge_at(match: RoundMatch[Any], position: Any) -> dict[str, Any]:
 
 def traced(result: Result, problem: Problem, deadline: float) -> Result:
     """The result with plainer instances and a `trace` in each of its runs that has rounds."""
-    link = next((link for link in problem.links if link.text == result.relation), None)
+    link = problem.link(result.relation)
     runs: dict[str, Any] = {
         name: getattr(result, name) for name in ("witness", "smallest", "tightest")
     }
@@ -116,9 +122,7 @@ class _Tracer:
 
     def _moments(self, run: Run, recorded: set[int]) -> Iterator[tuple[int, Moment]]:
         """The start as round -1, and then each of the recorded rounds."""
-        match, position = self.match, self.match.start()
-        for move in run.moves[: match.openings]:
-            position = match.play(position, move)
+        match, position = self.match, after_the_opening(self.match, run)
         yield -1, Moment({}, position, knowledge_at(match, position))
         for number, move in enumerate(run.moves[match.openings :]):
             if number in recorded:

@@ -1,7 +1,7 @@
 """Judging a point: search for the worst run of each link, and compare its sides exactly."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from dataclasses import replace
 from fractions import Fraction
@@ -14,21 +14,21 @@ from adversaries.core.moves import Run
 from adversaries.core.objective import Finding, Objective
 from adversaries.core.referee import Transcript
 from adversaries.rounds.scoring import CHARGES
-from bounds import Theorem
+from bounds.exact.reals import Number
 from bounds.formulas.printing import exact_text, to_plain
 from bounds.formulas.relations import Link
 from learners.protocols import Branching
 from learners.safety.faults import Misled
 from learners.safety.randomness import Draws, watching_draws
+from verify.claims.points import Point
 from verify.claims.problem import Problem
 from verify.formatting import rounded_up
-from verify.judging.premises import Premise, Premises
+from verify.judging.premises import Premises
 from verify.judging.relation_status import (
     BROKEN,
     DOUBTFUL,
     HOLDS,
     Measured,
-    as_number,
     breaking_objective,
     first_breaking,
     gap,
@@ -38,18 +38,21 @@ from verify.judging.relation_status import (
     where_it_breaks,
 )
 from verify.judging.worst_case import UNREPEATABLE, CheckedRun, WorstCaseFinder
-from verify.results.result import Result, Verdict, to_data
+from verify.results.result import Result, Verdict, skipped, to_data
 
 TOO_CLOSE = "the two sides are too close to tell apart, so rounding would have had to decide"
 VACUOUS = "the bound is vacuous: no learner could break it in this game"
+
+PointJudge = Callable[[Point, Limits], Result]
+"""Judges a point whose parameters all have values. A search over parameters calls it on each."""
 
 
 def judged(problem: Problem, limits: Limits, rng: Random) -> Result:
     """The point's result. If a short cut with users' code proves wrong, the search starts over."""
     if problem.unmet:
-        return _skipped(problem.unmet)
+        return skipped(problem.unmet)
     if not (problem.game and problem.learner):
-        links = [_without_a_game(problem, link) for link in problem.links]
+        links = [_calculated(problem, link) for link in problem.links]
         return _of_the_chain(links, problem, [])
     with watching_draws() if problem.is_foreign else nullcontext() as draws:
         match = problem.seated()
@@ -63,11 +66,7 @@ def judged(problem: Problem, limits: Limits, rng: Random) -> Result:
         return judge.result()
 
 
-def _skipped(condition: str) -> Result:
-    return Result(verdict=Verdict.SKIPPED, message=f"needs {condition}")
-
-
-def _without_a_game(problem: Problem, link: Link) -> Result:
+def _calculated(problem: Problem, link: Link) -> Result:
     if problem.asymptotic:
         return replace(_compared(link, {}, DOUBTFUL), asymptotic=True, notes=())
     return _compared(link, {}, relation_status(link, {}))
@@ -104,19 +103,14 @@ class Judge:
     def result(self) -> Result:
         theorem = self.problem.theorem
         premises = Premises(theorem, self.problem, self.match) if theorem else None
-        known = list(premises.before_any_run()) if premises else []
-        if unmet := next((premise for premise in known if premise.holds is False), None):
-            return _skipped(unmet.text)
+        if premises and premises.unmet:
+            return skipped(premises.unmet.text)
         links = [self._repeatable(self._link(link)) for link in self.problem.links]
         result = _of_the_chain(links, self.problem, self.notes)
         if result.verdict is Verdict.VERIFIED:
             return replace(result, notes=[*result.notes, *self.match.learner.notes])
         if premises and result.verdict is Verdict.REFUTED and result.witness:
-            return _if_covered(
-                result,
-                premises.theorem,
-                [*premises.on(result.witness, self.finder.deadline), *known],
-            )
+            return premises.qualified(result, self.finder.deadline)
         return result
 
     def _repeatable(self, result: Result) -> Result:
@@ -140,10 +134,10 @@ class Judge:
                 yield f"`{name}` is the learner's own number; this game does not measure it"
 
     def _link(self, link: Link) -> Result:
+        if not link.names:
+            return _calculated(self.problem, link)
         if self.problem.asymptotic:
             return self._about_growth(link)
-        if not link.names:
-            return _compared(link, {}, relation_status(link, {}))
         if link.names <= set(self.problem.scope.suprema):
             return self._about_suprema(link)
         name = min(link.names)
@@ -151,11 +145,11 @@ class Judge:
         # The strain is 1 if the link gets harder as the quantity rises, and -1 if it gets easier.
         # Such a link is defined on all runs if it is defined at both ends.
         strain = link.strain(name) if len(link.names) == 1 else None
-        if strain == 1 and link.is_defined({name: as_number(quantity.least)}):
+        if strain == 1 and link.is_defined({name: _exact(quantity.least)}):
             return self._about_the_greatest(link, name)
         objective = breaking_objective(link)
         is_hardest_at_0 = strain == -1 and quantity.counts
-        if is_hardest_at_0 and link.is_defined({name: as_number(self.finder.rounds)}):
+        if is_hardest_at_0 and link.is_defined({name: _exact(self.finder.rounds)}):
             # A count never falls, so this link is hardest at the start.
             checked = self.finder.refereed(objective, Finding(Run(), None, "empty run", 1))
         else:
@@ -191,8 +185,8 @@ class Judge:
 
     def _about_growth(self, link: Link) -> Result:
         """Measure a link with O(...). No one point can decide it, as its constant is unknown."""
-        checked = self._greatest(link, min(link.names)) if link.names else None
-        measured = _renamed(link, checked.measured) if checked else {}
+        checked = self._greatest(link, min(link.names))
+        measured = _renamed(link, checked.measured)
         return replace(_compared(link, measured, DOUBTFUL, checked), asymptotic=True, notes=())
 
     def _about_suprema(self, link: Link) -> Result:
@@ -277,21 +271,8 @@ class Judge:
         return replace(result, notes=[*result.notes, f"{hint} worst({name})"])
 
 
-def _if_covered(refutation: Result, theorem: Theorem, premises: list[Premise]) -> Result:
-    """The refutation if all the theorem's premises are known to hold, and else `skipped`."""
-    if unmet := next((premise for premise in premises if premise.holds is False), None):
-        return _skipped(unmet.text)
-    if doubt := next((premise for premise in premises if premise.holds is None), None):
-        return replace(
-            refutation,
-            verdict=Verdict.SKIPPED,
-            smallest=None,
-            links=(),
-            message=f"a run breaks the bound, but the theorem needs {doubt.text}, which cannot be "
-            "checked here. To have the bound judged all the same, write it as `claim`",
-        )
-    note = f"this learner does not meet the theorem's bound, which is for: {theorem.about}"
-    return refutation if theorem.is_false else replace(refutation, notes=[*refutation.notes, note])
+def _exact(limit: float) -> Number:
+    return limit if math.isinf(limit) else Fraction(limit)
 
 
 def _with_its_sides(link: Link, run: Transcript) -> dict[str, Any]:

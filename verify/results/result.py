@@ -139,6 +139,10 @@ def error(message: str, traceback: str = "", witness: dict[str, Any] | None = No
     return Result(verdict=Verdict.ERROR, message=message, traceback=traceback, witness=witness)
 
 
+def skipped(condition: str) -> Result:
+    return Result(verdict=Verdict.SKIPPED, message=f"needs {condition}")
+
+
 def labelled(result: Result, claim: str, params: Mapping[str, Any], folder: Path) -> Result:
     """The result as a report holds it: with its point, and with paths from the claim's folder."""
     where = {"params": params, "relation": result.relation}

@@ -36,9 +36,8 @@ def standalone_test(
     if fault and not isinstance(fault, Crash):
         return "# one run cannot show this error"
     writer = Writer(problem, problem.learner, str(fault or ""))
-    link = next((link for link in problem.links if link.text == result.relation), None)
     try:
-        lines = list(script(writer, problem.game, run, link))
+        lines = list(script(writer, problem.game, run, problem.link(result.relation)))
     except (Unwritable, LearnerFault, IllegalMove, SavedAlike) as reason:
         return f"# {reason}"
     return textwrap.indent("\n".join([*writer.preamble, *lines]), "    ") + "\n"

@@ -125,9 +125,8 @@ class TrainingFile:
                     f"`{attribute.name}` has values that the training file lacks, in {len(new):,} "
                     f"of its rows; the first is `{cell}` on line {line}"
                 )
-        return TestSet(np.array(numbers).reshape(len(numbers), len(labels)), labels), _account(
-            sheet
-        )
+        test_set = TestSet(np.array(numbers).reshape(len(numbers), len(labels)), labels)
+        return test_set, _account(sheet)
 
     def _is_example(self, cells: Sequence[str]) -> bool:
         """True if a line looks like data: it has a known category, or enough numbers."""

@@ -66,8 +66,7 @@ def _section(section: Section) -> Iterator[str]:
     yield _formula(formulas.statement(section))
     if needs := formulas.conditions(section):
         yield f"Needs {'; '.join(map(_formula, needs))}."
-    yield from _blocks(claim_section.long_preamble(section))
-    yield from _blocks(claim_section.body(section))
+    yield from _blocks([*claim_section.long_preamble(section), *claim_section.body(section)])
     for file in section.pictures:
         picture = rf"\includegraphics[width=0.7\linewidth]{{{file}}}"
         yield rf"\IfFileExists{{{file}}}{{{picture}}}{{The plot {_text(file)} is missing.}}"

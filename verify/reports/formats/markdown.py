@@ -34,7 +34,6 @@ def _section(section: Section) -> Iterator[str]:
 def _block(block: Block) -> str:
     if isinstance(block, TableBlock):
         rows = [list(map(_escaped, row)) for row in block.rows]
-
         header = list(map(_escaped, block.header))
         return tabulate(
             rows, header, tablefmt="pipe", disable_numparse=True, colalign=block.alignments

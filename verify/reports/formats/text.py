@@ -15,7 +15,7 @@ WIDTH = 100
 
 
 def render(sections: Sequence[Section], settings: Mapping[str, Any]) -> str:
-    grades = [table(x, WIDTH) for x in summary.grades(sections)]
+    grades = [table(block, WIDTH) for block in summary.grades(sections)]
     return "\n\n".join([*map(_section, sections), *grades, _summary(sections)]) + "\n"
 
 
