@@ -16,7 +16,7 @@ def points(count: int) -> str:
 
 
 def first_few(items: Sequence[str], most: int, separator: str = " ") -> str:
-    """At most so many of the items, and a count of the rest."""
+    """The first `most` items, and a count of the rest."""
     rest = f" and {len(items) - most} more" if len(items) > most else ""
     return separator.join(items[:most]) + rest
 

@@ -131,6 +131,10 @@ class LegalOracle:
         self._bends, self._asked = bends, 0
 
     def __call__(self, query: Query, mu: float, theta: float) -> Fraction | None:
+        """The query's chance, off by the next of `bends` in quarters of the allowed error.
+
+        A bend of None refuses to answer, if the chance is small enough to allow that.
+        """
         spread, floor = checked_tolerance(mu, theta, self._asked)
         bend, self._asked = self._bends[self._asked % len(self._bends)], self._asked + 1
         chance = self._mass(lambda x: query(x, self.target(x)))

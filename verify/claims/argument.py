@@ -1,4 +1,4 @@
-"""A claim with `forall`, as the argument that the prover checks.
+"""Translating a claim with `forall` into the argument that the prover checks.
 
 This file is trusted by the prover.
 """
@@ -32,11 +32,13 @@ Named = Mapping[str, Node]
 
 @dataclass(frozen=True)
 class Stated:
+    """A claim's argument, with what is needed to evaluate it at a point and to report it."""
+
     argument: Argument
     sizes: Named
     """For each parameter of the argument that is the size of a class, that class."""
     concepts: Node | None
-    """The class whose concepts are the coordinates, if they are."""
+    """The concept class, if the learner keeps a weight for each of its concepts; else None."""
     wording: Mapping[str, Any]
     """The conditions, the rule, the promises and the invariants as text, for the report."""
 
@@ -55,25 +57,27 @@ class Stated:
 
 def stated(point: Point) -> Stated:
     """The argument for a point of a claim with `forall`. Raises BadInput and NoProof."""
-    statement = _Statement(point)
+    builder = _ArgumentBuilder(point)
     try:
-        return statement.completed()
+        return builder.completed()
     except FormulaError as problem:
         cause = str(problem).partition("\n")[0].replace("the run", "`forall`")
         raise NoProof(f"the prover cannot read it: {cause}") from None
 
 
-class _Statement:
+class _ArgumentBuilder:
+    """Collects the parts of the argument for one point of a claim."""
+
     def __init__(self, point: Point) -> None:
-        """Read what the user wrote for the prover alone, which must be right in any case."""
+        """Read the ranges, the rule and the invariants. A fault in these is bad input."""
         self.point, self.claim, self.ranges = point, point.claim, ranges_of(point)
         plain, reserved = point.scope(), RESERVED if self.claim.against is not None else ()
         self.scope = SymbolicScope(plain.definitions, plain.folder, reserved)
         self.conditions: list[Node] = []
         self.needs: list[Node] = []
         self.whole_arguments: list[Node] = []
-        self.offers: list[tuple[str, Node]] = []
-        """The players' arguments, which a theorem's symbols may stand for."""
+        self.player_arguments: list[tuple[str, Node]] = []
+        """The learner's and the game's arguments, which a theorem's symbols may stand for."""
         self.concepts: Node | None = None
         self.wording: dict[str, Any] = {"invariants": list(self.claim.invariants or ())}
         self.wording["conditions"] = []
@@ -87,6 +91,7 @@ class _Statement:
             self.invariants = [_invariant(node, self.scope) for node in own]
 
     def completed(self) -> Stated:
+        """Read the rest: the game, the learner, the conditions and the relation."""
         play = self._play() if self.claim.against is not None else None
         for condition in conditions_of(self.claim):
             folded = self.scope.condition(self.point.read(condition))
@@ -110,19 +115,22 @@ class _Statement:
         return Stated(argument, sizes, self.concepts, self.wording)
 
     def _formula(self, text: str, values: Named) -> Node:
-        """One of the product's own conditions or terms, with these formulas for its names."""
+        """Parse a term or condition of ours, not the user's, with `values` put for its names."""
         node, scope = _parsed(text), self.scope.with_only(values)
         return scope.condition(node) if node.kind == "chain" else scope.operand(node)
 
     def _assume(self, condition: Node) -> None:
+        """Add a condition. The report shows it, unless it is a true statement about constants."""
         self.conditions.append(condition)
         if condition.names or not Concrete({}).holds(condition):
             self.wording["conditions"].append(condition.text)
 
     def _of_the_parameters(self, formula: Node) -> Node:
+        """The formula itself. Raises ValueError if it reads anything that depends on the run."""
         return reading_only((), formula) if self._reads_the_run(formula) else formula
 
     def _add_range(self, each: Range) -> None:
+        """Make a name of `forall` an unknown, and add the conditions that its range imposes."""
         ends = [self._of_the_parameters(self.scope.operand(end)) for end in each.node.children]
         self.scope.unknowns.add(each.symbol)
         member = _named(each.symbol)
@@ -158,24 +166,25 @@ class _Statement:
             raise NoProof(f"this learner does not play {game.kind.__name__}")
         return Play(rule, promises, self.invariants)
 
-    def _offered(self, call: Call) -> Named:
-        """The folded arguments that were not left out."""
+    def _given_arguments(self, call: Call) -> Named:
+        """The call's folded arguments that are not None. Adds them to `player_arguments`."""
         folded = {name: self.scope.fold(argument) for name, argument in call.arguments.items()}
         parts = [part.value for argument in folded.values() for part in argument.walk()]
         if any(isinstance(x, Recipe) or getattr(x, "is_foreign", False) for x in parts):
             raise NoProof("an argument is your own code")
         given = {name: x for name, x in folded.items() if (x.kind, x.value) != ("constant", None)}
-        self.offers += given.items()
+        self.player_arguments += given.items()
         return given
 
-    def _show(self, texts: Iterable[str], call: Call) -> None:
-        """Note what the claim has for each argument that these formulas of a built-in read."""
+    def _record_arguments(self, texts: Iterable[str], call: Call) -> None:
+        """Record for the report the values of the call's arguments that these formulas read."""
         read = set().union(*(_parsed(text).names for text in texts)).difference(RESERVED)
         where = {x: node.text for x, node in call.arguments.items() if x in read - {node.text}}
         self.wording["where"] = self.wording.get("where", {}) | where
 
     def _promises(self, promise: Promise, game: Call) -> Promises:
-        values = self._offered(game)
+        """The game's declared promise, with the claim's arguments put in."""
+        values = self._given_arguments(game)
         left_out = game.arguments.keys() - values.keys()
 
         def applying(texts: Iterable[str]) -> list[Node]:
@@ -186,7 +195,7 @@ class _Statement:
         self.concepts = values["C"] if promise.coordinates == OVER_CONCEPTS else None
         always, each_round = applying(promise.always), applying(promise.each_round)
         self.wording |= {"about": promise.about, "promises": [x.text for x in always + each_round]}
-        self._show(self.wording["promises"], game)
+        self._record_arguments(self.wording["promises"], game)
         return Promises(
             self._formula(promise.coordinates, values),
             promise.comparator,
@@ -199,7 +208,11 @@ class _Statement:
         )
 
     def _rule(self, declared: UpdateRule, learner: Call, promises: Promises) -> Rule:
-        own = self._offered(learner)
+        """The learner's declared rule, with the claim's arguments put in.
+
+        If the claim gives no invariants, the learner's own are adopted.
+        """
+        own = self._given_arguments(learner)
         if self.concepts and not is_same(own["C"], self.concepts):
             raise NoProof("the learner's class is not written as the game's is")
         both = {
@@ -211,25 +224,32 @@ class _Statement:
         texts = self.wording["rule"] = {
             k: text for k in RULE_KEYS if (text := getattr(declared, k))
         }
-        self._show(texts.values(), learner)
+        self._record_arguments(texts.values(), learner)
         if self.claim.invariants is None:
-            scope = self.scope.with_only(dict(self.offers))
+            scope = self.scope.with_only(dict(self.player_arguments))
             usable = [x for x in declared.invariants if _parsed(x).names <= scope.parameters()]
             self.invariants = [_invariant(_parsed(text), scope) for text in usable]
             self.wording["invariants"] = usable
-            self._show(usable, Call(learner.kind, dict(self.offers)))
+            self._record_arguments(usable, Call(learner.kind, dict(self.player_arguments)))
         formulas = {key: _parsed(text) for key, text in texts.items()}
         return folded_rule(formulas, self.scope.with_only(own))
 
     # A named theorem.
 
     def _of_the_theorem(self, theorem: Theorem) -> list[Link]:
+        """The theorem's relation in the claim's terms. Its conditions on parameters are assumed.
+
+        A symbol may get a value from the claim, the learner and the game. That these are equal is
+        left for the prover to show.
+        """
         aliases = {symbol.name: name for symbol, name in theorem.same_as.items()}
         values = {
             x.name: constant_node(from_python(value)) for x, value in theorem.defaults.items()
         }
         for symbol in sorted(theorem.symbols):
-            sources = [x for name, x in self.offers if name in (symbol, aliases.get(symbol))]
+            sources = [
+                x for name, x in self.player_arguments if name in (symbol, aliases.get(symbol))
+            ]
             if symbol in self.scope.parameters():
                 own = self.scope.named(symbol)
                 sources = [own] if self._reads_the_run(own) else [own, *sources]

@@ -28,7 +28,7 @@ _INCOMPATIBLE = {
 RULE_KEYS = ("start", "predict", "chances", "update")
 COUNTS = ("mistakes", "false_positives", "false_negatives", "loss", "rounds")
 RESERVED = ("w", "x", "y", "u", "prediction", "u_loss", "best_loss", "regret", *COUNTS)
-"""The names that a `rule` and a proof give a meaning of their own."""
+"""The names that are reserved in a claim that has a `rule` or asks for a proof."""
 
 
 @dataclass(frozen=True, eq=False)

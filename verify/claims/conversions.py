@@ -52,6 +52,7 @@ def constant_node(value: Any) -> Node:
 
 
 def _nowhere(text: str) -> Place:
+    """The place of a node that was not parsed from any source, and so is its own whole text."""
     return Place(text, 0, len(text))
 
 
@@ -89,7 +90,10 @@ def for_built_in(value: Any) -> Any:
 
 
 def for_foreign(value: Any, written: str = "") -> Any:
-    """The value as an argument of users' code, which gets plain ints and floats."""
+    """The value as an argument of users' code, which gets plain ints and floats.
+
+    A whole number becomes an int, unless it was `written` with a decimal point.
+    """
     if isinstance(value, Items):
         return (tuple if value.brackets == "()" else list)(for_foreign(item) for item in value)
     if not is_number(value):

@@ -1,4 +1,4 @@
-"""A pattern such as `students/*.py:Winnow(n)` in `for`, as one labelled value for each file."""
+"""Expanding a pattern in `for`, such as `students/*.py:Winnow(n)`, to a value for each file."""
 
 import glob
 import re
@@ -11,15 +11,15 @@ from verify.claims.claim import Claim, folder_of, located
 from verify.usercode.paths import relative
 
 _PATTERN = re.compile(r"""\s*(["']?)(?P<files>[^"'():]*[*?][^"'():]*\.py)\1:(?P<rest>.*)""", re.S)
-_UNSPELT = "\N{REPLACEMENT CHARACTER}"
+_REPLACEMENT = "\N{REPLACEMENT CHARACTER}"
 
 
 class Matches(dict[str, str]):
-    """Values by their labels, of which a file that cannot be loaded spoils only its own."""
+    """The values of a pattern, by label. A file that cannot be loaded fails only its own points."""
 
 
 def with_files_listed(claim: Claim) -> Claim:
-    """Raises BadInput if a pattern matches no file."""
+    """The claim with each pattern replaced by its `Matches`. Raises BadInput if it has none."""
     listed = {}
     for name, given in claim.for_.items():
         values = list(given) if isinstance(given, list | tuple) else [given]
@@ -37,9 +37,9 @@ def _as_a_pattern(value: Any) -> re.Match[str] | None:
 
 
 def _labelled(value: Any, folder: Path) -> list[tuple[str, str]]:
-    """Each file that the value matches, by its path from the first part that varies."""
+    """Each matching file's label, which is its path from the first wildcard, and its reference."""
     if not isinstance(value, str):
-        raise ValueError("beside a pattern of files, each value must be text")
+        raise ValueError("a list that has a pattern of files may hold only text")
     if not (pattern := _as_a_pattern(value)):
         return [(value, value)]
     parts = Path(pattern["files"]).expanduser().parts
@@ -68,8 +68,12 @@ def _expected(parts: Sequence[str], root: Path) -> set[str]:
 
 
 def _quoted(path: str) -> str:
-    """The path as a reference spells it. What none can hold is replaced, so only this one fails."""
-    path = path.replace("\n", _UNSPELT)
+    """The path in quotes, as a reference spells it.
+
+    A character that no reference can hold is replaced. That file then fails to load, and the others
+    are unaffected.
+    """
+    path = path.replace("\n", _REPLACEMENT)
     if '"' in path and "'" not in path:
         return f"'{path}'"
-    return '"' + path.replace('"', _UNSPELT) + '"'
+    return '"' + path.replace('"', _REPLACEMENT) + '"'

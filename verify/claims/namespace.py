@@ -47,7 +47,7 @@ class ClaimScope(Scope):
         """Maps each name such as "worst(mistakes)" that has been met to its quantity."""
         self.notes: list[str] = []
         self.evidence: dict[str, Callable[[], dict[str, Any]]] = {}
-        """For each call such as vc(C), how to get what shows its value."""
+        """For each call such as vc(C), a function that gives its evidence: a shattered set, say."""
         self.postpones_slow_functions = False
         """If true, slow functions such as ldim have their arguments checked but are not run."""
         self._postponed: dict[str, Callable[[], Any]] = {}
@@ -143,6 +143,7 @@ class ClaimScope(Scope):
     def arguments(
         self, node: Node, convert: Callable[[Node], Any]
     ) -> tuple[tuple[Any, ...], dict[str, Any]]:
+        """The call's positional and named arguments, each passed through `convert`."""
         positional, named = [], {}
         for child in node.children:
             if child.kind == "keyword" and child.value in named:
@@ -156,7 +157,11 @@ class ClaimScope(Scope):
         return tuple(positional), named
 
     def _built_in(self, node: Node) -> Node:
-        """Evaluate a call of a built-in, heeding its `takes_recipes`, `reads_files` and `vet`."""
+        """Evaluate a call of a built-in, which may have these attributes.
+
+        `takes_recipes`: it gets users' code as a `Recipe`, not yet called. `reads_files`: its
+        arguments that are paths. `vet`: it is slow, and this checks its arguments alone.
+        """
         function = EXPORTS[node.value]
         takes_recipes = getattr(function, "takes_recipes", False)
 
@@ -185,6 +190,7 @@ class ClaimScope(Scope):
         return constant(made, node)
 
     def _foreign(self, node: Node) -> Node:
+        """The user's object that a reference names; for a call, a `Recipe` that makes it later."""
         found = resolve(node.value, self.folder)
         if node.kind == "mention":
             return constant(from_python(found), node)
@@ -196,7 +202,7 @@ class ClaimScope(Scope):
         return constant(recipe, node)
 
     def operand(self, node: Node) -> Node:
-        """A number. A call of a user's function is made here, as only now is it known to be one."""
+        """Fold a part that must be a number. A user's function in such a place is called now."""
         folded = node if node.kind == "list" else self.fold(node)
         if isinstance(recipe := folded.value, Recipe) and not inspect.isclass(recipe.maker):
             try:
@@ -207,7 +213,7 @@ class ClaimScope(Scope):
         return folded if is_checked else super().operand(replace(folded, place=node.place))
 
     def made(self, value: Any) -> Any:
-        """The class or game that a user's recipe makes, built only once. Other values pass."""
+        """The class or game that a user's recipe makes, built once. Other values are unchanged."""
         if isinstance(value, Recipe):
             if id(value) not in self._made:
                 self._made[id(value)] = value, _make(value)
@@ -216,7 +222,7 @@ class ClaimScope(Scope):
 
 
 def _exact_number(value: Any, recipe: Recipe) -> Any:
-    """What a user's function returned, if rounding and chance have no part in it."""
+    """A user's function's value as an exact number. Raises ValueError if rounded or random."""
     if not isinstance(value, Real):
         raise ValueError(f"{recipe!r} gives {value!r:.60}, which is not a number")
     number = from_python(value if isinstance(value, Rational) else float(value))

@@ -35,7 +35,7 @@ class Interval:
         return ends.get(x, self.low < x < self.high)
 
     def at(self, share: Fraction) -> Fraction:
-        """The member that lies a share in (0, 1) of the way along, even if an end is infinite."""
+        """The member at a `share` in (0, 1) of the way from low to high. An end may be infinite."""
         odds = share / (1 - share)
         if isinstance(self.low, float):
             return (odds if isinstance(self.high, float) else self.high) - 1 / odds
@@ -55,10 +55,13 @@ Pick = tuple[int, Fraction | None]
 
 @dataclass(frozen=True)
 class Point:
+    """A claim with one choice for each name in its `for`."""
+
     claim: Claim
     settings: Mapping[str, Node]
     """Each name of `for`, as the user spelt it, with its value or the set that it ranges over."""
     spaces: Mapping[str, SearchedSet]
+    """The names that range over an interval or a family, which a search must explore."""
     choices: tuple[Pick, ...] = ()
     labels: Mapping[str, str] = field(default_factory=dict)
     """What the report shows for a name of `for`, where that is not its value."""
@@ -183,7 +186,7 @@ def _listed(given: Any) -> Sequence[Any]:
 
 
 def _label(given: Any, place: int, node: Node) -> str | None:
-    """The value's own label; or for one of several objects of a class, its number among them."""
+    """The value's label in `for`; or `<Name 2>` to tell apart objects that print alike; or None."""
     if isinstance(given, Mapping):
         return str(list(given)[place])
     if node.kind != "constant" or not node.text.startswith("<"):
@@ -193,6 +196,7 @@ def _label(given: Any, place: int, node: Node) -> str | None:
 
 
 def _extended(point: Point, name: str, given: Any) -> Iterator[Point]:
+    """The point with one more name set, once for each value that `for` gives that name."""
     for place, node in enumerate(map(point.read, _listed(given))):
         numbers = _whole_numbers(node, _scope_for(node, point)) if node.kind == "range" else [None]
         yield from (_with_choice(point, name, given, (place, number)) for number in numbers)
@@ -205,7 +209,7 @@ def _with_choice(point: Point, name: str, given: Any, choice: Pick) -> Point:
     spaces = {**point.spaces, name: space} if space else point.spaces
     label = _label(given, choice[0], node)
     if label and (space or choice[1] is not None):
-        raise ValueError(f"the label `{label}` names a range, an interval or a family")
+        raise ValueError(f"the label `{label}` needs one value, not a range, interval or family")
     labels = {**point.labels, name: label} if label else point.labels
     settings = {**point.settings, name: node}
     return Point(point.claim, settings, spaces, (*point.choices, choice), labels)
@@ -228,6 +232,7 @@ def _whole_numbers(node: Node, scope: ClaimScope) -> Iterator[Fraction]:
 
 
 def _space(node: Node, point: Point, *, written: bool) -> SearchedSet | None:
+    """The family or interval that a value stands for, or None. An interval is `written` as text."""
     called = EXPORTS.get(node.value) if node.kind == "call" else type(node.value)
     if isinstance(called, type) and issubclass(called, Family):
         family: Family = _scope_for(node, point).value(node)

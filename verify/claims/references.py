@@ -21,7 +21,7 @@ _FORMULAS = (
 
 
 def references_in(claim: Claim, settings: Any = None) -> tuple[str, ...]:
-    """Each `file.py:Name` and `module:Name` in the claim, with `settings` in place of its `for`."""
+    """Each `file.py:Name` and `module:Name` in the claim. Any `settings` replace its `for`."""
     parts = [getattr(claim, key) for key in _FORMULAS]
     parts[-1] = parts[-1] if settings is None else settings
     nodes = _nodes(parts, Point(claim, {}, {}))

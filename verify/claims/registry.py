@@ -15,13 +15,17 @@ EXPORTS: dict[str, Callable[..., Any]] = {
 }
 CALLABLES = frozenset({*EXPORTS, "worst", "O"})
 ON_COORDINATES = frozenset({"sum", "if"})
-"""The further functions of a rule and of invariants."""
+"""The extra functions that a `rule` and `invariants` may use."""
 signature_of = cache(inspect.signature)
 
 
 def bind_call(
     function: Callable[..., Any], node: Node, positional: tuple[Any, ...], named: dict[str, Any]
 ) -> Any:
+    """The arguments bound to the function's parameters, or None if it has no signature.
+
+    Raises FormulaError, pointing into `node`, if they do not fit.
+    """
     try:
         signature = signature_of(function)
     except (ValueError, TypeError):  # compiled code may have no signature

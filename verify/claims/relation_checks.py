@@ -1,4 +1,4 @@
-"""The shapes that a claim's relation may take, given what its game measures."""
+"""Refusing relations that have no meaning in their game, and normalising the others."""
 
 from dataclasses import replace
 
@@ -26,19 +26,22 @@ def vetted(links: list[Link], scope: ClaimScope, *, asymptotic: bool) -> list[Li
     if bare and not any(link.names & measured for link in links):
         raise ValueError(
             "it mentions nothing that the game measures, so the learner plays no part. "
-            f"Here that is: {', '.join(sorted(bare - set(scope.definitions)))}"
+            f"The game measures: {', '.join(sorted(bare - set(scope.definitions)))}"
         )
     for link in links:
         if link.names & suprema and link.names & bare:
             raise ValueError(
                 f"`{link.text}` mixes worst(...), which is one number, "
-                "with a quantity that speaks of every run"
+                "with a quantity that has a value in each run"
             )
     if not asymptotic:
         return [_as_an_upper_bound(_with_whole_sizes(link, scope), scope) for link in links]
     names = links[0].names & measured
     if links[0].right.names & measured or len(names) > 1:
-        raise ValueError("O(...) takes parameters, and it and `measure` speak of one quantity")
+        raise ValueError(
+            "O(...) may hold only parameters; what it bounds, or `measure` names, may use "
+            "only one quantity"
+        )
     if names and links[0].strain(min(names)) != 1:
         raise ValueError("what O(...) bounds, or `measure` names, must rise with its quantity")
     return links

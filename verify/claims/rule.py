@@ -24,9 +24,9 @@ from verify.claims.points import Point
 from verify.claims.symbolic import SymbolicScope, reading_only
 
 MAX_EXACT_BITS, MAX_EXACT_SIZE = 2000, 24
-"""A rule that does not predict labels rounds a weight with more bits, or operations, than this."""
+"""A weight with more bits or operations than these is rounded, unless the rule predicts labels."""
 WeightIndices = tuple[int, ...]
-"""Each coordinate's weight, as its place in the list of all the weights that have been met."""
+"""The learner's state: for each coordinate, an index into the list of all weights met so far."""
 
 
 def folded_rule(formulas: Mapping[str, Node], scope: SymbolicScope) -> Rule:
@@ -60,7 +60,7 @@ def rule_learner(point: Point, game: Game) -> "RuleLearner":
 
 
 class RuleLearner(Exchangeable[WeightIndices]):
-    """Runs a rule. Each formula is read once for all coordinates that have the same w and x."""
+    """The learner that a rule defines. Coordinates with equal w and x are evaluated only once."""
 
     quantities = ("total_weight", "max_weight")
 
@@ -70,19 +70,19 @@ class RuleLearner(Exchangeable[WeightIndices]):
         self.cost = _cost(rule, domain)
         self._normal = NormalForms()
         self._weights: list[Number] = []
-        self._places: dict[tuple[Number, bool], int] = {}
+        self._indices: dict[tuple[Number, bool], int] = {}
         self._inexact: set[int] = set()
-        """The places of the weights that were rounded, or computed from rounded ones."""
+        """The indices of the weights that were rounded, or computed from rounded ones."""
         self._predicted = lru_cache(1)(self._prediction)  # `update` asks again
         self._update_reads_all = any(node.value == "sum" for node in rule.update.walk())
-        self._updated_alone = lru_cache(4096)(self._updated)
+        self._cached_update = lru_cache(4096)(self._updated)
 
     def __repr__(self) -> str:
         return "the rule"
 
     def start(self) -> WeightIndices:
-        with _reading("start"):
-            return (self._place(Concrete({}).number(self.rule.start)),) * self.n
+        with _evaluating("start"):
+            return (self._index(Concrete({}).number(self.rule.start)),) * self.n
 
     def predict(self, w: WeightIndices, x: Sequence[float]) -> Any:
         if self.rule.chances:
@@ -91,16 +91,17 @@ class RuleLearner(Exchangeable[WeightIndices]):
         return int(prediction == 1) if self.output == "label" else to_float(prediction)
 
     def update(self, w: WeightIndices, x: Sequence[float], y: float) -> WeightIndices:
-        said = self._predicted(w, x) if self.rule.predict else None
-        updated: Callable[..., int] = self._updated_alone
+        prediction = self._predicted(w, x) if self.rule.predict else None
+        updated: Callable[..., int] = self._cached_update
         if self._update_reads_all:
             updated = partial(self._updated, rows=self._rows(w, x))
         pairs, is_exact = list(zip(w, x, strict=True)), self._inexact.isdisjoint(w)
-        with _reading("update"):
-            new = {pair: updated(*pair, y, said, is_exact) for pair in dict.fromkeys(pairs)}
+        with _evaluating("update"):
+            new = {pair: updated(*pair, y, prediction, is_exact) for pair in dict.fromkeys(pairs)}
         return tuple(map(new.__getitem__, pairs))
 
     def _rows(self, w: WeightIndices, x: Sequence[float]) -> list[tuple[dict[str, Number], int]]:
+        """Each distinct pair of w and x, with the number of coordinates that have it."""
         kinds = Counter(zip(w, x, strict=True)).items()
         return [({"w": self._weights[i], "x": Fraction(x_i)}, count) for (i, x_i), count in kinds]
 
@@ -108,14 +109,15 @@ class RuleLearner(Exchangeable[WeightIndices]):
         predict = self.rule.predict
         assert predict
         at = Concrete({}, self._rows(w, x), self._compare)
-        with _reading("predict"):
-            said = Fraction(at.holds(predict)) if self.output == "label" else at.number(predict)
-            return _finite(said)
+        with _evaluating("predict"):
+            if self.output == "label":
+                return Fraction(at.holds(predict))
+            return _finite(at.number(predict))
 
     def _chances(self, w: WeightIndices, formula: Node) -> Mixture:
         rows = self._rows(w, (0,) * self.n)
         at = Concrete({}, rows, self._compare)
-        with _reading("chances"):
+        with _evaluating("chances"):
             shares = [_finite(at.number(formula, row)) for row, _ in rows]
             if any(sign(share) < 0 for share in shares):
                 raise Undefined("a chance is negative")
@@ -124,27 +126,28 @@ class RuleLearner(Exchangeable[WeightIndices]):
             chances = [divide(share, total) for share in shares]
         is_exact = self._inexact.isdisjoint(w) and all(type(c) is Fraction for c in chances)
         given = chances if is_exact else map(to_float, chances)
-        of = dict(zip(dict.fromkeys(w), given, strict=True))
-        return Mixture(tuple(map(of.__getitem__, w)))
+        chance_of = dict(zip(dict.fromkeys(w), given, strict=True))
+        return Mixture(tuple(map(chance_of.__getitem__, w)))
 
     def _updated(
-        self, place: int, x: float, y: float, said: Any, is_exact: bool, rows: Any = ()
+        self, index: int, x: float, y: float, prediction: Any, is_exact: bool, rows: Any = ()
     ) -> int:
-        at = Concrete({"y": Fraction(y), "prediction": said}, rows, self._compare)
-        row = {"w": self._weights[place], "x": Fraction(x)}
-        return self._place(at.number(self.rule.update, row), is_exact=is_exact)
+        at = Concrete({"y": Fraction(y), "prediction": prediction}, rows, self._compare)
+        row = {"w": self._weights[index], "x": Fraction(x)}
+        return self._index(at.number(self.rule.update, row), is_exact=is_exact)
 
-    def _place(self, number: Number, *, is_exact: bool = True) -> int:
+    def _index(self, number: Number, *, is_exact: bool = True) -> int:
+        """The weight's index, after simplifying and perhaps rounding it. A new one is appended."""
         weight = _finite(number)
         weight = _finite(self._normal(weight)) if is_exact else weight
         is_long = isinstance(weight, Real) and weight.size > (MAX_EXACT_SIZE if is_exact else 0)
         if self.output != "label" and (is_long or bit_length(weight) > MAX_EXACT_BITS):
             weight, is_exact = _rounded(weight), False
-        place = self._places.setdefault((weight, is_exact), len(self._weights))
-        if place == len(self._weights):
+        index = self._indices.setdefault((weight, is_exact), len(self._weights))
+        if index == len(self._weights):
             self._weights.append(weight)
-            self._inexact.update([] if is_exact else [place])
-        return place
+            self._inexact.update([] if is_exact else [index])
+        return index
 
     def _compare(self, a: Number, b: Number) -> int:
         if isinstance(a, float) or isinstance(b, float):
@@ -152,7 +155,7 @@ class RuleLearner(Exchangeable[WeightIndices]):
         return sign(self._normal(add(a, negate(b))))
 
     def knowledge(self, w: WeightIndices) -> dict[str, list[float]]:
-        floats = {place: to_float(self._weights[place]) for place in set(w)}
+        floats = {index: to_float(self._weights[index]) for index in set(w)}
         return {"weights": list(map(floats.__getitem__, w))}
 
     def grounds(self, w: WeightIndices, x: Sequence[float]) -> dict[str, float]:
@@ -169,7 +172,10 @@ class RuleLearner(Exchangeable[WeightIndices]):
         return self._measured(w, greatest)
 
     def _measured(self, w: WeightIndices, how: Callable[..., Number]) -> Fraction | Enclosure:
-        """A fraction, or else limits that leave a near tie with the bound undecided."""
+        """The sum or maximum of the weights: exact if rational, and else an enclosure.
+
+        An enclosure leaves a near tie with the bound undecided.
+        """
         x = how(*map(self._weights.__getitem__, w))
         if isinstance(x, Fraction) and self._inexact.isdisjoint(w):
             return x
@@ -180,7 +186,7 @@ class RuleLearner(Exchangeable[WeightIndices]):
 
 
 def _cost(rule: Rule, domain: Bits | Vectors) -> float:
-    """Budget steps for a round. On bits few coordinates differ, and updates are remembered."""
+    """A round's cost in budget steps. On bits, few weights differ and updates are cached."""
     nodes = [node for x in (rule.update, rule.predict, rule.chances) if x for node in x.walk()]
     is_on_bits = isinstance(domain, Bits)
     roots = ("exp", "sqrt", "ln", "log", *(() if is_on_bits else ["pow"]))
@@ -192,7 +198,8 @@ def _cost(rule: Rule, domain: Bits | Vectors) -> float:
 
 
 @contextmanager
-def _reading(key: str) -> Iterator[None]:
+def _evaluating(key: str) -> Iterator[None]:
+    """Turn an arithmetic error in the rule's formula `key` into a LearnerFault."""
     try:
         yield
     except ArithmeticError as problem:

@@ -29,7 +29,7 @@ class SymbolicScope(ClaimScope):
         """For each unknown that is the size of a class, that class."""
 
     def with_only(self, values: Mapping[str, Node]) -> "SymbolicScope":
-        """A scope for the formulas of a built-in, in which these folded formulas have names."""
+        """A scope for a built-in's formulas, with only these names and the reserved ones."""
         scope = SymbolicScope({}, self.folder, self.unknowns.intersection(RESERVED))
         scope.values, scope.classes, scope.sizes = dict(values), self.classes, self.sizes
         return scope
@@ -76,7 +76,7 @@ class SymbolicScope(ClaimScope):
         return node.kind == "name" and node.value in self.classes
 
     def condition(self, node: Node) -> Node:
-        """`fold` for a relation, or several that `and` or `or` join."""
+        """Fold both sides of a relation, or of several relations joined by `and` or `or`."""
         if node.kind not in ("chain", "and", "or"):
             raise node.error("expected a relation, with one of <=  <  >=  >  ==")
         part = self.operand if node.kind == "chain" else self.condition
@@ -93,7 +93,10 @@ def is_same(a: Node, b: Node) -> bool:
 
 
 def reading_only(allowed: Collection[str], formula: Node, *, pointwise: bool = True) -> Node:
-    """The folded formula, if of the reserved names it reads only these. Raises ValueError."""
+    """The folded formula itself. Raises ValueError if it reads a reserved name not in `allowed`.
+
+    Unless `pointwise`, w and x may appear only inside sum(...).
+    """
     if forbidden := formula.names.intersection(RESERVED).difference(allowed):
         may = ", ".join(["the parameters", *allowed])
         raise formula.error(f"this cannot read `{min(forbidden)}`, but only {may}")

@@ -1,7 +1,8 @@
-"""The renamings of a family's classes that provably make no difference to a claim.
+"""Which symmetries of a concept class provably make no difference to a claim.
 
-The proof reads the claim's formulas. The class may appear in `|C|`, and as the first argument of a
-built-in that declares a symmetry. Anything else that is done with it proves none.
+A symmetry permutes the class's points or swaps their labels. It is inferred from the claim's
+formulas, in which the class may appear as `|C|`, or as the first argument of a built-in that
+declares the symmetry. Any other use of the class rules out every symmetry.
 """
 
 from collections.abc import Iterable
@@ -19,14 +20,16 @@ from verify.claims.registry import EXPORTS, signature_of
 
 
 def symmetry_of(point: Point) -> Symmetry:
-    """The symmetry that the claim is known to have in the one family that the point ranges over."""
+    """The claim's symmetry in the point's family; none unless that is its only searched set."""
     if len(point.spaces) != 1:
         return Symmetry.NONE
     ((name, space),) = point.spaces.items()
     try:
-        return invariance_of(type(space)).symmetry & _Proof(point, canonical(name)).of_the_claim()
+        return (
+            invariance_of(type(space)).symmetry & _Inference(point, canonical(name)).of_the_claim()
+        )
     except (ValueError, TypeError, RecursionError):
-        # `assume` can keep a faulty formula from being vetted. The member that meets it says so.
+        # `assume` can hide a faulty formula from vetting. Judging a member will report it.
         return Symmetry.NONE
 
 
@@ -34,7 +37,9 @@ def _common(symmetries: Iterable[Symmetry]) -> Symmetry:
     return reduce(and_, symmetries, Symmetry.ALL)
 
 
-class _Proof:
+class _Inference:
+    """Infers a symmetry for each part of a claim. `searched` is the name of the class."""
+
     def __init__(self, point: Point, searched: str) -> None:
         self.point, self.claim, self.searched = point, point.claim, searched
         self.scope = point.scope()
@@ -55,7 +60,7 @@ class _Proof:
         return symmetry & _common(map(self._of_a_definition, self.scope.definitions.values()))
 
     def _of_the_match(self, learner: Node, game: Node) -> Symmetry:
-        """Both players must be renamed with the class, and no wrapper may stand between them."""
+        """The symmetry that both players declare; none if the learner needs a wrapper to play."""
         symmetry = self._of_a_call(learner) & self._of_a_call(game)
         if not symmetry:
             return symmetry
@@ -64,8 +69,12 @@ class _Proof:
         return symmetry if is_unwrapped else Symmetry.NONE
 
     def _of_the_theorem(self, theorem: Theorem, players: list[Node]) -> Symmetry:
-        """A theorem can also reach the class through the players, by their names for it."""
-        held_as = {next(iter(self._arguments(player))) for player in players if self._takes(player)}
+        """The symmetry of the theorem's formulas; none if they may read the class via a player."""
+        held_as = {
+            next(iter(self._arguments(player)))
+            for player in players
+            if self._takes_the_class(player)
+        }
         stated = theorem.text, *theorem.conditions, *theorem.premises.values()
         formulas = list(map(self.point.read, stated))
         names = {name for formula in formulas for name in formula.names}
@@ -81,10 +90,10 @@ class _Proof:
     def _of_a_definition(self, node: Node) -> Symmetry:
         if self._is_the_class(node := self._meaning(node)):
             return Symmetry.ALL
-        return self._of_a_call(node) if self._takes(node) else self._of_a_value(node)
+        return self._of_a_call(node) if self._takes_the_class(node) else self._of_a_value(node)
 
     def _of_a_value(self, node: Node) -> Symmetry:
-        """The renamings that leave the formula's value as it is."""
+        """The symmetry that leaves the formula's value unchanged."""
         if self._is_the_class(node) or node.kind in ("reference", "mention"):
             return Symmetry.NONE
         if node.kind == "name" and (definition := self.scope.definitions.get(node.value)):
@@ -93,14 +102,14 @@ class _Proof:
             return self._of_names[node.value]
         if node.kind == "apply" and node.value == "abs" and self._is_the_class(node.children[0]):
             return Symmetry.ALL
-        if self._takes(node):
+        if self._takes_the_class(node):
             makes_an_object = isinstance(EXPORTS[node.value], type)
             return Symmetry.NONE if makes_an_object else self._of_a_call(node)
         return _common(map(self._of_a_value, node.children))
 
     def _of_a_call(self, node: Node) -> Symmetry:
-        """What a built-in declares, if it is given the class and its other arguments allow."""
-        if not self._takes(node):
+        """The symmetry that a built-in declares, as far as its other arguments keep it."""
+        if not self._takes_the_class(node):
             return Symmetry.NONE
         symmetry, only_if = invariance_of(EXPORTS[node.value])
         _, *others = self._arguments(node).items()
@@ -111,7 +120,7 @@ class _Proof:
                 return Symmetry.NONE
         return symmetry
 
-    def _takes(self, node: Node) -> bool:
+    def _takes_the_class(self, node: Node) -> bool:
         """Whether this is a call of a built-in whose first argument is the class."""
         if node.kind != "call" or node.value not in EXPORTS:
             return False
@@ -128,7 +137,7 @@ class _Proof:
         return node.kind == "name" and node.value == self.searched
 
     def _meaning(self, node: Node) -> Node:
-        """The formula that a name or a bracket stands for."""
+        """The formula without enclosing brackets, and with a defined name replaced by its value."""
         if node.kind == "group":
             return self._meaning(node.children[0])
         if node.kind == "name" and node.value in self.scope.definitions:

@@ -23,6 +23,8 @@ _SYNONYMS = {"fit_intercept": "intercept", "learn_intercept": "intercept"}
 
 
 class _Offer(NamedTuple):
+    """A value that a symbol could take, and where it comes from."""
+
     owner: str
     name: str
     value: Any
@@ -63,6 +65,7 @@ def bind(theorem: Theorem, scope: ClaimScope, learner: Learner | None, game: obj
 
 
 def _offers(owner: str, player: Any) -> Iterator[_Offer]:
+    """The player's arguments, and then those of any learner or class among them."""
     arguments: Mapping[str, Any] = getattr(player, "symbols", getattr(player, "arguments", {}))
     for name, value in arguments.items():
         if value is not None:
@@ -72,9 +75,10 @@ def _offers(owner: str, player: Any) -> Iterator[_Offer]:
 
 
 def arguments_of(player: object, prefix: str) -> dict[str, Any]:
-    """A player's arguments, for a theorem's premises. A list x adds x_spread, its max - min.
+    """A player's arguments, for a theorem's premises. A list x also gives x_spread, max - min.
 
-    A class gives only its own, since what is true of one of its parts need not be true of it.
+    A class gives only its own arguments, since what is true of one of its parts need not be true of
+    the whole.
     """
     found: dict[str, Any] = {}
     for inner, name, value, _ in _offers("", player):

@@ -47,7 +47,7 @@ def _parser() -> argparse.ArgumentParser:
     def command(name: str, about: str) -> argparse.ArgumentParser:
         return commands.add_parser(name, help=about, description=about, allow_abbrev=False)
 
-    catalog = command("catalog", "check the built-in claims, or those whose names start so")
+    catalog = command("catalog", "check the built-in claims, or those whose names start with NAME")
     catalog.add_argument("names", nargs="*", metavar="NAME")
     catalog.add_argument("--full", action="store_true", help="add the long sweeps")
     catalog.add_argument("--points", action="store_true", help="show every point and run")
@@ -127,18 +127,18 @@ def _add_tree(tree: argparse.ArgumentParser) -> None:
     add("--prune", choices=("none", "chi2"), default="none")
     add("--folds", metavar="K", type=int, default=10, help="of cross-validation; 0 for none")
     add("--curve", action="store_true", help="add the learning curve, beside Occam's bound")
-    add("--depth", metavar="N", type=int, help="show so many levels of the tree")
+    add("--depth", metavar="N", type=int, help="show N levels of the tree")
     add("--seed", metavar="N", type=int, default=0)
     add("--format", choices=("text", "json"))
     add("--out", metavar="FILE", type=Path, help="a picture (.svg, .png, .pdf), .json or .txt")
     add = tree.add_argument_group("reading the file").add_argument
-    add("--header", action=argparse.BooleanOptionalAction, help="by default, as it seems")
+    add("--header", action=argparse.BooleanOptionalAction, help="by default, guessed")
     columns: dict[str, Any] = {"metavar": "NAME,...", "action": "append", "default": []}
     add("--categorical", **columns, help="numbers that are only codes; or `all`")
     add("--ignore", **columns, help="columns to leave out")
     add("--missing", metavar="TEXT", action="append", default=[], help="a cell that means no value")
-    add("--encoding", metavar="NAME", help="such as cp1251 or shift-jis; by default, as it seems")
-    add("--separator", metavar="CHARACTER", help="or `tab` or `space`; by default, as it seems")
+    add("--encoding", metavar="NAME", help="such as cp1251 or shift-jis; by default, guessed")
+    add("--separator", metavar="CHARACTER", help="or `tab` or `space`; by default, guessed")
     add("--decimal", choices=("point", "comma"))
     add("--lines", metavar="FIRST..LAST", help="read only these; either end may be left out")
     add("--sheet", metavar="NAME", help="of a workbook that has several")

@@ -54,7 +54,7 @@ def run(arguments: Namespace) -> int:
         ignore_users_bytecode()
         load(references, folder_of(claim))
         problem = Problem(saved_point(claim, params))
-        with _unobserved():
+        with _hidden_from_the_user():
             match = _seated(problem, result).branched(Branching.PLAIN)
         # The run of a crash has no opening, and its last round may have no outcome.
         if result.verdict is Verdict.ERROR and isinstance(match, PredictionMatch):
@@ -71,7 +71,7 @@ def run(arguments: Namespace) -> int:
 def _chosen(
     sections: Sequence[Section], names: Sequence[str], at: Sequence[str]
 ) -> tuple[Section, Result]:
-    """The gravest point that has a run, among those of these claims and with these values."""
+    """The point to explain: the gravest that has a run, among these claims and these values."""
     known = [section.name for section in sections]
     for name in set(names).difference(known):
         raise BadInput(f"the report has no claim `{name}`. {suggestion(name, known)}")
@@ -83,12 +83,12 @@ def _chosen(
         raise BadInput(f"no point has {' '.join(at)}. There are: {first_few(points, 5, '; ')}")
     if (chosen := gravest(results)) is None:
         why = next((f": {r.short_message}" for r in results if r.message), "")
-        raise BadInput(f"no point that was chosen has a run to play{printable(why)}")
+        raise BadInput(f"none of the chosen points has a run to play{printable(why)}")
     return next((section, result) for section, result in named if result is chosen)
 
 
 def _seated(problem: Problem, result: Result) -> Match[Any]:
-    """The match. A learner that fails or hangs is to do so in the saved run, not in a trial."""
+    """The match. If the learner fails, its trial runs are skipped, so it fails in the saved run."""
     if result.verdict is not Verdict.ERROR:
         with suppress(LearnerFault):
             return problem.seated()
@@ -101,7 +101,7 @@ def _seated(problem: Problem, result: Result) -> Match[Any]:
 
 
 @contextmanager
-def _unobserved() -> Iterator[None]:
+def _hidden_from_the_user() -> Iterator[None]:
     """Hide a learner's trial runs from the user's prints, breakpoints and debugger."""
     tracer, sink = sys.gettrace(), io.StringIO()
     sys.settrace(None)
@@ -113,6 +113,7 @@ def _unobserved() -> Iterator[None]:
 
 
 def _play(match: Match[Any], saved: Mapping[str, Any], problem: Problem) -> None:
+    """Play the saved run and print it: round by round if it has rounds, and else as a whole."""
     reads = sorted({problem.scope.quantity_of(x) for link in problem.links for x in link.names})
     if isinstance(match, ObliviousMatch):
         _say("The report is about the mean over the learner's draws. This is one play.")
@@ -131,40 +132,43 @@ def _play_rounds(match: RoundMatch[Any], saved: Mapping[str, Any], reads: Sequen
     is_a_prediction = isinstance(match, PredictionMatch)
     run = match.restore(saved)
     moves, position = run.moves[match.openings :], after_the_opening(match, run)
-    _say(f"At the start: {_facts(knowledge_at(match, position)) or 'a new learner'}")
-    for count, (move, then) in enumerate(zip(moves, rounds, strict=True), start=1):
-        shown = f": x = {instance(then['x'], focus)}" if is_a_prediction else ""
+    _say(f"At the start: {_values_text(knowledge_at(match, position)) or 'a new learner'}")
+    for count, (move, reported) in enumerate(zip(moves, rounds, strict=True), start=1):
+        shown = f": x = {instance(reported['x'], focus)}" if is_a_prediction else ""
         print(f"\nRound {count}{shown}", flush=True)
         played = move._replace(y=move.y or 0) if is_a_prediction else move
         grounds, position, knowledge = moment(match, position, played)
-        said = position.prediction
-        line = (
-            _predicted(match, said, played, then) if is_a_prediction else _acted(match, said, then)
-        )
+        if is_a_prediction:
+            line = _predicted(match, position.prediction, played, reported)
+        else:
+            line = _acted(match, position.prediction, reported)
         measured = {q: match.measure(position, q) for q in reads if q in match.quantities}
-        lines = ", ".join(filter(None, [_facts(grounds), line])), _facts({**measured, **knowledge})
-        print(*map(paragraph, filter(None, lines)), sep="\n")
+        print(paragraph(", ".join(filter(None, [_values_text(grounds), line]))))
+        if afterwards := _values_text({**measured, **knowledge}):
+            print(paragraph(afterwards))
     if (loop := saved.get("repeat_from")) is not None:
         _say("", f"From round {loop + 1} on, the run repeats for ever.")
 
 
-def _predicted(match: Any, prediction: Any, move: Round, then: Mapping[str, Any]) -> str:
+def _predicted(match: Any, prediction: Any, move: Round, reported: Mapping[str, Any]) -> str:
+    """The line for a round of a prediction game. `reported` is that round as the report has it."""
     said = float(described(move.x, prediction, None)["prediction"])
     line = f"predicts {number(said)}, and y = {number(move.y)}"
     line += ": a mistake" if match.counts_mistakes and said != move.y else ""
-    if then["prediction"] is not None and number(then["prediction"]) != number(said):
-        line += f". In the report it predicted {number(then['prediction'])}"
+    if reported["prediction"] is not None and number(reported["prediction"]) != number(said):
+        line += f". In the report it predicted {number(reported['prediction'])}"
     return line
 
 
-def _acted(match: Any, action: Any, then: Mapping[str, Any]) -> str:
-    texts = map(value_text, (to_data(action), then["y"]))
+def _acted(match: Any, action: Any, reported: Mapping[str, Any]) -> str:
+    """The line for a round of a game of regret: the learner's action and the adversary's move."""
+    texts = map(value_text, (to_data(action), reported["y"]))
     return ", ".join(
         f"{word} = {text}" for word, text in zip(match.rules.words, texts, strict=True)
     )
 
 
-def _facts(values: Mapping[str, Any]) -> str:
+def _values_text(values: Mapping[str, Any]) -> str:
     shown = {
         k: vector(x, 16) if isinstance(x, list) else number(as_float(x)) for k, x in values.items()
     }

@@ -67,7 +67,7 @@ class Output:
             self.plots.mkdir(exist_ok=True)
 
     def _plots_beside(self, sections: Sequence[Section]) -> dict[tuple[int, Path], bytes]:
-        """The plots of a LaTeX document, by their sections' numbers and their paths from it."""
+        """The plots of a LaTeX document, by section number and path relative to the document."""
         if not self.out or is_a_device(self.out):
             return {}
         # pdflatex cannot open every name.

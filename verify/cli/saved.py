@@ -41,7 +41,7 @@ class Consent:
         return claim
 
     def references(self, claim: Claim, params: Mapping[str, Any]) -> tuple[str, ...]:
-        """The code that this point of the claim runs."""
+        """The references that this point runs. Any that lack consent are kept for `require`."""
         values = declared_values(claim, params)
         texts = (claim.learner, claim.like, claim.against, *values.values(), *claim.let.values())
         if any(isinstance(text, str) and text.startswith("<") for text in texts):
@@ -55,6 +55,7 @@ class Consent:
         return references
 
     def require(self) -> None:
+        """Raise BadInput if any reference lacks consent, unless --trust was given."""
         if self.untrusted and not self.arguments.trust:
             raise BadInput(
                 f"to {self.arguments.command} this report would run the code below. If you trust "

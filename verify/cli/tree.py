@@ -51,9 +51,9 @@ def _study(arguments: Namespace) -> tuple[dict[str, Any], Tree]:
         raise ValueError("--folds must be 0, or 2 or more; --depth and --seed must not be negative")
     if arguments.criterion == "smallest" and arguments.prune != "none":
         raise ValueError("the smallest tree is not pruned")
-    source = TrainingFile(arguments.file, _reading(arguments))
-    tests, read_test = source.tests(arguments.test) if arguments.test else (None, None)
-    data, seed = source.data, arguments.seed
+    training = TrainingFile(arguments.file, _reading(arguments))
+    test_set, read_test = training.test_set(arguments.test) if arguments.test else (None, None)
+    data, seed = training.data, arguments.seed
     if arguments.curve and len(data) < 2:
         raise ValueError("a learning curve needs two examples or more")
     is_exact = arguments.criterion == "smallest"
@@ -63,7 +63,7 @@ def _study(arguments: Namespace) -> tuple[dict[str, Any], Tree]:
     return {
         "format": 1,
         "seed": seed,
-        "read": source.account,
+        "read": training.account,
         "read_test": read_test,
         **scores.described(data),
         **scores.root_gains(data),
@@ -72,8 +72,8 @@ def _study(arguments: Namespace) -> tuple[dict[str, Any], Tree]:
         "depth": len(tree.levels) - 1,
         "training": scores.score(tree, data.numbers(), data.labels),
         "cross_validation": validated,
-        "test": tests and scores.score(tree, tests.numbers, tests.labels),
-        "curve": learning_curve(learner, data, tests, seed) if arguments.curve else None,
+        "test": test_set and scores.score(tree, test_set.numbers, test_set.labels),
+        "curve": learning_curve(learner, data, test_set, seed) if arguments.curve else None,
     }, tree
 
 

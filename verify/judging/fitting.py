@@ -1,4 +1,4 @@
-"""Finding the least value of a constant for which no run found refutes a point."""
+"""`fit`: finding the least value of a constant at which no run found refutes the claim."""
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -26,12 +26,12 @@ from verify.results.result import Result, Verdict, error
 
 MAX_SEARCHES = 8
 DIGITS = 9
-"""To how many digits a constant is rounded up, if it cannot be given exactly."""
+"""The significant digits to which a constant is rounded up, if it cannot be given exactly."""
 _FARTHEST = 10**30
 
 
 class _Need(NamedTuple):
-    """The least constant that a run allows: inf if none does, and -inf if any does."""
+    """The least constant at which the claim holds on a run: inf if at none, and -inf if at all."""
 
     constant: Number
     run: Mapping[str, Any] | None = None
@@ -39,7 +39,11 @@ class _Need(NamedTuple):
 
 
 def fitted(point: Point, limits: Limits, judge: PointJudge) -> Result:
-    """The result at the least constant. Each search is at what the runs found so far need."""
+    """The point's result at the least constant.
+
+    It searches at a trial value, computes the least constant that covers the runs found so far, and
+    searches again at that, until the value stays the same.
+    """
     name = str(point.claim.fit)
 
     def search(constant: Number) -> Result:
@@ -55,16 +59,16 @@ def fitted(point: Point, limits: Limits, judge: PointJudge) -> Result:
         try:
             need = _greatest([*fit.needs(result), need])
             if need.constant == -math.inf and sign(tried) == 0:
-                # The worst run may not depend on the constant, while a milder one does.
+                # The worst run allows any constant, but a milder one may not. Try a very low one.
                 far = search(Fraction(-_FARTHEST))
                 need = _greatest(fit.needs(far)) if far.verdict is Verdict.REFUTED else need
                 is_settled = far.verdict is Verdict.VERIFIED or need.constant != -math.inf
         except FormulaError as problem:
             return replace(error(f"`{name}` cannot be fitted: {problem}"), params=point.params())
-        following = ZERO if need.constant == -math.inf else need.constant
-        if following == math.inf or compare(following, tried) == 0:
+        needed = ZERO if need.constant == -math.inf else need.constant
+        if needed == math.inf or compare(needed, tried) == 0:
             break
-        tried = following
+        tried = needed
     if (
         need.run
         and compare(need.constant, tried) == 0
@@ -72,15 +76,15 @@ def fitted(point: Point, limits: Limits, judge: PointJudge) -> Result:
     ):
         result = _with_the_deciding_run(result, need, point.at({name: tried}), limits)
     is_exact = is_settled and result.exact and result.verdict is not Verdict.REFUTED
-    is_from_above = bool(fit and fit.is_eased_by_worse_runs)
+    is_an_upper_limit = bool(fit and fit.is_eased_by_worse_runs)
     record: dict[str, Any] = {
         "value": to_plain(need.constant),
         "value_exact": exact_text(need.constant),
     }
     record["exact"] = is_exact or (
-        need.constant == math.inf and (result.exact or not is_from_above)
+        need.constant == math.inf and (result.exact or not is_an_upper_limit)
     )
-    record["limit"] = "upper" if is_from_above else "lower"
+    record["limit"] = "upper" if is_an_upper_limit else "lower"
     return replace(result, searched=[name], fitted=record)
 
 
@@ -89,7 +93,7 @@ def _greatest(needs: Iterable[_Need]) -> _Need:
 
 
 def _with_the_deciding_run(result: Result, need: _Need, point: Point, limits: Limits) -> Result:
-    """The result with, as its tightest, the run of an earlier search that its own did not match."""
+    """The result with `need.run` as its tightest run, for when the last search did not find it."""
     problem = Problem(point)
     worst, bound = map(to_plain, sides(problem.links[0], need.measured))
     run = {**(need.run or {}), "params": result.params, "worst": worst, "bound": bound}
@@ -98,18 +102,20 @@ def _with_the_deciding_run(result: Result, need: _Need, point: Point, limits: Li
 
 
 class _Fit:
+    """Computes, for the runs of one point, the least constant at which each meets the claim."""
+
     def __init__(self, problem: Problem) -> None:
         self.problem, (self.link,) = problem, problem.links
         self.name = canonical(str(problem.claim.fit))
         self.names = self.link.names - {self.name}
         suprema = self.names & {*problem.scope.suprema}
         self.is_eased_by_worse_runs = any(self.link.strain(name) == -1 for name in suprema)
-        """True of a lower bound on `worst(...)`, where a run not found may need a smaller one."""
+        """True for a lower bound on `worst(...)`: a worse run would need a smaller constant."""
 
     def needs(self, result: Result) -> Iterator[_Need]:
         for run in (result.witness, *filter(None, [result.tightest])):
             measured = self._measured(run)
-            # A mean may be lucky, so only what its limits show is needed.
+            # A sampled mean may be off by chance, so use the ends of its confidence interval.
             ends = ((x.low, x.high) if x.sampled else [x.value] for x in measured.values())
             each = (self._least(dict(zip(measured, at, strict=True))) for at in product(*ends))
             least = (max if self.is_eased_by_worse_runs else min)(each, key=to_float)
@@ -122,24 +128,26 @@ class _Fit:
         return self.problem.refereed(self.problem.seated().restore(run), self.names)[1]
 
     def _least(self, values: Mapping[str, Number]) -> Number:
-        def room(c: Number) -> Number:
+        """The least constant at which the link holds for these values of its quantities."""
+
+        def slack(c: Number) -> Number:
             left, right = self.link.sides({**values, self.name: c})
             lesser, greater = (left, right) if self.link.relation == "<=" else (right, left)
             return add(greater, negate(lesser))
 
-        at_1, at_2 = room(ONE), room(Fraction(2))
+        at_1, at_2 = slack(ONE), slack(Fraction(2))
         if isinstance(at_1, float) or isinstance(at_2, float):
             return math.inf if sign(at_2) < 0 else -math.inf
         if sign(slope := add(at_2, negate(at_1))) < 0:
             raise FormulaError("the claim must get easier as it rises")
         if sign(slope) > 0 and self.link.is_linear_in(self.name):
             normal = NormalForms()  # so that like terms cancel, and the formula is short
-            return settle(normal(divide(negate(room(ZERO)), normal(slope))))
-        return _by_bisection(lambda c: sign(room(c)) >= 0)
+            return settle(normal(divide(negate(slack(ZERO)), normal(slope))))
+        return _by_bisection(lambda c: sign(slack(c)) >= 0)
 
 
 def _by_bisection(holds: Callable[[Fraction], bool]) -> Number:
-    """The least number at which this holds and has a value, given that it holds from there on."""
+    """The least c at which `holds(c)` is defined and true, given that it is so for all larger c."""
 
     def is_enough(c: Fraction) -> bool:
         try:

@@ -23,6 +23,7 @@ from verify.results.result import Result, Verdict
 
 MAX_ENUMERATED = 65_536
 FEW = 300
+"""A set with at most this many members is always enumerated."""
 EXAMPLES = 400
 STEPS = 600_000
 ENUMERATION_STEPS = 20_000_000
@@ -42,6 +43,8 @@ _RENAMED = {
 
 
 class _Visit(NamedTuple):
+    """A member's result, and whether it is certain enough to stand for the member's whole orbit."""
+
     result: Result
     is_certain: bool
 
@@ -79,6 +82,8 @@ def explore(
 
 
 class _MemberSearch:
+    """Judges members one at a time, and keeps the worst and the simplest that fails."""
+
     def __init__(self, point: Point, limits: Limits, judge: PointJudge) -> None:
         self.point, self.limits, self.judge = point, limits, judge
         self.worst: tuple[Members, Result] | None = None
@@ -125,7 +130,7 @@ class _MemberSearch:
         return _Visit(result, is_certain)
 
     def enumerate(self, orbits: Iterable[Orbit], few: int) -> bool:
-        """Cover every member. False if time ran out, or a failure made the rest needless."""
+        """Cover every member. False if time ran out, or one failed and `few` have been tried."""
         self.members, self.unsettled = 0, False
         for orbit in orbits:
             for members in orbit:
@@ -220,13 +225,13 @@ class _MemberSearch:
 
 
 def _at_its_point(run: Mapping[str, Any] | None, result: Result) -> dict[str, Any]:
-    """This run of the result, or else its witness, with all that a replay needs."""
+    """The run, or else the result's witness, with the parameters and sides that a replay needs."""
     sides = {f: getattr(result, f) for f in ("params", "relation", "worst", "bound")}
     return {**sides, **(run or result.witness or {})}
 
 
 def _is_certain(result: Result, *, has_searched: bool) -> bool:
-    """Whether the result owes nothing to which runs a search happened to find."""
+    """Whether the result is independent of which runs a search happened to find."""
     if result.verdict is Verdict.SKIPPED:
         return not has_searched  # a theorem's premise may have failed on the run that was found
     return all(link.exact for link in (result, *result.links))

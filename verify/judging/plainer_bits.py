@@ -1,4 +1,4 @@
-"""Making the long instances of a reported run plainer, while the run stays as bad."""
+"""Simplifying the long bit vectors of a reported run, without changing its outcome."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -19,7 +19,11 @@ STEPS = 20_000
 def with_plainer_bits(
     saved: Mapping[str, Any], match: RoundMatch[Any], reads: Sequence[str], deadline: float
 ) -> Mapping[str, Any]:
-    """The run with fewer bits that differ from the rest. No prediction or quantity changes."""
+    """The run with as many bits as the budget allows set to their instance's majority value.
+
+    No prediction and no quantity in `reads` changes. Only short, finite runs of a mistake game on
+    long bit vectors are simplified.
+    """
     domain, rounds = match.rules.domain, saved["rounds"]
     is_wide = isinstance(domain, Bits) and domain.n >= FEWEST_BITS and match.counts_mistakes
     if not is_wide or len(rounds) > MOST_ROUNDS or saved.get("repeat_from") is not None:
@@ -36,6 +40,8 @@ def with_plainer_bits(
 
 
 class _Eraser:
+    """Resets the minority bits of each instance: all at once if it can, and else by halves."""
+
     def __init__(
         self, match: RoundMatch[Any], run: Run, reads: Sequence[str], deadline: float
     ) -> None:
@@ -44,7 +50,7 @@ class _Eraser:
         self.values = {q: match.measure(self.positions[-1], q) for q in reads}
 
     def erased(self) -> Run:
-        """From the last round to the first, so that the positions before a change stay right."""
+        """The simplified run. Going from the last round back keeps the earlier positions valid."""
         places = range(self.match.openings, len(self.moves))
         for at in reversed(places):
             budget, (x, y) = Budget(STEPS / len(places), self.deadline), self.moves[at]
@@ -62,6 +68,7 @@ class _Eraser:
         return Run(tuple(self.moves))
 
     def _is_as_bad(self, at: int, changed: Move, budget: Budget) -> bool:
+        """Whether the run stays legal, with the same predictions and values, after this change."""
         position, moves = self.positions[at], (changed, *self.moves[at + 1 :])
         for move, before in zip(moves, self.positions[at + 1 :], strict=True):
             budget.charge(sum(self.match.cost(position)[:2]))

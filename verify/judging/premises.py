@@ -34,6 +34,8 @@ def _first(premises: list[Premise], *, holds: bool | None) -> Premise | None:
 
 
 class Premises:
+    """A theorem's premises at one point. Those that mention quantities are checked on a run."""
+
     def __init__(self, theorem: Theorem, problem: Problem, match: Match[Any]) -> None:
         self.theorem, self.problem, self.match = theorem, problem, match
         facts = problem.game.facts(match.learner) if problem.game else {}

@@ -28,12 +28,13 @@ from verify.results.result import Result, Verdict
 EFFORT = 1 / 10
 """The share of the effort that each searched point gets."""
 CONTROLS, POINTS = 3, 24
-"""How many points to search after a proof, and how many if there is none."""
+"""How many points to search as a check on a proof, and how many when there is no proof."""
 CALCULATED = 600
-"""At how many points to read a claim with no search: on formulas alone, or on the empty run."""
+"""How many points to try when each needs only a calculation: with no game, or on the empty run."""
 
 
 def for_all(point: Point, limits: Limits, judge: PointJudge, rng: Random) -> Result:
+    """The result for all values in the ranges. Only a proof can make it `verified`."""
     quantified = _Quantified(point, limits, judge, rng)
     try:
         return quantified.result(stated(point))
@@ -44,6 +45,8 @@ def for_all(point: Point, limits: Limits, judge: PointJudge, rng: Random) -> Res
 
 
 class _Quantified:
+    """The proof attempt and the searches for one point of a claim with `forall`."""
+
     def __init__(self, point: Point, limits: Limits, judge: PointJudge, rng: Random) -> None:
         self.point, self.limits, self.judge, self.rng = point, limits, judge, rng
         self.ranges = ranges_of(point)
@@ -52,37 +55,37 @@ class _Quantified:
     def result(self, statement: Stated) -> Result:
         now, argument = time.monotonic(), statement.argument
         finder = Finder(self.rng, self.limits.effort, now + 0.75 * (self.limits.deadline - now))
-        inside = self._inside(statement, small_points(self.point, self.ranges), POINTS)
-        if not inside:
+        admissible = self._admissible(statement, small_points(self.point, self.ranges), POINTS)
+        if not admissible:
             if certificate := contradiction(argument, finder):
                 message = "the ranges and conditions contradict each other"
                 proof = {"certificate": certificate}
                 return Result(verdict=Verdict.SKIPPED, message=message, proof=proof)
-            inside = self._inside(statement, self._near(finder.guess), 1)
-        if not inside:
+            admissible = self._admissible(statement, self._near(finder.guess), 1)
+        if not admissible:
             return self.searched((), "no values were found that meet the conditions")
         finder.guess, finder.gave_up = {}, False
         tried = attempt(argument, finder)
         if tried.failed:
             return self._after_a_failure(statement, tried, finder)
-        proof = proof_record.of_a_proof(statement, tried, inside[0][0])
+        proof = proof_record.of_a_proof(statement, tried, admissible[0][0])
         if flaw := certificate_flaw(self.point, Verdict.VERIFIED, proof):
             return self.searched((), f"a proof was found, but {flaw}")
-        return self._after_a_proof(proof, [point for point, _ in inside])
+        return self._after_a_proof(proof, [point for point, _ in admissible])
 
     def _near(self, guess: Mapping[str, Fraction]) -> Iterator[Point]:
         return islice(points_near(guess, self.point, self.ranges), 64 if guess else 0)
 
-    def _inside(
+    def _admissible(
         self, statement: Stated, points: Iterable[Point], most: int
     ) -> list[tuple[Point, Parameters]]:
         """The first points that meet the conditions, with their values."""
-        settings = ((point, _setting(statement, point)) for point in points)
-        return list(islice(((point, setting) for point, setting in settings if setting), most))
+        pairs = ((point, _parameters(statement, point)) for point in points)
+        return list(islice(((point, values) for point, values in pairs if values), most))
 
-    def _after_a_proof(self, proof: Mapping[str, Any], inside: Iterable[Point]) -> Result:
-        """The proof, unless a search of a few points disputes it."""
-        worst = self._worst(chain(diagonal_points(self.point, self.ranges), inside), CONTROLS)
+    def _after_a_proof(self, proof: Mapping[str, Any], admissible: Iterable[Point]) -> Result:
+        """`verified`, unless searching a few points refutes the claim, fails, or skips them all."""
+        worst = self._worst(chain(diagonal_points(self.point, self.ranges), admissible), CONTROLS)
         if worst.verdict is Verdict.REFUTED:
             message = "the prover accepted a claim that this run refutes; please report this fault"
             return replace(worst, verdict=Verdict.ERROR, message=message, smallest=None)
@@ -96,13 +99,14 @@ class _Quantified:
         return replace(worst, **proved, links=links, proof=proof)
 
     def _after_a_failure(self, statement: Stated, tried: Attempt, finder: Finder) -> Result:
+        """The result of a search that starts where the proof failed, with the failed step."""
         assert tried.failed
-        guessed = self._inside(statement, self._near(finder.guess), 1)
-        more = self._inside(statement, small_points(self.point, self.ranges), CALCULATED)
+        guessed = self._admissible(statement, self._near(finder.guess), 1)
+        more = self._admissible(statement, small_points(self.point, self.ranges), CALCULATED)
         known, argument = [*more[: self.most], *guessed], statement.argument
         example = failing_example(argument, tried.failed, [x for _, x in known], self.rng)
-        at_once = (point for point, setting in more if fails_at_once(argument, setting))
-        failing = [point for point, setting in known if example and setting is example.setting]
+        at_once = (point for point, values in more if fails_at_once(argument, values))
+        failing = [point for point, values in known if example and values is example.setting]
         result = self.searched([*islice(at_once, 1), *(point for point, _ in guessed), *failing])
         proof = proof_record.of_a_failure(
             statement, tried, example, finder.guess, gave_up=finder.gave_up
@@ -110,7 +114,7 @@ class _Quantified:
         return replace(result, proof=proof)
 
     def searched(self, first: Sequence[Point], *notes: str) -> Result:
-        """The result of searching these points and then the smallest, which cannot verify."""
+        """The worst result at the `first` points and then the simplest; never `verified`."""
         worst = self._worst(chain(first, small_points(self.point, self.ranges)), self.most)
         if worst.verdict is Verdict.SKIPPED:
             worst = Result(verdict=Verdict.UNREFUTED, notes=[f"the theorem {worst.message}"])
@@ -152,8 +156,8 @@ def _is_playable(point: Point) -> bool:
         return False
 
 
-def _setting(statement: Stated, point: Point) -> Parameters | None:
-    """The point's values, if they meet the conditions."""
+def _parameters(statement: Stated, point: Point) -> Parameters | None:
+    """The point's parameters as the prover takes them; None unless they meet the conditions."""
     if (values := statement.values_at(point)) is None:
         return None
     C: Any = statement.concepts and point.scope().value(statement.concepts)

@@ -17,7 +17,7 @@ from verify.formatting import number
 
 
 def of_a_proof(statement: Stated, tried: Attempt, member: Point) -> dict[str, Any]:
-    """`member` is a point that meets the conditions, which shows that the proof is not vacuous."""
+    """The record of a proof. `member` meets the conditions, so the proof is not vacuous."""
 
     def uses(step: Step) -> list[str]:
         return sorted(filter(None, tried.proved[step]))
@@ -40,7 +40,7 @@ def _case(case: Case) -> dict[str, int]:
 
 
 def _new_weights(weights: Mapping[Cell, Quotient]) -> dict[str, str]:
-    """The new weight for each bit of x, or under "" for any x. Empty if it is too long."""
+    """The updated weight as text, keyed by the bit x or by "" for any x. Empty if one is long."""
     texts = {
         str(cell.bits["x"]).replace("None", ""): re.sub(r"\[[^]]*\]", "", str(weight))
         for cell, weight in weights.items()
@@ -57,7 +57,7 @@ def of_a_failure(
     *,
     gave_up: bool,
 ) -> dict[str, Any]:
-    """`gave_up` says that the solvers ran out of their budgets."""
+    """The record of a failed proof. With `gave_up`, the solvers ran out of their budgets."""
     step = tried.failed
     assert step
     argument, case = statement.argument, _case(step.case or Case())
@@ -92,13 +92,13 @@ def of_a_failure(
 
 def _plain(values: Mapping[str, Any], names: set[str]) -> dict[str, Any]:
     return {
-        name: list(map(_short, x)) if isinstance(x, list) else _short(x)
+        name: list(map(_readable, x)) if isinstance(x, list) else _readable(x)
         for name, x in values.items()
         if name in names
     }
 
 
-def _short(x: Number) -> int | str:
+def _readable(x: Number) -> int | str:
     """A whole number, a simple fraction as text, or else the leading digits as text."""
     if (
         isinstance(x, Fraction)

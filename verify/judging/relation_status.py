@@ -70,7 +70,11 @@ def _status(link: Link, measured: Measured) -> int:
 
 
 def _status_despite_rounding(link: Link, measured: Measured) -> int:
-    """The status judged at the ends of the limits, if only rounding keeps them apart."""
+    """The status of a link that is too close to decide, when some limits allow for rounding.
+
+    A float that the game did not compute itself is taken at face value for a pass. The link is
+    broken only if it fails throughout the limits.
+    """
     ends = {name: (x.low, x.high) for name, x in measured.items()}
     reported = {n: (x.value, x.value) for n, x in measured.items() if x.rounded and not x.computed}
     is_smooth = not any(_jumps(side, ends) for side in (link.left, link.right))
@@ -93,10 +97,11 @@ def _jumps(node: Node, ends: Mapping[str, tuple[Number, Number]]) -> bool:
 def sides(link: Link, measured: Measured) -> tuple[Number, Number]:
     """The values of the link's sides: the report's `worst`, then its `bound`."""
     left, right = _values_of_sides(link, measured)
-    return (left, right) if _is_charged_on_the_left(link) else (right, left)
+    return (left, right) if _is_worst_on_the_left(link) else (right, left)
 
 
-def _is_charged_on_the_left(link: Link) -> bool:
+def _is_worst_on_the_left(link: Link) -> bool:
+    """Whether the left side is the one that reports call `worst`, and the right the `bound`."""
     if not link.names:
         return link.relation[0] != ">"
     left, right = ((bool(side.names), side.kind == "name") for side in (link.left, link.right))
@@ -110,7 +115,7 @@ def tightness(link: Link, measured: Measured) -> float | None:
         return None
     try:
         return to_float(divide(worst, bound))
-    except TooLarge:  # the bound's reciprocal is
+    except TooLarge:  # the bound is so small that its reciprocal is too large
         return None
 
 
@@ -135,7 +140,7 @@ def breaking_objective(link: Link) -> Objective:
 
     left, right = roughly(link.left), roughly(link.right)
 
-    is_left = _is_charged_on_the_left(link)
+    is_left = _is_worst_on_the_left(link)
     is_an_upper_bound = link.relation[0] == ("<" if is_left else ">")
 
     def estimate(values: Mapping[str, float]) -> Estimate:
@@ -159,7 +164,7 @@ def breaking_objective(link: Link) -> Objective:
 
 
 def first_breaking(link: Link, name: str) -> int | None:
-    """The least whole value of the name that breaks the link, or None. The link is monotone."""
+    """The least whole value of the name that breaks a monotone link, or None."""
 
     def breaks(count: int | float) -> bool:
         return link.holds({name: count if count == math.inf else Fraction(count)}) is False

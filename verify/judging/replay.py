@@ -72,7 +72,7 @@ class SavedRun:
         return self._verdict(problem, link, measured)
 
     def _sampled(self, problem: Problem, link: Link, match: ObliviousMatch, times: int) -> str:
-        """The difference with so many times the plays. The two means need only agree."""
+        """The difference with `times` as many plays. The means must agree within their errors."""
         test = self.witness["test"]
         run = match.restore({**self.witness, "test": {**test, "plays": times * test["plays"]}})
         _, measured = problem.refereed(run, link.names)
@@ -115,7 +115,10 @@ class SavedProof:
 
 
 def certificate_flaw(point: Point, verdict: Verdict, proof: Mapping[str, Any]) -> str:
-    """Derive the steps afresh, with the certificate in the solver's place. Empty if all hold."""
+    """Why the certificate does not prove the verdict; empty if it does.
+
+    The steps are derived afresh, and the certificate answers in place of the solver.
+    """
     statement, certificate = stated(point), proof.get("certificate")
     if not isinstance(certificate, dict) or not all(type(x) is list for x in certificate.values()):
         return "it has no certificate"

@@ -1,4 +1,4 @@
-"""What the learner knew along a run, and how near the claim came to breaking, for the report."""
+"""A run's trace, for reports: the learner's state and the claim's two sides after each round."""
 
 import math
 import time
@@ -23,12 +23,12 @@ from verify.judging.relation_status import sides
 from verify.results.result import Result, to_data
 
 FIRST, LAST, BETWEEN = 100, 30, 120
-"""How many rounds of a long run are recorded."""
+"""A long run's trace has its first rounds, its last, and this many spread over the whole."""
 MAX_COORDINATES, MAX_FOCUS, MAX_NUMBERS = 64, 8, 4
 
 
 class Moment(NamedTuple):
-    """One round: the learner's grounds for its prediction, and what it knew afterwards."""
+    """One round: the numbers behind the prediction, then the position and the learner's state."""
 
     grounds: Mapping[str, Any]
     position: Any
@@ -47,7 +47,7 @@ def after_the_opening(match: RoundMatch[Any], run: Run) -> Any:
 
 
 def knowledge_at(match: RoundMatch[Any], position: Any) -> dict[str, Any]:
-    """What the learner knows, under names that cannot be taken for those of the game."""
+    """The numbers in the learner's state. A name that the game also uses becomes `self.name`."""
     taken = {name for name, kind in match.quantities.items() if not kind.is_the_learners}
     taken |= {"round", "x", "prediction", "y"}
     known = match.learner.knowledge(position.state)
@@ -55,7 +55,7 @@ def knowledge_at(match: RoundMatch[Any], position: Any) -> dict[str, Any]:
 
 
 def traced(result: Result, problem: Problem, deadline: float) -> Result:
-    """The result with plainer instances and a `trace` in each of its runs that has rounds."""
+    """The result with simpler instances and a `trace` in each of its runs that has rounds."""
     link = problem.link(result.relation)
     runs: dict[str, Any] = {
         name: getattr(result, name) for name in ("witness", "smallest", "tightest")
@@ -83,7 +83,7 @@ class _Tracer:
         self.measures = self.quantities[side.value] if side.kind == "name" else side.text
 
     def with_its_trace(self, run: Mapping[str, Any]) -> Mapping[str, Any]:
-        """The run has no trace if a look at the learner fails or changes how it plays."""
+        """The run with its trace, unless inspecting the learner fails or changes its play."""
         run = with_plainer_bits(
             run, self.seated, sorted({*self.quantities.values()}), self.deadline
         )
@@ -93,14 +93,14 @@ class _Tracer:
         return run
 
     def _trace(self, run: Mapping[str, Any]) -> dict[str, Any] | None:
-        rounds, moments, climb = run["rounds"], {}, []
-        for number, now in self._moments(self.match.restore(run), _recorded(len(rounds))):
+        rounds, moments, both_sides = run["rounds"], {}, []
+        for number, now in self._moments(self.match.restore(run), _recorded_rounds(len(rounds))):
             said = number >= 0 and rounds[number]["prediction"]
             is_a_label = number >= 0 and self.match.counts_mistakes
             if time.monotonic() > self.deadline or (is_a_label and said != now.position.prediction):
                 return None
             moments[number] = now
-            climb.append(self._sides(now.position))
+            both_sides.append(self._sides(now.position))
         start = moments.pop(-1).knowledge
         known = [{**now.grounds, **now.knowledge} for now in moments.values()]
         changing = [k for k in known[-1] if any(x.get(k) != start.get(k) for x in known)]
@@ -110,7 +110,7 @@ class _Tracer:
             "rounds": list(moments),
             "grounds": _columns(known, [k for k in numbers if k not in start]),
             "numbers": _columns(known, [k for k in numbers if k in start][:MAX_NUMBERS]),
-            "sides": climb,
+            "sides": both_sides,
             "measures": self.measures,
             "focus": (focus := self._focus(run, width)),
             "focus_is": "best" if self.match.rules.advises else "target",
@@ -133,10 +133,10 @@ class _Tracer:
         measured = {
             x: Enclosure.of(self.match.measure(position, q)) for x, q in self.quantities.items()
         }
-        return [_short(to_float(side)) for side in sides(self.link, measured)]
+        return [_six_digits(to_float(side)) for side in sides(self.link, measured)]
 
     def _focus(self, run: Mapping[str, Any], width: int) -> list[int]:
-        """The coordinates that the target reads, or the best expert."""
+        """The coordinates to highlight: those that the target reads, or that of the best expert."""
         if not self.match.rules.advises:
             return [i for i in variables_of(run.get("target", "")) if i < width][:MAX_FOCUS]
         losses, power = [0.0] * width, self.match.rules.power
@@ -147,7 +147,7 @@ class _Tracer:
 
 
 def _actions_and_moves(run: Mapping[str, Any], recorded: Sequence[int]) -> dict[str, Any]:
-    """For a game of regret, in which these show more than what the learner holds."""
+    """The trace's vectors in a game of regret: the learner's actions and the adversary's moves."""
     focus = [best] if isinstance(best := run.get("best_action"), int) else []
     found: dict[str, Any] = {"focus": focus, "focus_is": "best choice" if focus else "target"}
     for key, field, word in zip(
@@ -159,13 +159,13 @@ def _actions_and_moves(run: Mapping[str, Any], recorded: Sequence[int]) -> dict[
     return found
 
 
-def _recorded(length: int) -> set[int]:
+def _recorded_rounds(length: int) -> set[int]:
     between = range(0, length, math.ceil(length / BETWEEN))
     return {*range(FIRST), *between, *range(length - LAST, length)}
 
 
 def _columns(known: Sequence[Mapping[str, Any]], names: Sequence[str]) -> dict[str, list[Any]]:
-    return {k: [_short(as_float(x[k])) if k in x else None for x in known] for k in names}
+    return {k: [_six_digits(as_float(x[k])) if k in x else None for x in known] for k in names}
 
 
 def _length(vector: object) -> int:
@@ -173,16 +173,16 @@ def _length(vector: object) -> int:
 
 
 def _vector(name: str, history: Sequence[Any], focus: Sequence[int]) -> dict[str, Any]:
-    """The vector at the start and after each round: the focus, and others spread over the rest."""
+    """A vector's history, cut down to the coordinates in focus and an even sample of the others."""
     size = max(map(_length, history))
     rows = [[*x, *[0] * (size - len(x))] if _length(x) else [0] * size for x in history]
     others = range(0, size, math.ceil(size / MAX_COORDINATES))
     kept = sorted({*others, *(i for i in focus if i < size)})
-    values = [[_short(row[i]) for i in kept] for row in rows]
+    values = [[_six_digits(row[i]) for i in kept] for row in rows]
     return {"name": name, "size": size, "coordinates": kept, "values": values}
 
 
-def _short(x: float) -> float:
+def _six_digits(x: float) -> float:
     """The number to six digits, which keeps the report small."""
     rounded = float(f"{x:.6g}")
     return int(rounded) if rounded.is_integer() and abs(rounded) < 1e9 else rounded

@@ -67,6 +67,7 @@ def judged(problem: Problem, limits: Limits, rng: Random) -> Result:
 
 
 def _calculated(problem: Problem, link: Link) -> Result:
+    """The result of a link that mentions no quantity, and so needs no search."""
     if problem.asymptotic:
         return replace(_compared(link, {}, DOUBTFUL), asymptotic=True, notes=())
     return _compared(link, {}, relation_status(link, {}))
@@ -91,6 +92,8 @@ def _notes_of(links: list[Result]) -> Iterator[str]:
 
 
 class Judge:
+    """Judges each link of one point on one match."""
+
     def __init__(
         self, problem: Problem, match: Match[Any], limits: Limits, rng: Random, draws: Draws | None
     ) -> None:
@@ -171,7 +174,7 @@ class Judge:
         return self.finder.maximise(Objective((quantity,), aim=aim, enough=enough))
 
     def _aim(self, link: Link, name: str) -> float | None:
-        """The least value of the name that breaks the link; None if no rise is known to."""
+        """The least value of the name that breaks the link; None if no such value is known."""
         if link.names != {name} or link.strain(name) != 1 or self.problem.asymptotic:
             return None
         kind = self.match.quantities[self.problem.scope.quantity_of(name)]
@@ -179,7 +182,7 @@ class Judge:
         return whole if kind.counts or kind.is_a_size else where_it_breaks(link, name, whole)
 
     def _enough(self, link: Link, name: str) -> float:
-        """A value that takes the name's side past the other, which settles any relation of them."""
+        """A value of the name at which its side has passed the other, so the search can stop."""
         aims = (self._aim(replace(link, relation=relation), name) for relation in ("<=", ">="))
         return next((aim for aim in aims if aim is not None), math.inf)
 
@@ -190,13 +193,13 @@ class Judge:
         return replace(_compared(link, measured, DOUBTFUL, checked), asymptotic=True, notes=())
 
     def _about_suprema(self, link: Link) -> Result:
-        """Judge a link on worst(...), which is only bounded below unless its search is exact."""
+        """Judge a link on worst(...). Unless a search is exact, it gives only a lower limit."""
         checked_runs = {name: self._greatest(link, name) for name in sorted(link.names)}
         enclosures = {}
         for name, checked in checked_runs.items():
             (attained,) = checked.measured.values()
-            is_chancy = attained.sampled and not self.match.allows_draws
-            open_ended = attained._replace(high=math.inf, rounded=False, sampled=is_chancy)
+            is_sampled = attained.sampled and not self.match.allows_draws
+            open_ended = attained._replace(high=math.inf, rounded=False, sampled=is_sampled)
             enclosures[name] = attained if checked.finding.exact else open_ended
         shown = min(checked_runs.values(), key=lambda checked: checked.finding.exact)
         status = relation_status(link, enclosures)
@@ -219,7 +222,7 @@ class Judge:
         return self._with_smallest(result, link, checked)
 
     def _under_a_ceiling(self, result: Result, link: Link, checked: CheckedRun) -> Result:
-        """The result, decided if it can be by a proved limit on the link's one quantity."""
+        """The result, decided if possible by a proved upper limit on the link's one quantity."""
         if result.verdict is not Verdict.UNREFUTED or len(link.names) > 1:
             return result
         ((quantity, attained),) = checked.measured.items()
@@ -251,7 +254,7 @@ class Judge:
         return replace(result, tightness=ratio, tightest=_with_its_sides(link, run.transcript))
 
     def _with_smallest(self, result: Result, link: Link, checked: CheckedRun) -> Result:
-        """The result with, if it is a refutation, the shortest run found that breaks the link."""
+        """The result; if it is a refutation, with the shortest run found that breaks the link."""
         if result.verdict is not Verdict.REFUTED:
             return result
         match, objective, name = self.match, checked.objective, min(link.names)

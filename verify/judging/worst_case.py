@@ -27,6 +27,8 @@ SHRINKING = 1 / 3
 
 
 class CheckedRun(NamedTuple):
+    """A search's finding, with the referee's replay of its run."""
+
     objective: Objective
     finding: Finding
     transcript: Transcript
@@ -78,7 +80,7 @@ class WorstCaseFinder:
         return checked
 
     def ceiling(self, quantity: str) -> Fraction | None:
-        """A proved limit on the quantity in every run; None if there is none."""
+        """A proved upper limit on the quantity over all runs; None if there is none."""
         if quantity not in self._ceilings:
             self._ceilings[quantity] = ceiling(self.match, quantity, self._limits.deadline)
         return self._ceilings[quantity]

@@ -76,7 +76,7 @@ def _how_worse(
     earlier = {link.relation: link for link in (old, *old.links)}
     pairs = [(earlier[x.relation], x) for x in (new, *new.links) if x.relation in earlier]
     for then, now in pairs or [(old, new)]:
-        # Where the bound grows with the run, `worst` may stand still and only `tightness` tell.
+        # Where the bound depends on the run, `tightness` may rise although `worst` does not.
         fields: Sequence[str] = ("worst", "tightness") if has_one_bound else ("worst",)
         # With `fit`, those two are taken at the fitted constant, so only that can be compared.
         fields = ("fitted",) if then.fitted and now.fitted and has_one_bound else fields

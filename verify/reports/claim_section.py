@@ -81,7 +81,7 @@ def body(section: Section, most_rows: int = MAX_ROWS) -> Iterator[Block]:
 
 
 def gravest(results: Sequence[Result]) -> Result | None:
-    """The point whose run says most: a refutation, an error, or else the nearest to its bound."""
+    """The point whose run to show: a refutation, else an error, else the nearest to its bound."""
 
     def gravity(r: Result) -> tuple[Any, ...]:
         if r.fails:
@@ -92,7 +92,7 @@ def gravest(results: Sequence[Result]) -> Result | None:
 
 
 def _worst_run(result: Result, most_rows: int) -> Iterator[Block]:
-    """The run of a claim that passes, if it is one of rounds."""
+    """The worst or tightest run of a claim that passes, if its game has rounds."""
     if (run := result.telling_run or {}).get("rounds"):
         title = (
             f"The {'tightest' if run is result.tightest else 'worst'} run{at_point(result.place)}:"
@@ -104,15 +104,15 @@ def _worst_run(result: Result, most_rows: int) -> Iterator[Block]:
 def _fit(fitted: Mapping[str, Any]) -> str:
     name, value = fitted["name"], float(fitted["value"])
     at = at_point(fitted["point"])
-    is_from_above = fitted.get("limit") == "upper"
+    is_an_upper_limit = fitted.get("limit") == "upper"
     if value == -math.inf:
         return f"No run found needs any {name}."
     if value == math.inf:
-        found = " for the runs found" if is_from_above and not fitted["exact"] else ""
+        found = " for the runs found" if is_an_upper_limit and not fitted["exact"] else ""
         return f"No {name} is enough{at}{found}."
     if fitted["exact"]:
         kind = "This is exact: no run needs more."
-    elif is_from_above:
+    elif is_an_upper_limit:
         kind = "This is an upper limit: a worse run that was not found may need less."
     else:
         kind = "This is a lower limit: a run that was not found may need more."
@@ -121,7 +121,7 @@ def _fit(fitted: Mapping[str, Any]) -> str:
 
 
 def _constant(value: float, formula: str) -> str:
-    """The constant in a form that the claim holds with: its formula, or else rounded up."""
+    """The constant as its formula if that is short; else rounded up, so the claim still holds."""
     if len(formula) <= 40 and not re.search(r"\d{5}", formula):
         return formula if formula == number(value, 6) else f"{number(value, 6)} ({formula})"
     return f"{float(rounded_up(Fraction(repr(value)), 9)):.9g}"

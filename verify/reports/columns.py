@@ -18,6 +18,7 @@ NUMERIC = ("worst", "bound", "gap", "tightness", "fitted", "states", "seconds")
 
 
 def require_known(columns: Sequence[str], sections: Iterable[Section]) -> None:
+    """Raise BadInput unless each column is one of COLUMNS or a parameter of some claim."""
     keys = ("for", "forall")
     known = {*COLUMNS, *(x for s in sections for key in keys for x in s.declaration.get(key, ()))}
     for name in columns:
@@ -26,6 +27,7 @@ def require_known(columns: Sequence[str], sections: Iterable[Section]) -> None:
 
 
 def table_of(section: Section) -> TableBlock:
+    """The table of a claim's points, with the chosen columns or else the usual ones."""
     middle = ["bound", "tightness"]
     middle = [] if "measure" in section.declaration else middle
     middle = ["bound", "fitted"] if "fit" in section.declaration else middle
@@ -38,7 +40,7 @@ def table_of(section: Section) -> TableBlock:
 
 
 def _lower_link(result: Result) -> Result | None:
-    """The first link of a chain such as `opt(G) <= worst(mistakes) <= B`."""
+    """The first link of a chain such as `opt(G) <= worst(mistakes) <= B`; else None."""
     if len(result.links) != 2:
         return None
     first, last = (re.split(r"\s*<=?\s*", link.relation) for link in result.links)
@@ -53,11 +55,16 @@ def verdict_text(result: Result) -> str:
 
 
 def ratio_text(result: Result | None) -> str:
+    """The result's tightness, worst/bound, as text; empty if it has none."""
     value = result.tightness if result else None
     return "" if value is None else f"{value:.2f}" if value < 1e5 else f"{value:.2g}"
 
 
 def _rows(result: Result, *, has_lower: bool) -> Iterator[dict[str, str]]:
+    """A point's row, by column name, and for a chain a row for each link worth showing.
+
+    With `has_lower`, a verified lower bound goes into the column `lower` instead.
+    """
     proved = result.searched if result.proof and result.verdict is Verdict.VERIFIED else ()
     params = {**result.place, **dict.fromkeys(proved, "all")}
     shared = {"claim": result.claim, "point": point_text(params) or "-"}

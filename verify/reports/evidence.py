@@ -8,17 +8,17 @@ from verify.reports.witness import instance
 
 
 def blocks(evidence: Mapping[str, Any]) -> Iterator[Block]:
-    is_at_least = f"`{evidence['of']}` is {evidence['value']}."
+    value = f"`{evidence['of']}` is {evidence['value']}."
     if not evidence["value"]:
-        yield f"{is_at_least} All its concepts agree on every instance."
+        yield f"{value} All its concepts agree on every instance."
     elif "shattered" in evidence:
         points = list(map(instance, evidence["shattered"]))
-        yield f"{is_at_least} The class shatters {', '.join(points)}, and no larger set."
+        yield f"{value} The class shatters {', '.join(points)}, and no larger set."
         rows = [[*labels, concept] for labels, concept in evidence["concepts"].items()]
         if rows:
             yield TableBlock([*(f"label of {x}" for x in points), "a concept"], rows)
     else:
-        yield f"{is_at_least} On this tree any learner can be made to err at each level:"
+        yield f"{value} On this tree any learner can be made to err at each level:"
         yield Verbatim("\n".join(_lines(evidence["tree"], "")))
 
 

@@ -1,4 +1,4 @@
-"""A proof as a person would write it, or the step at which one failed."""
+"""The paragraphs and tables that show a proof, or the step at which one failed."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
@@ -17,6 +17,7 @@ _VALUES = {
     "or another seed may prove it.",
     "none": "No values were found that break it.",
 }
+"""What a failed step's values mean, for each kind that `judging.proof_record` gives."""
 
 
 def ranges(section: Section) -> str:
@@ -87,7 +88,7 @@ def _new_weight(by_bit: Mapping[str, str]) -> str:
 
 
 def _uses(uses: Sequence[Sequence[str]]) -> str:
-    """What each invariant needs beside itself, leaving out those that need nothing more."""
+    """The facts that each invariant's step uses besides that invariant, or "arithmetic" if none."""
     others = {n: [x for x in why if x != f"({n})"] for n, why in enumerate(uses, start=1)}
     needs = [f"({number}) by {_listed(why)}" for number, why in others.items() if why]
     return "; ".join(needs) or "arithmetic"

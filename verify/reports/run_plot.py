@@ -1,4 +1,4 @@
-"""A run as a picture: the learner's weights over the rounds, above the climb towards the bound."""
+"""A plot of a run: the learner's weights by round, above the claim's two sides by round."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -11,17 +11,19 @@ from verify.reports.witness import is_a_mistake
 from verify.results.result import Result
 
 MAX_DOTTED = 2600
-"""The most cells in which the instance's bits are marked."""
+"""The most cells that a heat map may have for the instances' 1 bits to be marked with dots."""
 MAX_NAMED_ROWS = 16
 _ZERO = "#e3e3e3"
 _MISTAKES = {1: ("^", COLOURS[1], "mistake, y = 1"), 0: ("v", COLOURS[0], "mistake, y = 0")}
 
 
 def run_plot(result: Result, ending: str) -> bytes | None:
-    """The picture of the result's most telling run; None if that has no trace."""
+    """The plot of the result's `telling_run`; None if that has no trace."""
     run = result.telling_run or {}
     if run.get("repeat_from") is not None and "trace" in (result.smallest or {}):
-        run = result.smallest or run  # one pass of a loop may be far below the bound that it breaks
+        run = (
+            result.smallest or run
+        )  # a loop played once may stay far below the bound that it breaks
     return picture(ending, _figure, result, run) if "trace" in run else None
 
 
@@ -42,7 +44,7 @@ def _figure(result: Result, run: Mapping[str, Any]) -> Any:
         name, values = next(iter(trace["numbers"].items()))
         grid[0, 0].step(times[1:], np.array(values, float), where="post", color="#333", lw=1.2)
         grid[0, 0].set_ylabel(shortened(name, 16))
-    _climb(grid[-1, 0], result, trace, times, rounds)
+    _draw_the_sides(grid[-1, 0], result, trace, times, rounds)
     grid[0, 0].set_title(_title(result, run), size=9, loc="left", pad=14)
     figure.legend(loc="outside lower center", ncols=5, frameon=False, fontsize=8)
     return figure
@@ -66,9 +68,10 @@ def _heat_map(
     times: list[int],
     rounds: Sequence[Any],
 ) -> None:
+    """Draw a vector with a row for each coordinate, those in focus first, and a column a round."""
     focus, is_a_choice = trace["focus"], trace["focus_is"] == "best choice"
     row_of = dict(zip(vector["coordinates"], np.array(vector["values"], float).T, strict=True))
-    # Many rows are sorted by how they end, so that those with a like history go together.
+    # Rows too many to name are sorted by their last values, so that similar ones are adjacent.
     is_named = len(row_of) <= MAX_NAMED_ROWS
     shown = sorted(row_of, key=lambda i: (i not in focus, i if is_named else [*-row_of[i][::-1]]))
     in_focus, values = sum(i in focus for i in shown), np.array([row_of[i] for i in shown])
@@ -108,7 +111,7 @@ def _colour_bar(cells: Any, scale: Any, name: str) -> None:
 
 
 def _colours(values: Any, is_linear: bool) -> dict[str, Any]:
-    """Signed weights get two hues around 0, and any others a logarithmic scale."""
+    """The colour scale: two hues if a value is negative, and else linear or logarithmic."""
     from matplotlib import colormaps
     from matplotlib.colors import CenteredNorm, LogNorm
 
@@ -134,9 +137,10 @@ def _mark_the_instances(
         axes.plot(*np.array(on).reshape(-1, 2).T, "o", **dots)
 
 
-def _climb(
+def _draw_the_sides(
     axes: Any, result: Result, trace: Mapping[str, Any], times: list[int], rounds: Sequence[Any]
 ) -> None:
+    """Draw the measured side and the bound after each round, and mark the mistakes."""
     from matplotlib.ticker import MaxNLocator
 
     worsts, bounds = np.array(trace["sides"], float).T

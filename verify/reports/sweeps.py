@@ -49,7 +49,7 @@ def files(sections: Sequence[Section], ending: str) -> Iterator[tuple[int, str, 
 
 
 def _measured(section: Section) -> list[Result]:
-    """The results to plot. Of a chain, that is one link: a refuted one, or else the last."""
+    """The results to plot. A chain gives one link: a refuted one, or else the last."""
     links = [
         replace(link, params=result.fixed_params, links=result.links)
         for result in section.results
@@ -159,7 +159,7 @@ def _draw(
 def _draw_other_bounds(
     axes: Any, xs: list[float], results: list[Result], colour: str, *, is_named: bool
 ) -> None:
-    """In a chain such as `opt(G) <= worst(mistakes) <= B`, what else the worst case is held to."""
+    """Draw the other bounds on the worst case in a chain such as `opt(G) <= worst(q) <= B`."""
     for relation in (link.relation for link in results[0].links):
         links = [next(x for x in r.links if x.relation == relation) for r in results]
         pairs = zip(links, results, strict=True)

@@ -31,7 +31,7 @@ def _cell(value: Any) -> str:
 
 
 def instance(x: Any, focus: Sequence[int] = ()) -> str:
-    """An instance as text. Of many bits it gives those in focus, and the others that are rarer."""
+    """An instance as text. A long bit vector shows the bits in `focus`, and its minority bits."""
     if isinstance(x, list) and float in map(type, x):
         return vector(x)
     if not (isinstance(x, list) and x and all(bit in (0, 1) for bit in x)):
@@ -52,6 +52,7 @@ def instance(x: Any, focus: Sequence[int] = ()) -> str:
 
 
 def run_lines(run: Mapping[str, Any], title: str = WORST) -> Iterator[str]:
+    """The sentences that introduce a run's table, such as what the target is."""
     if "best_error" in run:
         yield f"The best concept is `{run['target'][:400]}`, with the error {run['best_error']}."
     elif "target" in run and run.get("rounds") != []:
@@ -156,7 +157,7 @@ def _has_no_instances(run: Mapping[str, Any]) -> bool:
 
 
 def _actions(rounds: Sequence[Mapping[str, Any]], run: Mapping[str, Any]) -> _Cells:
-    """The rounds of a game of regret. Those that led to a crash hold the feedback, not the move."""
+    """The table for a game of regret. After a crash, `y` is the feedback and not the move."""
     (action, move), trace = run.get("words", ("action", "feedback")), run.get("trace", {})
     shown = list(rounds[-1].get("after", ()))
     known = _traced(trace, {k: x for k, x in trace.get("numbers", {}).items() if k not in shown})
@@ -180,9 +181,12 @@ def _folded(
     row: Callable[[int], list[str]],
     ending: Callable[[int], list[str]],
 ) -> list[list[str]]:
-    """A row for each round; but one for the repeats of a block, which ends as their last round."""
+    """A row for each round, but one row for all the repeats of a block.
+
+    `ending` gives the cells of that row which follow its label, from the last repeated round.
+    """
     rows: list[list[str]] = []
-    for start, length, times in blocks(rounds):
+    for start, length, times in _repeated_blocks(rounds):
         rows += map(row, range(start, start + length))
         if times > 1:
             what = "that round" if length == 1 else f"those {length} rounds"
@@ -227,7 +231,7 @@ def is_a_mistake(played: Mapping[str, Any]) -> bool:
     return is_a_label and prediction not in (None, y)
 
 
-def blocks(rounds: Sequence[Mapping[str, Any]]) -> Iterator[Repeat]:
+def _repeated_blocks(rounds: Sequence[Mapping[str, Any]]) -> Iterator[Repeat]:
     """The repeated blocks of rounds. A prediction that is a number may change within one."""
     played: list[object] = [(repr((r["x"], r["y"])), is_a_mistake(r)) for r in rounds]
     if "after" in rounds[-1]:  # the last round's numbers are the ones that matter

@@ -101,7 +101,7 @@ class Result:
 
     @property
     def place(self) -> Mapping[str, Any]:
-        """The parameters that name the point to a reader, which a fitted constant does not."""
+        """The parameters that identify the point in a report: all but a fitted constant."""
         return self.fixed_params if self.fitted else self.params
 
     @property
@@ -117,15 +117,15 @@ class Result:
         return [replace(link, params=self.params) for link in links] or [self]
 
     def unverified(self) -> Result:
-        """The result and its links as `unrefuted` if `verified`, to stand for other points too."""
+        """The result and its links with `verified` made `unrefuted`, as some points are untried."""
         verdict = Verdict.UNREFUTED if self.verdict is Verdict.VERIFIED else self.verdict
         return replace(self, verdict=verdict, links=tuple(x.unverified() for x in self.links))
 
     @property
     def severity(self) -> tuple[bool, float]:
-        """A sort key by `tightness`: the nearer to the bound the higher, then the further past it.
+        """A sort key by `tightness`. It rises as the worst case nears the bound, and then past it.
 
-        For a claim with O(...), the larger the constant that is needed, the higher.
+        For a claim with O(...), it rises with the constant that is needed.
         """
         if self.tightness is None:
             return False, -math.inf
@@ -143,7 +143,7 @@ def skipped(condition: str) -> Result:
     return Result(verdict=Verdict.SKIPPED, message=f"needs {condition}")
 
 
-def labelled(result: Result, claim: str, params: Mapping[str, Any], folder: Path) -> Result:
+def for_the_report(result: Result, claim: str, params: Mapping[str, Any], folder: Path) -> Result:
     """The result as a report holds it: with its point, and with paths from the claim's folder."""
     where = {"params": params, "relation": result.relation}
     return replace(
@@ -174,7 +174,7 @@ class Section:
     columns: Sequence[str] = ()
     """The columns that the reader chose for its table, if any."""
     pictures: Sequence[str] = ()
-    """The files of its plots, from the report's folder, for a format that cannot hold them."""
+    """Its plot files, relative to the report, for a format that cannot embed them."""
 
     def seen_from(self, place: Path) -> Section:
         """The section with its paths relative to the folder that the report goes to."""
@@ -197,8 +197,8 @@ class Section:
         """How the worst case grows, for a claim with O(...) or `measure`; else None."""
         if measured := [r for r in self.results if r.is_a_measurement]:
             return without_a_bound([Observation(r.params, r.worst or 0, 1) for r in measured])
-        fitted = [r for r in self.results if r.asymptotic]
-        seen = [Observation(r.params, r.worst or 0, r.bound or 0) for r in fitted]
+        asymptotic = [r for r in self.results if r.asymptotic]
+        seen = [Observation(r.params, r.worst or 0, r.bound or 0) for r in asymptotic]
         return growth(seen) if seen else None
 
     @property
@@ -240,7 +240,7 @@ class Section:
 
     @property
     def fails_jointly(self) -> str:
-        """Why the points fail as a whole, apart from their own failures; empty if they do not."""
+        """Why the claim fails as a whole, as opposed to at one point; empty if it does not."""
         if self.is_joint and self.unmet:
             return self.unmet
         return self.trouble if self.is_all_skipped else ""

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from verify.claims.claim import Claim, folder_of
 from verify.errors import BadInput
-from verify.results.result import Result, error, labelled
+from verify.results.result import Result, error, for_the_report
 from verify.running.settings import IMPORT_SECONDS
 from verify.usercode.paths import relative
 from verify.usercode.reads import recording
@@ -57,7 +57,7 @@ class Job:
 
     def failure(self, message: str, traceback: str = "") -> Result:
         result = error(message, traceback)
-        return labelled(result, self.claim.name, self.params, folder_of(self.claim))
+        return for_the_report(result, self.claim.name, self.params, folder_of(self.claim))
 
 
 Jobs = Mapping[Any, Job]

@@ -147,7 +147,11 @@ def _notes_on_objects(job: Job) -> list[str]:
 
 
 def _vettings(jobs: Jobs, run: Runner) -> dict[Any, Outcome]:
-    """`_outcomes`, but a file that a pattern matched is only an `error` if another one passes."""
+    """The outcomes of the vetting jobs. Raises the first BadInput, with one exception.
+
+    If a pattern matched several files and one of them passes, a bad one only gets the verdict
+    `error`.
+    """
     graded = {k: job for k, job in jobs.items() if Matches in map(type, job.claim.for_.values())}
     outcomes = _outcomes({key: job for key, job in jobs.items() if key not in graded}, run)
     outcomes |= dict(run(graded))

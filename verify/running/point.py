@@ -19,7 +19,7 @@ from verify.errors import BadInput
 from verify.judging.fitting import fitted
 from verify.judging.trace import traced
 from verify.judging.verdict import judged
-from verify.results.result import Result, Verdict, error, labelled, to_data
+from verify.results.result import Result, Verdict, error, for_the_report, to_data
 from verify.running.settings import Settings
 from verify.test_export import standalone_test
 
@@ -37,13 +37,15 @@ def checked(
 
     def judge(point: Point, limits: Limits) -> Result:
         result = _result_or_error(point, limits, rng(point))
-        return labelled(result, claim.name, point.params(), folder_of(claim))
+        return for_the_report(result, claim.name, point.params(), folder_of(claim))
 
     if claim.forall:
         from verify.judging.proof import for_all  # z3 is slow to import
 
         result = for_all(point, limits, judge, rng(point))
-        result = labelled(result, claim.name, {**result.params, **point.params()}, folder_of(claim))
+        result = for_the_report(
+            result, claim.name, {**result.params, **point.params()}, folder_of(claim)
+        )
     elif claim.fit:
         result = replace(fitted(point, limits, judge), claim=claim.name)
     elif point.spaces:

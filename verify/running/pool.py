@@ -79,7 +79,7 @@ class _Pool:
         self.running: dict[Future[Outcome], Any] = {}
         self.done: SimpleQueue[Future[Outcome]] = SimpleQueue()
         self.deaths: dict[Any, Result] = {}
-        """How the first run ended, for each job that is run a second time."""
+        """For each job that is being run a second time, the error that ended its first run."""
         _inherited.update({id(job): job for job in jobs.values()})
         context: Any = multiprocessing.get_context(START_METHOD)
         self.pool = ProcessPool(size, int(isolated), detach, [str(scratch)], context)

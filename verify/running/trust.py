@@ -1,4 +1,4 @@
-"""A record of the claims that this user has checked, whose code `replay` may run unasked."""
+"""A record of the claims that this user has checked, which `replay` may run without --trust."""
 
 import json
 from collections.abc import Iterable

@@ -55,7 +55,7 @@ def vetted(claim: Claim, *, points: Sequence[ListedPoint]) -> Vetted:
         if whole.spaces and (claim.forall or claim.fit):
             advice = "goes in `forall` too" if claim.forall else "needs its values listed"
             with located(claim, "for"):
-                raise ValueError(f"beside `forall` or `fit`, an interval or a family {advice}")
+                raise ValueError(f"with `forall` or `fit`, an interval or a family {advice}")
         samples = _a_legal_member(whole) if claim.forall else _samples(whole)
         for sample in samples:
             if Problem(sample, dry=True).is_foreign:
@@ -88,8 +88,8 @@ def _samples(point: Point) -> Iterator[Point]:
 def _a_legal_member(point: Point) -> list[Point]:
     """A point of a claim with `forall` that can be built. Raises BadInput if none can.
 
-    That some arguments are illegal or too large is for the proof to say. So plain values outside
-    the ranges will do, and so will values that the conditions rule out.
+    This only looks for mistakes in the claim's text; whether the values in the ranges are legal is
+    left to the proof. So the point may lie outside the ranges, or break the conditions.
     """
     with suppress(NoProof):
         stated(point)

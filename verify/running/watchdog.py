@@ -85,7 +85,7 @@ def watching(record: CrashRecord | None, timeout: float | None) -> Iterator[None
         if os.getppid() != parent:
             os.killpg(0, signal.SIGKILL)
         now = time.monotonic()
-        # Past the time limit only the last replays are left, whose calls must still be let finish.
+        # After the time limit only the final replays remain. Their calls get their usual time.
         is_overdue = timeout and now > started + timeout and now - since > 1 + 2 * slowest
         if WATCH.calls[0] != call or not call % 2:
             slowest = max(slowest, now - since - TICK)

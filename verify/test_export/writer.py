@@ -38,6 +38,8 @@ class Unwritable(Exception):
 
 
 class Writer:
+    """Writes the expressions of one test, and collects in `preamble` the definitions they need."""
+
     def __init__(self, problem: Problem, adapter: Any, crash: str = "") -> None:
         self.problem, self.adapter, self.crash = problem, adapter, crash
         self.preamble: dict[str, None] = {}

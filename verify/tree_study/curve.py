@@ -17,11 +17,11 @@ BOUNDS = {"occam_functions": "all functions", "occam_trees": "trees of that size
 
 
 def learning_curve(
-    learner: TreeLearner, data: Dataset, tests: TestSet | None, seed: int
+    learner: TreeLearner, data: Dataset, test_set: TestSet | None, seed: int
 ) -> dict[str, Any]:
     """The error by size of a random training set, on the test file or on the other examples."""
     rng, numbers = np.random.default_rng(seed), data.numbers()
-    largest = len(data) if tests else len(data) - max(1, len(data) // 5)
+    largest = len(data) if test_set else len(data) - max(1, len(data) // 5)
     repeats = 40 if len(data) <= 20_000 else 5
     points, ln_functions = [], _ln_functions(data)
     for size in sorted({round(x) for x in np.geomspace(max(1, largest // 500), largest, 12)}):
@@ -29,7 +29,7 @@ def learning_curve(
         for _ in range(repeats):
             drawn, rest = np.split(rng.permutation(len(data)), [size])
             tree = learner.grow(data.taking(drawn))
-            on = tests or TestSet(numbers[:, rest], data.labels[rest])
+            on = test_set or TestSet(numbers[:, rest], data.labels[rest])
             errors.append(float(np.mean(tree.labels(on.numbers) != on.labels)))
             sized.append(_occam(_description_length(tree), size, tree))
         low, high = np.quantile(errors, [DELTA, 1 - DELTA]).tolist()

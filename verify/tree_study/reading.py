@@ -108,7 +108,7 @@ class TrainingFile:
                 is_outermost = cells.index(cell) in (0, len(cells) - 1)
                 raise sheet.error(self.target, cell, f"{cause}; {LINES}" if is_outermost else cause)
 
-    def tests(self, path: Path) -> tuple[TestSet, dict[str, Any]]:
+    def test_set(self, path: Path) -> tuple[TestSet, dict[str, Any]]:
         """Read a test file. Columns are matched by name if both have a header, else by place."""
         expected = Expected(self.names if self.has_header else [], self._is_example)
         sheet = _sheet(path, replace(self.reading, header=None, lines=None), expected)

@@ -113,6 +113,7 @@ def ignore_users_bytecode() -> None:
 
 
 def _attempted(source: Source, clashing: set[str]) -> ModuleType | BaseException:
+    """The source's module, or the exception that importing it raised."""
     try:
         if source.file:
             return _from_file(source, clashing)

@@ -131,7 +131,7 @@ TRAINING = "road type,load,late\n" + "lane,2.5 kg,yes\nstreet,7 kg,no\nlane,lost
     ],
 )
 def test_a_test_file_is_read_like_the_training_file(source, write, text):
-    tests, _ = source(TRAINING).tests(write("test.csv", text))
+    tests, _ = source(TRAINING).test_set(write("test.csv", text))
     assert str(tests.numbers.tolist()) == "[[1.0, 0.0], [3.0, nan]]"
     assert tests.labels.tolist() == [0, 1]
 
@@ -145,7 +145,7 @@ def test_a_test_file_is_read_like_the_training_file(source, write, text):
 )
 def test_a_test_file_that_does_not_match_is_refused(source, write, text, cause):
     with pytest.raises(ValueError, match=cause):
-        source(TRAINING).tests(write("test.csv", text))
+        source(TRAINING).test_set(write("test.csv", text))
 
 
 @pytest.mark.parametrize(
