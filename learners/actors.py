@@ -64,11 +64,11 @@ class Actor(Learner, ABC):
     """The length of its action, if it says."""
 
     @abstractmethod
-    def stepwise(self, terms: ActorSetup) -> Predictor[Any] | None:
+    def stepwise(self, setup: ActorSetup) -> Predictor[Any] | None:
         """The learner as steps that a search can take back; None if it draws for itself."""
 
     @abstractmethod
-    def for_one_play(self, terms: ActorSetup, seed: int) -> Predictor[Any]:
+    def for_one_play(self, setup: ActorSetup, seed: int) -> Predictor[Any]:
         """The learner for one run, untried. A bandit learner takes its own draws from the seed."""
 
 
@@ -87,11 +87,11 @@ class PureActor(Actor, Generic[State]):
     @abstractmethod
     def update(self, state: State, feedback: Any) -> State: ...
 
-    def stepwise(self, terms: ActorSetup) -> Predictor[State]:
-        return Steps(self, terms)
+    def stepwise(self, setup: ActorSetup) -> Predictor[State]:
+        return Steps(self, setup)
 
-    def for_one_play(self, terms: ActorSetup, seed: int) -> Predictor[State]:
-        return Steps(self, terms)
+    def for_one_play(self, setup: ActorSetup, seed: int) -> Predictor[State]:
+        return Steps(self, setup)
 
 
 class Combination(NamedTuple):
@@ -116,9 +116,9 @@ class Steps(Predictor[State]):
 
     output = "action"
 
-    def __init__(self, actor: PureActor[State], terms: ActorSetup) -> None:
+    def __init__(self, actor: PureActor[State], setup: ActorSetup) -> None:
         self.actor, self.cost, self.quantities = actor, actor.cost, actor.quantities
-        self.checked = terms.checked
+        self.checked = setup.checked
 
     def start(self) -> State:
         return self.actor.start()

@@ -18,6 +18,7 @@ from learners.adapters.recipe import Recipe, Recreated
 from learners.adapters.surroundings import Surroundings
 from learners.adapters.trial import tried_out
 from learners.arguments import require_unaltered
+from learners.concepts.domains import one_hot
 from learners.concepts.instances import converted, is_coarse
 from learners.protocols import PredictionKind, Predictor
 from learners.safety.faults import Crash, LearnerFault
@@ -29,7 +30,7 @@ TRIALS = 4
 
 @dataclass(frozen=True, kw_only=True)
 class Acts(Dialect):
-    terms: ActorSetup
+    setup: ActorSetup
 
     asking = "act"
     unrepeatable = (
@@ -43,20 +44,20 @@ class Acts(Dialect):
         return "action"
 
     def ask(self, learner: Any, x: None) -> Any:
-        given, arms = call(learner, self.predict), self.terms.arms
+        given, arms = call(learner, self.predict), self.setup.arms
         answer = given.tolist() if hasattr(given, "tolist") else given
         if arms is not None and isinstance(answer, float):
             raise Crash(f"act returned {answer}; give an arm as an int, or a list of chances")
         if arms is None or not (type(answer) is int or isinstance(answer, Integral)):
             action = read_vector("the action", answer)
             # A user's game is to compute with a float32 as such.
-            return self.terms.checked(converted(tuple(given)) if is_coarse(given) else action)
+            return self.setup.checked(converted(tuple(given)) if is_coarse(given) else action)
         if not 0 <= (arm := int(answer)) < arms:
             raise Crash(f"it pulls arm {arm}, but the arms are 0 to {arms - 1}")
-        return OneArm((0,) * arm + (1,) + (0,) * (arms - 1 - arm))
+        return OneArm(one_hot(arms, arm))
 
     def example(self, x: None, y: Any) -> Any:
-        if self.terms.arms is not None:
+        if self.setup.arms is not None:
             return y.arm, unsealed(y.feedback)
         return (unsealed(y) if self.inputs is Dialect.inputs else self.inputs(unsealed(y)),)
 
@@ -97,32 +98,32 @@ class ForeignActor(Recreated, Actor):
     def may_draw(self) -> bool:
         return self._repeats_in is not None and self._may_use_a_seed(self._repeats_in)
 
-    def _may_use_a_seed(self, terms: ActorSetup) -> bool:
-        subject = Subject(self.recipe, self.dialect(terms))
-        trial = partial(_actions, terms, subject, TRIALS - 1)
+    def _may_use_a_seed(self, setup: ActorSetup) -> bool:
+        subject = Subject(self.recipe, self.dialect(setup))
+        trial = partial(_actions, setup, subject, TRIALS - 1)
         return self.recipe.takes_a_seed or may_use_a_seed(self.recipe, trial)
 
-    def dialect(self, terms: ActorSetup) -> Acts:
-        arms, is_rivers = terms.arms, hasattr(self._made, "pull") and not hasattr(self._made, "act")
-        dialect = Acts("act", cost=1 + (arms or 0) / 20, terms=terms)
+    def dialect(self, setup: ActorSetup) -> Acts:
+        arms, is_rivers = setup.arms, hasattr(self._made, "pull") and not hasattr(self._made, "act")
+        dialect = Acts("act", cost=1 + (arms or 0) / 20, setup=setup)
         if is_rivers and arms is not None and "predict" not in self.chosen:
-            dialect = Acts(partial(river_pull, arms=arms), river_update, cost=2, terms=terms)
+            dialect = Acts(partial(river_pull, arms=arms), river_update, cost=2, setup=setup)
         dialect = replace(dialect, **self.chosen)
         if missing := dialect.missing(self._made):
             raise LearnerFault(f"{self!r} has no method `{missing[0]}`, which this game needs")
         return dialect
 
-    def stepwise(self, terms: ActorSetup) -> Predictor[Any] | None:
+    def stepwise(self, setup: ActorSetup) -> Predictor[Any] | None:
         if isinstance(self._made, Actor):
-            return self._made.stepwise(terms)
-        subject = Subject(self.recipe, self.dialect(terms), self.key, self.quantities)
-        if terms.arms is not None and self._draws(terms):
+            return self._made.stepwise(setup)
+        subject = Subject(self.recipe, self.dialect(setup), self.key, self.quantities)
+        if setup.arms is not None and self._draws(setup):
             return None
-        runs = [terms.trial(Foreign(subject), seed) for seed in range(TRIALS)]
-        subject = replace(subject, may_draw=partial(self._may_use_a_seed, terms))
+        runs = [setup.trial(Foreign(subject), seed) for seed in range(TRIALS)]
+        subject = replace(subject, may_draw=partial(self._may_use_a_seed, setup))
         return tried_out(subject, list(filter(None, runs)))
 
-    def _draws(self, terms: ActorSetup) -> bool:
+    def _draws(self, setup: ActorSetup) -> bool:
         """Whether a bandit learner draws for itself. Raises if its plays are not independent."""
         if self.recipe.is_a_copy and holds_a_generator(self._made):
             raise LearnerFault(
@@ -130,30 +131,30 @@ class ForeignActor(Recreated, Actor):
                 "give its class, or a function that makes it, in its place"
             )
         with watching_draws() as draws:
-            subject = Subject(self.recipe.seeded(0), self.dialect(terms))
+            subject = Subject(self.recipe.seeded(0), self.dialect(setup))
             surroundings = Surroundings(learner := subject.make.fresh())
             but_generators = Surroundings(learner, skip=holds_a_generator)
-            plays = [_actions(terms, subject, seed % TRIALS) for seed in range(2 * TRIALS)]
+            plays = [_actions(setup, subject, seed % TRIALS) for seed in range(2 * TRIALS)]
             repeats = plays[:TRIALS] == plays[TRIALS:]
             is_unsteady = bool(draws.cause) or not repeats
-        self._repeats_in = terms if repeats and not self.recipe.takes_a_seed else None
+        self._repeats_in = setup if repeats and not self.recipe.takes_a_seed else None
         subject.make.fresh()
         if is_unsteady and (leak := but_generators.left_changed()):
             raise LearnerFault(f"its plays differ, and may not be independent, since {leak}")
         return is_unsteady or self.recipe.takes_a_seed or bool(surroundings.left_changed())
 
-    def for_one_play(self, terms: ActorSetup, seed: int) -> Predictor[Any]:
+    def for_one_play(self, setup: ActorSetup, seed: int) -> Predictor[Any]:
         if isinstance(self._made, Actor):
-            return self._made.for_one_play(terms, seed)
-        if terms.arms is None:
-            return Foreign(Subject(self.recipe, self.dialect(terms), quantities=self.quantities))
+            return self._made.for_one_play(setup, seed)
+        if setup.arms is None:
+            return Foreign(Subject(self.recipe, self.dialect(setup), quantities=self.quantities))
         rng = np.random.default_rng(seed)
         seed_global_generators(rng)
-        return Foreign(Subject(self.recipe.seeded(int(rng.integers(2**31))), self.dialect(terms)))
+        return Foreign(Subject(self.recipe.seeded(int(rng.integers(2**31))), self.dialect(setup)))
 
 
-def _actions(terms: ActorSetup, subject: Subject, seed: int) -> list[Any]:
+def _actions(setup: ActorSetup, subject: Subject, seed: int) -> list[Any]:
     """What a fresh learner does in a trial."""
     learner = Foreign(subject)
-    terms.trial(learner, seed)
+    setup.trial(learner, seed)
     return learner.latest_predictions()

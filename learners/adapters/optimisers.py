@@ -85,20 +85,20 @@ class Optimiser(ForeignActor):
     def arguments(self) -> dict[str, Any]:
         return self._given
 
-    def dialect(self, terms: ActorSetup) -> Acts:
-        return Acts("act", cost=self.cost, terms=terms)
+    def dialect(self, setup: ActorSetup) -> Acts:
+        return Acts("act", cost=self.cost, setup=setup)
 
-    def stepwise(self, terms: ActorSetup) -> Predictor[Any]:
+    def stepwise(self, setup: ActorSetup) -> Predictor[Any]:
         """An optimiser is never copied, as that would take longer than many of its steps."""
-        learner = self.for_one_play(terms, 0)
-        terms.trial(learner, 0)
+        learner = self.for_one_play(setup, 0)
+        setup.trial(learner, 0)
         return learner
 
-    def for_one_play(self, terms: ActorSetup, seed: int) -> Predictor[Any]:
+    def for_one_play(self, setup: ActorSetup, seed: int) -> Predictor[Any]:
         is_optax = self.recipe.maker is OnOptax
         recipe = Recipe(lambda: self._compiled()) if is_optax else self.recipe
-        may_draw = partial(self._may_use_a_seed, terms)
-        return Foreign(Subject(recipe, self.dialect(terms), may_draw=may_draw))
+        may_draw = partial(self._may_use_a_seed, setup)
+        return Foreign(Subject(recipe, self.dialect(setup), may_draw=may_draw))
 
     @cached_property
     def _compiled(self) -> Recipe:

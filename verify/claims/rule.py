@@ -10,7 +10,7 @@ from typing import Any
 from adversaries.core.match import Game
 from adversaries.core.quantities import Enclosure
 from adversaries.rounds.game import PredictionGame
-from bounds.exact.arithmetic import Undefined, add, divide, greatest, multiply, negate
+from bounds.exact.arithmetic import Undefined, add, divide, greatest, multiply, subtract
 from bounds.exact.comparison import compare, sign
 from bounds.exact.normal_forms import NormalForms
 from bounds.exact.reals import Number, Real, bit_length, enclose, to_float
@@ -152,7 +152,7 @@ class RuleLearner(Exchangeable[WeightIndices]):
     def _compare(self, a: Number, b: Number) -> int:
         if isinstance(a, float) or isinstance(b, float):
             return compare(a, b)
-        return sign(self._normal(add(a, negate(b))))
+        return sign(self._normal(subtract(a, b)))
 
     def knowledge(self, w: WeightIndices) -> dict[str, list[float]]:
         floats = {index: to_float(self._weights[index]) for index in set(w)}

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from adversaries.core.budget import Limits
 from adversaries.core.quantities import Enclosure
-from bounds.exact.arithmetic import ONE, ZERO, add, divide, negate
+from bounds.exact.arithmetic import ONE, ZERO, divide, negate, subtract
 from bounds.exact.comparison import compare, settle, sign
 from bounds.exact.normal_forms import NormalForms
 from bounds.exact.reals import Number, to_float
@@ -133,12 +133,12 @@ class _Fit:
         def slack(c: Number) -> Number:
             left, right = self.link.sides({**values, self.name: c})
             lesser, greater = (left, right) if self.link.relation == "<=" else (right, left)
-            return add(greater, negate(lesser))
+            return subtract(greater, lesser)
 
         at_1, at_2 = slack(ONE), slack(Fraction(2))
         if isinstance(at_1, float) or isinstance(at_2, float):
             return math.inf if sign(at_2) < 0 else -math.inf
-        if sign(slope := add(at_2, negate(at_1))) < 0:
+        if sign(slope := subtract(at_2, at_1)) < 0:
             raise FormulaError("the claim must get easier as it rises")
         if sign(slope) > 0 and self.link.is_linear_in(self.name):
             normal = NormalForms()  # so that like terms cancel, and the formula is short

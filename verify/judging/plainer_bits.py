@@ -71,7 +71,7 @@ class _Eraser:
         """Whether the run stays legal, with the same predictions and values, after this change."""
         position, moves = self.positions[at], (changed, *self.moves[at + 1 :])
         for move, before in zip(moves, self.positions[at + 1 :], strict=True):
-            budget.charge(sum(self.match.cost(position)[:2]))
+            budget.charge(self.match.cost(position).try_move)
             try:
                 position = self.match.play(position, move)
             except IllegalMove:

@@ -11,7 +11,7 @@ from itertools import product
 
 from adversaries.core.objective import Estimate, Objective
 from adversaries.core.quantities import Enclosure, Value
-from bounds.exact.arithmetic import MAX_BITS, ZERO, TooLarge, add, divide, negate
+from bounds.exact.arithmetic import MAX_BITS, ZERO, TooLarge, divide, subtract
 from bounds.exact.comparison import sign
 from bounds.exact.reals import Number, to_float
 from bounds.formulas.evaluation import Scope, constant
@@ -122,7 +122,7 @@ def tightness(link: Link, measured: Measured) -> float | None:
 def gap(link: Link, measured: Measured) -> float:
     """How far the link is past breaking; negative while it holds with room to spare."""
     left, right = _values_of_sides(link, measured)
-    return _towards_breaking(link, 0 if left == right else to_float(add(left, negate(right))))
+    return _towards_breaking(link, 0 if left == right else to_float(subtract(left, right)))
 
 
 def _towards_breaking(link: Link, excess: float) -> float:

@@ -25,7 +25,7 @@ def in_actions(writer: Writer, game: RegretGame, run: Witness, link: Link | None
     """A test that replays the moves; or, without a link, the feedback that led to a crash."""
     actor: ForeignActor = in_role(writer.adapter, Actor)
     rules = game.rules()
-    has_arms, dialect = game.has_arms, actor.dialect(game.terms(rules))
+    has_arms, dialect = game.has_arms, actor.dialect(game.setup(rules))
     if link and isinstance(rules, OwnActionRules):
         yield f"game, moves = {writer.source(Recipe.of(writer.problem.declared_game))}, ()"
         yield f"for place in {listed(rules.places(rules.restore(run['rounds'])))}:"

@@ -53,8 +53,8 @@ class RegretGame(RoundGame):
     def seat(self, learner: Actor) -> Match[Any]:
         rules = self.rules_for(learner)
         if isinstance(rules, ArmRules):
-            return ObliviousMatch(rules, learner, self.rounds, self.terms(rules))
-        steps = learner.stepwise(self.terms(rules))
+            return ObliviousMatch(rules, learner, self.rounds, self.setup(rules))
+        steps = learner.stepwise(self.setup(rules))
         assert steps
         return ActionMatch(rules, steps, self.rounds)
 
@@ -62,13 +62,13 @@ class RegretGame(RoundGame):
         """A match whose moves are the feedback, to replay the rounds that led to a crash."""
         rules = self.rules()
         only_feedback = OnlyFeedback(rules, has_arms=self.has_arms)
-        return ActionMatch(only_feedback, learner.for_one_play(self.terms(rules), 0), None)
+        return ActionMatch(only_feedback, learner.for_one_play(self.setup(rules), 0), None)
 
     def rules_for(self, learner: Actor) -> ActionRules:
         """The rules as this learner is to meet them. A user's game converts its feedback."""
         return self.rules()
 
-    def terms(self, rules: ActionRules) -> ActorSetup:
+    def setup(self, rules: ActionRules) -> ActorSetup:
         """What an actor needs of the game: its arms, its check of actions, and trial runs."""
 
         def trial(learner: Predictor[Any], seed: int) -> Examples:
