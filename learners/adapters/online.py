@@ -128,7 +128,10 @@ class Foreign(Predictor[ObjectState]):
         return self._call("update", past, self.dialect.tell, learner, x, y), past
 
     def peek(self, state: ObjectState, x: Any) -> Any:
-        """Predict on one reused object, unless the learner fails without an update in between."""
+        """Predict on one reused object, unless the learner fails without an update in between.
+
+        Otherwise a learner that cannot be copied would replay the whole run for each prediction.
+        """
         if not self._needs_updates:
             if not self._scratch or self._scratch[0] is not state:
                 self._scratch = state, self._new_object_in(state)
