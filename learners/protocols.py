@@ -144,7 +144,8 @@ class Predictor(Learner, ABC, Generic[State]):
     def start(self) -> State: ...
 
     @abstractmethod
-    def predict(self, state: State, x: Any) -> Any: ...
+    def predict(self, state: State, x: Any) -> Any:
+        """The prediction on x. It draws nothing: a randomised learner returns a `Mixture`."""
 
     @abstractmethod
     def update(self, state: State, x: Any, y: Any) -> State: ...

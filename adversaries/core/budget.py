@@ -14,6 +14,9 @@ LATE = 0.8
 """The share of a budget after which a gain shows that the worst case was still rising."""
 _STEPS_BETWEEN_LOOKS = 20_000
 
+EXACT = ""
+"""In place of a reason to end early: the search has shown that no run is worse."""
+
 # Why a search may end early.
 SPENT = "budget spent"
 TIMED_OUT = "timed out"

@@ -6,7 +6,6 @@ A match derives from a capability and implements all of it, or does without.
 from abc import abstractmethod
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from fractions import Fraction
-from functools import cached_property
 from typing import Any, NamedTuple
 
 from adversaries.core.match import P, SequentialMatch
@@ -16,6 +15,13 @@ from learners.protocols import ShortCuts
 
 class Lookahead(SequentialMatch[P]):
     """A match that can judge a move without playing it in full, as randomised searches need."""
+
+    counts_mistakes = False
+    """True if each move adds 0 or 1 to the loss, and not any amount."""
+
+    @abstractmethod
+    def loss(self, position: P) -> float:
+        """The learner's loss so far."""
 
     @abstractmethod
     def hurts(self, position: P, move: Move) -> bool:
@@ -36,11 +42,6 @@ class Lookahead(SequentialMatch[P]):
     @abstractmethod
     def room(self, position: P, move: Move) -> float:
         """How much freedom the move would leave the adversary; more is better for it."""
-
-    @cached_property
-    def counts_mistakes(self) -> bool:
-        """Whether each move adds 0 or 1 to the loss, and not any amount."""
-        return self.quantities["loss"].counts
 
 
 class ShowsActions(Lookahead[P]):

@@ -73,6 +73,10 @@ class Match(ABC, Generic[P]):
     def restore(self, witness: Mapping[str, Any]) -> Run:
         """The run that `record` was given."""
 
+    def is_unlisted(self, position: P, move: Move) -> bool:
+        """Whether the game's own list of moves lacks this one. It is a second check on `play`."""
+        return False
+
     def measure(self, position: P, quantity: str) -> Value:
         return self.quantities[quantity].read(position)
 

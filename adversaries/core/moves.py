@@ -49,6 +49,10 @@ class Moves(ABC):
     def draw(self, rng: Random) -> Move | None:
         """A random move; None if there is none."""
 
+    def leave_out(self, move: Move) -> bool:
+        """True if the move is not among these. False if it is, or if that is slow to tell."""
+        return False
+
 
 class HasCorners(Moves):
     @abstractmethod
@@ -167,8 +171,11 @@ class ListedMoves(Neighbours):
     def draw(self, rng: Random) -> Any:
         return rng.choice(self.listed) if self.listed else None
 
+    def leave_out(self, move: Any) -> bool:
+        return move not in self.members
+
     def like(self, move: Any) -> Any:
-        return move if move in self.members else None
+        return None if self.leave_out(move) else move
 
     def near(self, move: Any, rng: Random) -> Any:
         return self.like(move)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, NamedTuple, TypeAlias
 
+from adversaries.core.budget import EXACT
 from adversaries.core.match import Match
 from adversaries.core.moves import Run
 from adversaries.core.quantities import Value
@@ -89,8 +90,8 @@ class Finding:
     score: Score
     method: str
     states: int
-    stopped: str = ""
-    """Why the search ended early; empty if no run scores higher."""
+    stopped: str
+    """Why the search ended early; or EXACT if no run scores higher, which can verify a claim."""
     shortest: Callable[[Score], Run | None] | None = None
     """Gives the shortest known run with at least a score."""
     tightest: Tightest | None = None
@@ -102,4 +103,4 @@ class Finding:
 
     @property
     def exact(self) -> bool:
-        return not self.stopped
+        return self.stopped == EXACT

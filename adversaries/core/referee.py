@@ -81,7 +81,13 @@ def referee(
 
 
 def positions_of(match: Match[Any], run: Run) -> list[Any]:
-    return list(accumulate([match.start(), *run.moves], match.play))
+    """The start, and the position after each move. Raises IllegalMove."""
+    positions = [match.start()]
+    for move in run.moves:
+        positions.append(match.play(positions[-1], move))
+        if match.is_unlisted(positions[-2], move):
+            raise IllegalMove(f"the rules' `after` takes {move}, but their `moves` leave it out")
+    return positions
 
 
 def witness_of(match: Match[Any], run: Run, reads: Collection[str]) -> dict[str, Any]:

@@ -19,7 +19,13 @@ from adversaries.core.moves import IllegalMove, Move, Round, Run
 from adversaries.core.quantities import FLOAT_TOLERANCE, Enclosure, Quantity, as_float
 from adversaries.rounds.match import RoundMatch
 from adversaries.rounds.rules import Anything, Rules, RulesState
-from adversaries.rounds.scoring import COUNTERS, ActionPosition, is_unwieldy, learners_own
+from adversaries.rounds.scoring import (
+    COUNTERS,
+    ActionPosition,
+    is_unwieldy,
+    learners_own,
+    require_other_names,
+)
 from learners.actors import Pull
 from learners.concepts.domains import Vector, to_json
 from learners.concepts.instances import frozen
@@ -34,9 +40,9 @@ class ActionRules(Rules):
     words = "action", "move"
     """What reports call the learner's action and the adversary's move."""
 
+    @abstractmethod
     def checked(self, action: Vector) -> Vector:
-        """The action as it is charged. Raises Crash if it is not allowed."""
-        return action
+        """The action as it is charged. Raises Crash if it is not allowed, as for a wrong length."""
 
     @abstractmethod
     def charge(self, action: Vector, y: Any) -> tuple[Any, float]:
@@ -54,7 +60,7 @@ class ActionRules(Rules):
         return None
 
     def restore(self, rounds: Sequence[Any]) -> list[Move]:
-        return [Round(None, tuple(played["y"])) for played in rounds]
+        return [Round(None, frozen(played["y"])) for played in rounds]
 
 
 def regret_quantities(rules: Rules, learner: Learner) -> dict[str, Quantity]:
@@ -74,6 +80,9 @@ def regret_quantities(rules: Rules, learner: Learner) -> dict[str, Quantity]:
     own = {name: learners_own(learner, name) for name in learner.quantities}
     if isinstance(rules, OnlyFeedback):
         return own
+    if "best_loss" not in rules.quantities:
+        raise ValueError("the rules of a game of regret need the quantity `best_loss`")
+    require_other_names(rules, ("rounds", "loss", "regret"))
     best_loss = rules.quantities["best_loss"].read
     return {
         **own,
@@ -167,6 +176,9 @@ class OnlyFeedback(Anything, ActionRules):
     def __init__(self, like: ActionRules, *, has_arms: bool) -> None:
         super().__init__(like)
         self.words, self.has_arms = (like.words[0], "feedback"), has_arms
+
+    def checked(self, action: Vector) -> Vector:
+        return action
 
     def charge(self, action: Vector, y: Any) -> tuple[Any, float]:
         return 0, 0

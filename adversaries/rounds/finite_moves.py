@@ -53,6 +53,9 @@ class RoundMoves(Neighbours, Bisectable):
     def labelled(self, instances: Iterable[Any]) -> Iterator[Round]:
         return (Round(x, y) for x in instances for y in self.rules.labels(self.state, x))
 
+    def leave_out(self, move: Round) -> bool:
+        return move.y not in self.rules.labels(self.state, move.x)
+
     def at(self, x: Any, preferred: int) -> Round:
         labels = self.rules.labels(self.state, x)
         return Round(x, preferred if preferred in labels else labels[0])

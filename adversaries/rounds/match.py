@@ -7,7 +7,8 @@ from typing import Any, Self, TypeVar
 
 from adversaries.core.capabilities import Lookahead, Simplifiable
 from adversaries.core.moves import Move, Moves, Round, Run
-from adversaries.rounds.rules import ForeignRules, HasOpening, RanksStates, Rules
+from adversaries.core.quantities import as_float
+from adversaries.rounds.rules import Anything, ForeignRules, HasOpening, RanksStates, Rules
 from adversaries.rounds.scoring import ActionPosition, Position
 from learners.concepts.domains import Vectors
 from learners.protocols import Branching, Predictor
@@ -36,9 +37,16 @@ class RoundMatch(Lookahead[P], Simplifiable[P]):
     def play(self, position: P, move: Move) -> P:
         return self._after(position, move, self.learner.predict, self.learner.update)
 
+    def is_unlisted(self, position: P, move: Move) -> bool:
+        lists_its_moves = not isinstance(self.rules, Anything)
+        return lists_its_moves and self.rules.moves(position.rules_state).leave_out(move)
+
     def key(self, position: P, reads: Collection[str]) -> Hashable:
         measured = [self.measure(position, q) for q in reads]
         return position.state, self.rules.relative(position.rules_state), *measured
+
+    def loss(self, position: P) -> float:
+        return as_float(position.loss)
 
     def foresee(self, position: P, move: Move) -> P:
         return self._after(position, move, self.learner.peek, lambda state, x, y: state)

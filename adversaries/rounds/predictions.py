@@ -14,19 +14,21 @@ from adversaries.rounds.scoring import (
     COUNTERS,
     MAX_LOSS,
     Position,
+    counts_mistakes,
     expected_loss,
     is_unwieldy,
     quantities_of,
 )
 from learners.concepts.domains import Bits
 from learners.protocols import Predictor, ShortCuts
-from learners.safety.faults import described
+from learners.safety.faults import LearnerFault, described
 
 
 class PredictionMatch(RoundMatch[Position], CrossExaminable[Position], SkipsIdleRounds[Position]):
     def __init__(self, rules: Rules, learner: Predictor[Any], rounds: int | None) -> None:
         super().__init__(rules, learner, rounds)
         self.quantities = quantities_of(rules, learner)
+        self.counts_mistakes = counts_mistakes(rules, learner)
         width = rules.domain.n if isinstance(rules.domain, Bits) else 0
         self.overhead = width / (75 if learner.is_foreign else 130)
         """Budget steps for a round, beside the learner's and the rules' own."""
@@ -53,6 +55,8 @@ class PredictionMatch(RoundMatch[Position], CrossExaminable[Position], SkipsIdle
         x, y = move
         prediction = predict(state, x)
         if self.counts_mistakes:
+            if prediction not in (0, 1):
+                raise LearnerFault(f"the learner predicted {prediction!r}; labels are 0 and 1")
             charge, is_newly_coarse = prediction != y, False
         else:
             charge, is_newly_coarse = expected_loss(self.rules, prediction, move)
@@ -116,9 +120,10 @@ class PredictionMatch(RoundMatch[Position], CrossExaminable[Position], SkipsIdle
         for move, (before, after) in zip(run.moves[skip:], pairwise(positions[skip:]), strict=True):
             marks = self.rules.marks(before.rules_state, move)
             rounds.append(described(move.x, after.prediction, move.y) | marks)
-            if shown := (*in_each, *(in_the_last if after is last else ())):
-                # The loss is read in every round, and finding its limits is slow.
-                values = {q: after.loss if q == "loss" else self.measure(after, q) for q in shown}
+            # A real loss is shown in every round, and `measure` would find its limits, slowly.
+            values = {} if self.counts_mistakes else {"loss": after.loss}
+            shown = (*in_each, *(in_the_last if after is last else ()))
+            if values := values | {q: self.measure(after, q) for q in shown if q not in values}:
                 rounds[-1]["after"] = {
                     q: value.value if isinstance(value, Enclosure) else value
                     for q, value in values.items()
@@ -132,8 +137,8 @@ class PredictionMatch(RoundMatch[Position], CrossExaminable[Position], SkipsIdle
         return witness
 
     def _shown(self, reads: Collection[str]) -> tuple[list[str], list[str]]:
-        """The quantities to show after each round, and those to show only after the last."""
+        """The quantities to measure after each round, and those to measure only after the last."""
         best = ["best_loss"] if "best_loss" in self.rules.quantities else []
         if self.counts_mistakes:
             return [q for q in reads if q not in COUNTERS] + (best if "regret" in reads else []), []
-        return ["loss"], [*best, *reads]  # the comparator may be slow to find
+        return [], [*best, *reads]  # the comparator may be slow to find

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 from adversaries.core.moves import IllegalMove, ListedMoves, Move, Moves, Round, Run
 from adversaries.core.quantities import Quantity
 from learners.concepts.domains import Space, to_json
-from learners.concepts.instances import strict_key
+from learners.concepts.instances import frozen, strict_key
 from learners.protocols import Branching
 
 RulesState: TypeAlias = Any
@@ -41,7 +41,7 @@ class Rules(ABC):
 
     @abstractmethod
     def after(self, state: RulesState, move: Move) -> RulesState:
-        """The state after the move. Raises IllegalMove."""
+        """The state after the move. Raises IllegalMove, by which searches test their own moves."""
 
     def relative(self, state: RulesState) -> RulesState:
         """The state in a standard form, by which searches merge states.
@@ -60,8 +60,8 @@ class Rules(ABC):
 
     def restore(self, rounds: Sequence[Mapping[str, Any]]) -> list[Move]:
         """The moves of a report's rounds."""
-        assert self.domain
-        return [Round(self.domain.restore(r["x"]), r["y"]) for r in rounds]
+        instance = self.domain.restore if self.domain else frozen
+        return [Round(instance(r["x"]), frozen(r["y"])) for r in rounds]
 
 
 class Anything(Rules):

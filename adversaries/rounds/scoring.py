@@ -1,6 +1,7 @@
 """What a game of rounds measures: mistakes, or a loss that is real or expected over draws."""
 
 import math
+from collections.abc import Collection
 from dataclasses import replace
 from fractions import Fraction
 from operator import attrgetter
@@ -67,18 +68,35 @@ COUNTERS = {
 } | {"rounds": Quantity(attrgetter("rounds"), counts=True, is_the_clock=True)}
 
 
+def counts_mistakes(rules: Rules, learner: Learner) -> bool:
+    """Whether the loss is a number of wrong labels, and not a real or an expected loss."""
+    return not rules.is_real and getattr(learner, "output", None) != "mixture"
+
+
 def quantities_of(rules: Rules, learner: Learner) -> dict[str, Quantity]:
-    """The learner's and the game's quantities. If a name is in both, the game's is used."""
-    quantities = {name: learners_own(learner, name) for name in learner.quantities}
-    quantities |= {name: _of_the_rules(q, rules) for name, q in rules.quantities.items()}
-    quantities |= {"rounds": COUNTERS["rounds"]}
-    if rules.is_real or getattr(learner, "output", None) == "mixture":
-        quantities |= {name: _summed(name) for name in CHARGES[: 1 if rules.is_real else None]}
+    """The learner's and the game's quantities. If a name is in both, the game's is used.
+
+    The rules may give their own meaning to `regret`, and to `loss` if it only repeats `mistakes`.
+    """
+    own = {name: learners_own(learner, name) for name in learner.quantities}
+    listed = {name: _of_the_rules(q, rules) for name, q in rules.quantities.items()}
+    if counts_mistakes(rules, learner):
+        scored, loss = COUNTERS, COUNTERS["mistakes"]
     else:
-        quantities |= {"loss": COUNTERS["mistakes"], **COUNTERS}
-    if "best_loss" in rules.quantities:
-        quantities["regret"] = _regret(quantities["loss"], quantities["best_loss"])
-    return quantities
+        charges = {name: _summed(name) for name in CHARGES[: 1 if rules.is_real else None]}
+        scored, loss = {"rounds": COUNTERS["rounds"], **charges}, charges["loss"]
+    require_other_names(rules, scored)
+    regret = {"regret": _regret(loss, listed["best_loss"])} if "best_loss" in listed else {}
+    return own | {"loss": loss} | regret | listed | scored
+
+
+def require_other_names(rules: Rules, scored: Collection[str]) -> None:
+    """Raise ValueError if the rules name a quantity like one that the match scores itself."""
+    if name := next((name for name in rules.quantities if name in scored), None):
+        raise ValueError(
+            f"the game lists `{name}` in `quantities`, but tightbound measures `{name}` itself; "
+            "give the game's another name"
+        )
 
 
 def learners_own(learner: Any, name: str) -> Quantity:

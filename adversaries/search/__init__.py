@@ -44,9 +44,11 @@ def find_worst(match: Match[Any], objective: Objective, limits: Limits, rng: Ran
             if finding.exact and not finding.is_declared:
                 break
     if exact := next((finding for finding in findings if finding.exact), None):
-        if exact.is_declared and any(finding.score > exact.score for finding in findings):
+        if not any(finding.score > exact.score for finding in findings):
+            return exact
+        if exact.is_declared:
             raise Misled("the learner does worse than its weighted_vote declares")
-        return exact
+        raise Misled(f"the search `{exact.method}` called a run the worst, but another is worse")
     best = max(findings, key=lambda f: (f.score, -len(f.run.moves)))
     tightest = [finding.tightest for finding in findings if finding.tightest]
     reasons = dict.fromkeys(finding.stopped for finding in findings)

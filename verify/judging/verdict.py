@@ -8,7 +8,7 @@ from fractions import Fraction
 from random import Random
 from typing import Any
 
-from adversaries.core.budget import Limits
+from adversaries.core.budget import EXACT, Limits
 from adversaries.core.match import Match, SequentialMatch
 from adversaries.core.moves import Run
 from adversaries.core.objective import Finding, Objective
@@ -154,7 +154,7 @@ class Judge:
         is_hardest_at_0 = strain == -1 and quantity.counts
         if is_hardest_at_0 and link.is_defined({name: _exact(self.finder.rounds)}):
             # A count never falls, so this link is hardest at the start.
-            checked = self.finder.refereed(objective, Finding(Run(), None, "empty run", 1))
+            checked = self.finder.refereed(objective, Finding(Run(), None, "empty run", 1, EXACT))
         else:
             checked = self.finder.maximise(objective)
         result = _compared(link, checked.measured, relation_status(link, checked.measured), checked)

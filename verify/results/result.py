@@ -68,6 +68,7 @@ class Result:
 
     @property
     def fails(self) -> bool:
+        """True if it is refuted or an error. `Section.fails_alone` also allows for `expect`."""
         return self.verdict in (Verdict.REFUTED, Verdict.ERROR)
 
     @property

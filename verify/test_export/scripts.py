@@ -64,12 +64,14 @@ def _playing(writer: Writer, rounds: str, is_real: bool = False, power: int = 1)
 def quantity(writer: Writer, name: str, run: Witness) -> str:
     if writer.problem.scope.quantities[name].is_the_learners:
         return f"learner.{name}() if callable(learner.{name}) else learner.{name}"
-    if name in _FROM_THE_LOSSES:
+    game: Any = writer.problem.game
+    is_the_games = name in game.rules().quantities
+    if name in _FROM_THE_LOSSES and not is_the_games:
         return _FROM_THE_LOSSES[name]
     if not run["rounds"]:
         raise Unwritable("the claim fails before the learner has played")
     after = run["rounds"][-1].get("after", {})  # these depend on the rounds alone
-    return f"sum(losses) - {after['best_loss']}" if name == "regret" else repr(after[name])
+    return repr(after[name]) if is_the_games else f"sum(losses) - {after['best_loss']}"
 
 
 def with_a_teacher(writer: Writer, game: Any, run: Witness, link: Link | None) -> Iterator[str]:

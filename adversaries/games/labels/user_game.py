@@ -37,8 +37,8 @@ class OwnRounds(ListedMoves):
         self.members, self.listed = dict.fromkeys(by_key), list(by_key.values())
         self.count = len(self.listed)
 
-    def like(self, move: Round) -> Round | None:
-        return move if (strict_key(move.x), move.y) in self.members else None
+    def leave_out(self, move: Round) -> bool:
+        return (strict_key(move.x), move.y) not in self.members
 
     def opposite(self, move: Round) -> Round:
         return Round(move.x, 1 - move.y)
@@ -109,7 +109,7 @@ class OwnRules(ForeignRules):
         return OwnRounds(rounds)
 
     def after(self, reached: Reached, move: Move) -> Reached:
-        if self.moves(reached).like(move) is None:
+        if self.moves(reached).leave_out(move):
             raise IllegalMove(f"the game does not allow {move} here")
         before = self._position(reached)
         after = self._played(before, move)

@@ -21,7 +21,7 @@ class RegretGame(RoundGame):
     roles, fewest_rounds = (Actor,), 1
     rounds: int
     n: int | None = None
-    """The length of an action, if the game says."""
+    """The length of an action. If it is set, a learner with another `n` is refused before play."""
 
     def __init__(self, rounds: int | None, **arguments: Any) -> None:
         if rounds is None:

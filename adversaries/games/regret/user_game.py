@@ -110,7 +110,7 @@ class OwnActionRules(ForeignRules, ActionRules):
         return OwnMoves(Round(None, move) for move in self._ask("moves", _listed, past))
 
     def after(self, played: Played, move: Move) -> Played:
-        if move not in self.moves(played).members:
+        if self.moves(played).leave_out(move):
             raise IllegalMove(f"the game does not allow {move.y!r} here")
         return Played((*played.past, move.y))
 
@@ -118,6 +118,9 @@ class OwnActionRules(ForeignRules, ActionRules):
         if name == "best_loss" and not played.past:
             return 0
         return self._ask(name, partial(_number, name), played.past)
+
+    def checked(self, action: Vector) -> Vector:
+        return action  # the user's `loss` decides what it takes
 
     def charge(self, action: Any, y: Any) -> tuple[Any, float]:
         loss = self._ask("loss", partial(_number, "the loss"), as_given(action), y)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from adversaries.core.budget import Budget
+from adversaries.core.budget import EXACT, Budget
 from adversaries.core.capabilities import View
 from adversaries.core.match import SequentialMatch
 from adversaries.core.moves import Run
@@ -113,7 +113,7 @@ class ScoredGraph(Graph):
             self.objective.score(self.view, runs.position(worst, budget)),
             self.method,
             len(self.nodes),
-            stopped or ("" if is_complete else budget.reason),
+            stopped or (EXACT if is_complete else budget.reason),
             shortest,
             tightest=tightest if stopped else self._tightened(tightest),
         )

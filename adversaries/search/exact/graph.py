@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from adversaries.core.budget import Budget
+from adversaries.core.budget import EXACT, Budget
 from adversaries.core.capabilities import SkipsIdleRounds, View
 from adversaries.core.match import SequentialMatch
 from adversaries.core.moves import Move, Run
@@ -145,8 +145,8 @@ class CountedGraph(Graph):
 
         if lasso := paths.settle(budget):
             run = self.looping([self.indices[e] for e in lasso[0]], lasso[1])
-            return Finding(run, math.inf, self.method, len(self.nodes), "", shortest)
-        stopped = stopped or ("" if paths.finished else budget.reason)
+            return Finding(run, math.inf, self.method, len(self.nodes), EXACT, shortest)
+        stopped = stopped or (EXACT if paths.finished else budget.reason)
         worst = shortest(heaviest := int(paths.best.max()))
         assert worst
         return Finding(worst, heaviest, self.method, len(self.nodes), stopped, shortest)

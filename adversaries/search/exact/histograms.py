@@ -7,7 +7,7 @@ from itertools import chain, pairwise
 
 import numpy as np
 
-from adversaries.core.budget import OUT_OF_MEMORY, Budget
+from adversaries.core.budget import EXACT, OUT_OF_MEMORY, Budget
 from adversaries.core.capabilities import Ballot
 from adversaries.core.moves import Round, Run
 from adversaries.core.objective import Finding
@@ -28,7 +28,7 @@ WORK_PER_BYTE = 2
 
 def by_histograms(ballots: Iterable[Ballot], budget: Budget) -> Finding | None:
     """The worst run of all the ballots; None if there are loops or too many kinds of weight."""
-    best, states = Finding(Run(), 0, METHOD, 0), 0
+    best, states = Finding(Run(), 0, METHOD, 0, EXACT), 0
     for ballot, following in pairwise(chain(ballots, [None])):
         assert ballot
         if (tables := tabulated(ballot)) is None:
@@ -44,7 +44,7 @@ def by_histograms(ballots: Iterable[Ballot], budget: Budget) -> Finding | None:
         if stopped:
             return Finding(Run(), 0, METHOD, states, stopped)
         if search.value > best.score:
-            best = Finding(search.run(), search.value, METHOD, 0)
+            best = Finding(search.run(), search.value, METHOD, 0, EXACT)
     return replace(best, states=states)
 
 

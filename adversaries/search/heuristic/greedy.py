@@ -45,7 +45,7 @@ class GreedyPolicy(Policy):
 
         def worth(move: Move) -> float:
             estimate, after = playout.foresee(move)
-            return estimate.score + self.loss_weight * playout.match.estimate(after, "loss")
+            return estimate.score + self.loss_weight * playout.match.loss(after)
 
         weighed = [(worth(move), move) for move in dict.fromkeys(candidates) if move is not None]
         return max(weighed, key=lambda pair: pair[0], default=(-math.inf, None))

@@ -108,7 +108,7 @@ class Playout:
 
     @property
     def loss(self) -> float:
-        return self.match.estimate(self.position, "loss")
+        return self.match.loss(self.position)
 
     @property
     def was_cut_short(self) -> bool:

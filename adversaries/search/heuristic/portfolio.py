@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from adversaries.core.budget import LATE
+from adversaries.core.budget import EXACT, LATE
 from adversaries.core.capabilities import View, playable_views
 from adversaries.core.moves import Move, Run
 from adversaries.core.objective import Finding, Tightest
@@ -99,7 +99,7 @@ class Portfolio(Arena):
     def finding(self, *, is_rising: bool) -> Finding:
         run, stopped = self.worst.item.plain_run, self.budget.why_stopped(is_rising=is_rising)
         if run.repeat_from is not None:
-            return Finding(run, math.inf, self.worst.method, self.positions)
+            return Finding(run, math.inf, self.worst.method, self.positions, EXACT)
         score: Any = self.worst.score
         if not self.counts:
             score = self.objective.score(self.match, positions_of(self.match, run)[-1])

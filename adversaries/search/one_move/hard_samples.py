@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from adversaries.core.budget import LATE, SPENT, Budget, Limits
+from adversaries.core.budget import EXACT, LATE, SPENT, Budget, Limits
 from adversaries.core.moves import Run
 from adversaries.core.objective import Finding, Objective
 from adversaries.failure.confirmation import Test
@@ -97,7 +97,7 @@ class _SettingSearch:
         # Rounding may have ranked two settings wrongly, and the verdict must allow for both.
         if self.objective.function is None and any(other[1] > score[1] for other, _ in scored):
             return None
-        return Finding(Run((move,)), score, "calculation", len(settings))
+        return Finding(Run((move,)), score, "calculation", len(settings), EXACT)
 
     @property
     def _size_to_test(self) -> int:
