@@ -274,6 +274,34 @@ class PerturbedLate(Leader):
             self.totals = list(np.add(self.totals, make_noise(0).gumbel(size=2)))
 
 
+DRAWN_ON_IMPORT = {"noise": -4 * make_noise(0).gumbel(size=(20, 2))}
+
+
+class PerturbedByATable(Leader):
+    def __init__(self):
+        self.totals = list(DRAWN_ON_IMPORT["noise"][0])
+
+
+@functools.cache
+def _shuffled():
+    from sklearn.utils import shuffle
+
+    return shuffle([0, 0.5], random_state=0)
+
+
+class PerturbedFromACache(Leader):
+    def __init__(self):
+        self.totals = list(_shuffled())
+
+
+SCHEDULE = [1 / t for t in range(1, 20)]
+
+
+class LeaderWithASchedule(Leader):
+    def __init__(self):
+        self.totals, self.rates, self.ones = [0, 0], SCHEDULE, np.ones(20)
+
+
 class LeaderOnArrays(Leader):
     """It draws nothing, and calls into libraries."""
 

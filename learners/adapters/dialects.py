@@ -61,8 +61,9 @@ INPUTS: dict[str, Callable[[Any], Any]] = {
 def fit_and_predict(
     learner: Any, sample: Any, xs: Any, labels: Any, fit: Any, predict: Any, form: Any, strict: bool
 ) -> Any:
-    """The learner's labels for xs, after this sample; or those of the model that `fit` returns.
+    """The learner's labels for xs, after this sample.
 
+    What `fit` returns predicts instead, if it is of the learner's type or the learner cannot.
     Any learner may refuse an empty sample, and a strict estimator one that has a single label.
     It is then taken to predict that label, or the negative one if the sample is empty.
     """
@@ -75,7 +76,9 @@ def fit_and_predict(
     try:
         ys = np.array([labels[y] for _, y in sample])
         model = call(learner, fit, rows([x for x, _ in sample]), ys)
-        is_a_model = type(model) is type(learner) or hasattr(model, str(predict))
+        is_a_model = type(model) is type(learner) or (
+            isinstance(predict, str) and model is not None and not hasattr(learner, predict)
+        )
         return call(model if is_a_model else learner, predict, rows(xs))
     except Exception as refusal:
         seen = {y for _, y in sample}

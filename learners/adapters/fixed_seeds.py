@@ -7,33 +7,55 @@ false alarm costs little: the point is `skipped` where it would have been `refut
 import re
 import sys
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from inspect import isclass, ismodule, isroutine
+from itertools import chain
 from types import CodeType, FrameType
 from typing import Any
+
+import numpy as np
 
 from learners.adapters.recipe import Recipe
 from learners.adapters.surroundings import Surroundings, with_inner_code
 from learners.safety.guard import WATCH
 from learners.safety.ownership import is_a_library_loading, is_our_file
 from learners.safety.randomness import holds_a_generator
+from learners.safety.snapshots import parts_of
 
 # NumPy names its operands, and JAX checks for PRNG keys, where nothing is drawn.
-_ABOUT_CHANCE = re.compile(r"(?<!ope)rand|rng(?!_?key)|seed", re.IGNORECASE)
+_ABOUT_CHANCE = re.compile(r"(?<!ope)rand|rng(?!_?key)|seed|digest", re.IGNORECASE)
+SHORTEST_TABLE = 8
 
 CodeWithGlobals = dict[CodeType, dict[str, Any]]
 
 
 def may_use_a_seed(recipe: Recipe, play: Callable[[], object]) -> bool:
-    """Whether the learner holds a generator, or any code that it uses names a source of chance.
+    """Whether the learner has a generator, a table of draws, or code that names a source of chance.
 
-    That code is all that runs while it plays, in libraries too, and all of the user's that it can
+    Its code is all that runs while it plays, in libraries too, and all of the user's that it can
     reach, since a draw may come only late in a run.
     """
     code, learner = _code_run_by(play), recipe.fresh()
     # The class comes first, so that it is seen even if the object cannot be pickled.
-    for function in Surroundings((type(learner), recipe.maker, learner)).functions:
+    reached = Surroundings((type(learner), recipe.maker, learner))
+    for function in reached.functions:
         code |= dict.fromkeys(with_inner_code(function.__code__), function.__globals__)
-    return holds_a_generator(learner) or any(map(_ABOUT_CHANCE.search, _names_in(code)))
+    data = chain.from_iterable(map(parts_of, [learner, *reached.data.values()]))
+    return (
+        holds_a_generator(learner)
+        or any(map(_may_be_draws, data))
+        or any(map(_ABOUT_CHANCE.search, _names_in(code)))
+    )
+
+
+def _may_be_draws(table: Any) -> bool:
+    """Whether it is a list or an array of numbers that go up and down, unlike a schedule."""
+    with suppress(Exception):  # it holds something other than numbers
+        if isinstance(table, list | tuple) or hasattr(table, "shape"):
+            numbers = np.asarray(table, float).ravel()
+            steps = np.diff(numbers)
+            return len(numbers) >= SHORTEST_TABLE and steps.min() < 0 < steps.max()
+    return False
 
 
 def _code_run_by(play: Callable[[], object]) -> CodeWithGlobals:
@@ -57,6 +79,8 @@ def _code_run_by(play: Callable[[], object]) -> CodeWithGlobals:
 def _names_in(code: CodeWithGlobals) -> Iterator[str]:
     """Each name that the code uses and, in case it was imported under another, its own name."""
     for piece, its_globals in code.items():
+        for keywords in (c for c in piece.co_consts if isinstance(c, tuple)):
+            yield from map(str, keywords)  # Python keeps a call's keywords as a tuple
         for name in piece.co_names:
             yield name
             if ismodule(value := its_globals.get(name)) or isclass(value) or isroutine(value):

@@ -21,6 +21,8 @@ class Surroundings:
         self._in_the_object = list(filter(is_inner_function, self._code))
         self.functions: set[Any] = set()
         """The user's functions that the learner can reach."""
+        self.data: dict[int, Any] = {}
+        """The values that those functions and their classes can read, by their `id`."""
         self._at_first = probed("inspection", None, self._snapshots)
 
     def changed(self) -> str | None:
@@ -50,6 +52,7 @@ class Surroundings:
                     and not name.endswith("__`")
                     and not self._skip(value)
                 ):
+                    self.data[id(value)] = value
                     found[name] = found.get(name, b"") + _snapshot(value, waiting)
         self.functions.update(filter(inspect.isfunction, seen))
         return found

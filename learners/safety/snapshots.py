@@ -6,6 +6,7 @@ A snapshot may miss some state, so a search that uses them is compared with fres
 import io
 import pickle
 from collections.abc import Callable
+from contextlib import suppress
 from enum import Enum
 from functools import cache, lru_cache, partial
 from types import CellType, CodeType, FunctionType, ModuleType
@@ -37,7 +38,7 @@ def _function(code: CodeType, scope: int, closure: tuple[CellType, ...] | None) 
 
 def _set_attributes(thing: Any, attributes: dict[str, Any]) -> None:
     for name, value in attributes.items():
-        setattr(thing, name, value)
+        object.__setattr__(thing, name, value)  # as it was, even if the class forbids changes
 
 
 def is_inner_function(thing: Any) -> bool:
@@ -66,6 +67,10 @@ class _AsItsBasePickles:
     def __reduce_ex__(self, protocol: Any) -> Any:
         make, *rest = self.thing.__reduce_ex__(protocol)
         return partial(make), *rest  # pickle would check some constructors against this class
+
+
+def _blank(kind: type) -> Any:
+    return object.__new__(kind)
 
 
 def _with_attributes(thing: Any, state: Any) -> Any:
@@ -98,7 +103,9 @@ class _Pickler(pickle.Pickler):
             return _fetch, (_pointer(thing),)
         kind: type = type(thing)
         if _chooses_its_own_state(kind):
-            raise pickle.PicklingError(f"{kind.__name__} chooses what a copy of it keeps")
+            if kind.__new__ is not object.__new__:  # its attributes may not be all that it holds
+                raise pickle.PicklingError(f"{kind.__name__} chooses what a copy of it keeps")
+            return _blank, (kind,), object.__getstate__(thing), None, None, _with_attributes
         # What pickles by its name, as a compiled function does, is code and has no attributes.
         if _may_lose_attributes(kind) and not isinstance(thing.__reduce_ex__(4), str):
             return _with_attributes, (_AsItsBasePickles(thing), object.__getstate__(thing))
@@ -111,6 +118,19 @@ def freeze(thing: Any, on_code: Callable[[Any], object] | None = None) -> bytes:
     pickler.on_code = on_code
     pickler.dump(thing)
     return buffer.getvalue()
+
+
+def parts_of(thing: Any) -> list[Any]:
+    """The thing and all that it holds, up to the first part that cannot be pickled."""
+    parts: list[Any] = []
+
+    class Listing(_Pickler):
+        def persistent_id(self, part: Any) -> None:
+            parts.append(part)
+
+    with suppress(Exception):
+        Listing(io.BytesIO(), protocol=4).dump(thing)
+    return parts
 
 
 def thaw(snapshot: bytes) -> Any:

@@ -203,7 +203,7 @@ def test_a_learner_that_draws_from_a_shared_generator_is_not_verified(claim, gam
 def test_one_seeds_draws_refute_no_theorem():
     keys = {"theorem": "eg", "let": {"eta": 0.25}, "against": "LossVectors(2, 20)", "effort": 0.02}
     assert judged_here(learner=code.Perturbed, **keys).is_in_doubt
-    for learner in (lambda: code.Leader(2), code.LeaderOnArrays):
+    for learner in (lambda: code.Leader(2), code.LeaderOnArrays, code.LeaderWithASchedule):
         assert judged_here(learner=learner, **keys).verdict == "refuted"
     keys |= {"theorem": "exp3", "let": {"eta": 0.2}, "against": "Bandit(2, 40)"}
     for learner in ("Coin(seed=1)", "ReseededCoin()"):
@@ -219,6 +219,8 @@ def test_one_seeds_draws_refute_no_theorem():
         code.PerturbedUnderAnotherName,
         code.PerturbedByALibrary,
         code.PerturbedLate,
+        code.PerturbedByATable,
+        code.PerturbedFromACache,
     ],
 )
 def test_a_seeded_draw_is_noticed_wherever_the_learners_code_makes_it(learner):

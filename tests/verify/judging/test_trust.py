@@ -558,9 +558,26 @@ class Memoriser:
         return [self.seen.get(x, 0) for x in X[:, 0]]
 
 
-def test_a_fit_that_returns_a_new_model():
+class Mirrored:
+    """Its `fit` returns the model inside it, which predicts on other instances."""
+
+    def fit(self, X, y):
+        self.inner = Memoriser().fit(1 - X, y)
+        return self.inner
+
+    def predict(self, X):
+        return self.inner.predict(1 - X)
+
+
+class OnlyFits:
+    def fit(self, X, y):
+        return Memoriser().fit(X, y)
+
+
+@pytest.mark.parametrize("learner", [Memoriser, Mirrored, OnlyFits])
+def test_a_fit_that_returns_a_model(learner):
     game = "Sample(Singletons(2), 0.1, size=30, distribution='uniform')"
-    result = judged_here("failure <= 0.01", learner=Memoriser, against=game, effort=0.05)
+    result = judged_here("failure <= 0.01", learner=learner, against=game, effort=0.05)
     assert (result.verdict, result.worst) == ("unrefuted", 0)
 
 
@@ -574,6 +591,20 @@ def test_the_attributes_of_a_containers_subclass_are_state(base):
     before = freeze(thing)
     thing.t = 1
     assert freeze(thing) != before and thaw(freeze(thing)).t == 1
+
+
+@dataclass(frozen=True)
+class SavesLess(Constant):
+    age: int = 7
+
+    def __getstate__(self):
+        return {"age": 0}
+
+
+def test_a_copy_keeps_what_getstate_would_drop():
+    assert thaw(freeze(SavesLess(3))).age == 3
+    result = judged_here("mistakes <= 0", learner=SavesLess(), against=NEVER_ONE)
+    assert result.verdict == "verified"
 
 
 class Timed(Constant):
