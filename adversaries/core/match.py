@@ -24,6 +24,8 @@ class Game(ABC):
     """True if the game is a user's code."""
     has_arms = False
     """True for a bandit game, in which a user's learner gets a new `seed` for each play."""
+    own_names: Collection[str] = ()
+    """The quantities whose names a user chose, so that a theorem's symbols do not mean them."""
     variant = ""
     """A word such as "noisy", if its arguments make it harder than the game that theorems mean."""
 

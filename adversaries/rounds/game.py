@@ -71,6 +71,7 @@ class UserGame(RoundGame):
         named = {k: v for k, v in public.items() if not k.startswith("_") and k != "rounds"}
         super().__init__(getattr(theirs, "rounds", None))
         self.arguments.update(named)
+        self.own_names = set(getattr(theirs, "quantities", ())) - {"loss", "best_loss", "regret"}
 
     def __repr__(self) -> str:
         return f"<{type(self.theirs).__name__} object>"

@@ -86,8 +86,10 @@ def quantities_of(rules: Rules, learner: Learner) -> dict[str, Quantity]:
         charges = {name: _summed(name) for name in CHARGES[: 1 if rules.is_real else None]}
         scored, loss = {"rounds": COUNTERS["rounds"], **charges}, charges["loss"]
     require_other_names(rules, scored)
-    regret = {"regret": _regret(loss, listed["best_loss"])} if "best_loss" in listed else {}
-    return own | {"loss": loss} | regret | listed | scored
+    of_the_game = {"loss": loss} | listed | scored
+    if "best_loss" in listed:
+        of_the_game.setdefault("regret", _regret(of_the_game["loss"], listed["best_loss"]))
+    return own | of_the_game
 
 
 def require_other_names(rules: Rules, scored: Collection[str]) -> None:
@@ -131,7 +133,7 @@ def _summed(name: str) -> Quantity:
 def _regret(loss: Quantity, best_loss: Quantity) -> Quantity:
     def estimate(position: Position) -> float:
         assert best_loss.estimate
-        return float(position.loss) - best_loss.estimate(position)
+        return float((loss.estimate or loss.read)(position)) - best_loss.estimate(position)
 
     def read(position: Position) -> Value:
         if loss.counts:

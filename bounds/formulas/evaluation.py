@@ -118,7 +118,7 @@ class Scope:
     def value(self, node: Node) -> Any:
         folded = self.fold(node)
         if folded.kind != "constant":
-            raise node.error(f"`{node.text}` depends on the run, so it cannot be used here")
+            raise node.error(f"`{node.text}` depends on the run or on `fit`, so it cannot go here")
         return folded.value
 
     def number(self, node: Node) -> Number:

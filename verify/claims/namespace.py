@@ -14,6 +14,7 @@ from adversaries.core.quantities import Quantity
 from bounds.exact.arithmetic import CONSTANTS
 from bounds.formulas.evaluation import Scope, constant
 from bounds.formulas.syntax import FormulaError, Node, Place
+from bounds.formulas.tokens import canonical
 from learners.adapters.recipe import Recipe
 from learners.concepts.own import as_class, describes_a_class
 from learners.sheets.files import UTF_8
@@ -64,6 +65,8 @@ class ClaimScope(Scope):
     def hint(self, name: str) -> str:
         if name in _TEXTBOOK_NAMES:
             return f"Here it is called `{_TEXTBOOK_NAMES[name]}`."
+        if spelt := next((q for q in self.quantities if canonical(q) == name), None):
+            return f"Claims read `{spelt}` as `{name}`, so give that name to your quantity."
         if name == "sum":
             return "Write sum(term, i, first, last); sum(term) is only for a rule and invariants."
         return super().hint(name)

@@ -120,7 +120,8 @@ def points_of(claim: Claim) -> list[Point]:
                 raise ValueError("the list is empty")
             for label in given if isinstance(given, Mapping) else ():
                 if not (isinstance(label, str) and label.strip()):
-                    raise ValueError(f"the label {label!r} must be some text")
+                    advice = "to give a dict as one value, put it in a list"
+                    raise ValueError(f"the label {label!r} must be some text; {advice}")
             extended = (new for point in points for new in _extended(point, str(key), given))
             points = list(islice(extended, MAX_POINTS + 1))
             _limit(len(points))

@@ -140,13 +140,13 @@ class Problem:
             if recipe and recipe.needs_a_seed and not self.game.has_arms:
                 raise ValueError(f"{recipe!r} needs `seed`, which only a bandit game gives")
             offered = self.game.quantities(in_some_role(self.learner, self.game.roles))
-        # A learner's own quantity called `n` or `margin` must not replace a theorem's symbol.
+        # A user's quantity called `n` or `margin` must not replace a theorem's symbol.
         theorem = self.theorem
         reserved = theorem.symbols - set(map(str, theorem.of_the_learner)) if theorem else ()
         self.scope.quantities = {
             name: kind
             for name, kind in offered.items()
-            if not (kind.is_the_learners and name in reserved)
+            if name not in reserved or not (kind.is_the_learners or name in self.game.own_names)
         }
 
     def _player(self, declared: Any) -> Any:

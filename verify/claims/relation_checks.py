@@ -37,11 +37,10 @@ def vetted(links: list[Link], scope: ClaimScope, *, asymptotic: bool) -> list[Li
     if not asymptotic:
         return [_as_an_upper_bound(_with_whole_sizes(link, scope), scope) for link in links]
     names = links[0].names & measured
-    if links[0].right.names & measured or len(names) > 1:
-        raise ValueError(
-            "O(...) may hold only parameters; what it bounds, or `measure` names, may use "
-            "only one quantity"
-        )
+    if links[0].right.names & measured:
+        raise ValueError("O(...) may hold only parameters")
+    if len(names) > 1:
+        raise ValueError("what `measure` names, or O(...) bounds, may use only one quantity")
     if names and links[0].strain(min(names)) != 1:
         raise ValueError("what O(...) bounds, or `measure` names, must rise with its quantity")
     return links

@@ -25,6 +25,7 @@ class Consent:
     def __init__(self, files: Sequence[Path], arguments: Namespace) -> None:
         self.known = [claim for file in files for claim in load(file)] + catalog_claims(full=True)
         self.arguments, self.allowed, self.untrusted = arguments, dict[Claim, Any](), set[str]()
+        self._noted: set[str] = set()
 
     def claim_of(self, section: Section) -> Claim:
         """The section's claim. Prints a note for each of its files that has changed."""
@@ -36,8 +37,10 @@ class Consent:
         claim = same or claim
         self.allowed[claim] = references_in(claim) if same or was_checked(claim) else ()
         for changed in _changed_files(claim, section):
-            note = f"note: {changed} has changed since the report was made"
-            print(paragraph(note, ""), file=sys.stderr)
+            if changed not in self._noted:
+                self._noted.add(changed)
+                note = f"note: {changed} has changed since the report was made"
+                print(paragraph(note, ""), file=sys.stderr)
         return claim
 
     def references(self, claim: Claim, params: Mapping[str, Any]) -> tuple[str, ...]:

@@ -75,13 +75,16 @@ def serve() -> None:
     os.dup2(2, 1)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the workers are stopped
     threading.Thread(target=_end_with, args=[os.getppid()], daemon=True).start()
-    with suppress(KeyboardInterrupt, EOFError, BrokenPipeError):
-        while True:
-            sys.path[:], jobs, processes = pickle.load(requests)
-            with closing(run_in_forks(jobs, processes, may_import=True)) as outcomes:
-                for answer in outcomes:
-                    pickle.dump(answer, answers)
-                    answers.flush()
+    # Closing sends a signal and ends the requests, so the signal may come during the EOFError.
+    with suppress(KeyboardInterrupt):
+        with suppress(EOFError, BrokenPipeError):
+            while True:
+                sys.path[:], jobs, processes = pickle.load(requests)
+                with closing(run_in_forks(jobs, processes, may_import=True)) as outcomes:
+                    for answer in outcomes:
+                        pickle.dump(answer, answers)
+                        answers.flush()
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
     os._exit(0)  # unloading the libraries would only keep the caller waiting
 
 

@@ -44,7 +44,8 @@ def in_actions(writer: Writer, game: RegretGame, run: Witness, link: Link | None
         return
     yield from _with_arms(writer, game, run) if has_arms else _with_all_shown(writer, game, run)
     for name in sorted(writer.variables(link) - {"loss", "best_loss", "regret"}):
-        yield f"{name} = {'len(moves)' if name == 'rounds' else quantity(writer, name, run)}"
+        value = "len(moves)" if name == "rounds" else quantity(writer, name, run)
+        yield writer.assignment(name, value)
     yield "if isinstance(regret := loss - best_loss, float):"
     yield "    regret -= 1e-9 * (abs(loss) + abs(best_loss))  # less any rounding"
     yield writer.assertion(link)

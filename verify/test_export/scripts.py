@@ -41,7 +41,7 @@ def in_rounds(writer: Writer, game: Any, run: Witness, link: Link | None) -> Ite
     yield from _playing(writer, "rounds", game.is_real, game.rules().power)
     if link:
         names = sorted(writer.variables(link))
-        yield from (f"{name} = {quantity(writer, name, run)}" for name in names)
+        yield from (writer.assignment(name, quantity(writer, name, run)) for name in names)
         yield writer.assertion(link)
 
 
@@ -65,7 +65,8 @@ def quantity(writer: Writer, name: str, run: Witness) -> str:
     if writer.problem.scope.quantities[name].is_the_learners:
         return f"learner.{name}() if callable(learner.{name}) else learner.{name}"
     game: Any = writer.problem.game
-    is_the_games = name in game.rules().quantities
+    its_own = game.rules().quantities
+    is_the_games = name in its_own or (name == "regret" and "loss" in its_own)
     if name in _FROM_THE_LOSSES and not is_the_games:
         return _FROM_THE_LOSSES[name]
     if not run["rounds"]:

@@ -43,6 +43,7 @@ class Writer:
     def __init__(self, problem: Problem, adapter: Any, crash: str = "") -> None:
         self.problem, self.adapter, self.crash = problem, adapter, crash
         self.preamble: dict[str, None] = {}
+        self._variables: dict[str, str] = {}
 
     def call(self, dialect: Dialect, method: Method, rest: str = "") -> str:
         return self.method(method, self.input(dialect, "x") + rest)
@@ -67,12 +68,18 @@ class Writer:
     def variables(self, link: Link) -> set[str]:
         return set(map(self.problem.scope.quantity_of, link.names))
 
+    def assignment(self, quantity: str, value: str) -> str:
+        """A line that keeps the quantity under a name that nothing else in the test has."""
+        self._variables[quantity] = f"final_{quantity}"
+        return f"{self._variables[quantity]} = {value}"
+
     def assertion(self, link: Link) -> str:
         return f"assert {self._formula(link.left)} {link.relation} {self._formula(link.right)}"
 
     def _formula(self, node: Node) -> str:
         if node.kind == "name":
-            return self.problem.scope.quantity_of(node.value)
+            quantity = self.problem.scope.quantity_of(node.value)
+            return self._variables.get(quantity, quantity)
         if node.kind == "constant":
             value = settle(node.value)
             if not isinstance(value, Fraction):

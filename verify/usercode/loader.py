@@ -20,6 +20,7 @@ from typing import Any, NamedTuple
 from bounds.formulas.syntax import suggestion
 from learners.safety.guard import Interruption, guarded
 from learners.safety.ownership import file_of, is_users_file
+from verify.usercode.objects import edited
 from verify.usercode.own_packages import HOME, PACKAGES
 from verify.usercode.paths import relative
 from verify.usercode.reads import note_read
@@ -60,6 +61,8 @@ def module_text(reference: str) -> str:
 _loaded: dict[Source, ModuleType | BaseException] = {}
 _search_paths: dict[Path, list[str]] = {}
 """For each root that code has been loaded from, the folders of that code."""
+_withheld: dict[str, str] = {}
+"""The caller's modules and packages that a function must not import later, with the reason."""
 
 
 def resolve(reference: str, folder: Path) -> Any:
@@ -89,6 +92,7 @@ def resolve(reference: str, folder: Path) -> Any:
 def load(references: Iterable[str], folder: Path) -> None:
     """Import the modules of one point. What goes wrong is kept for `resolve` to report."""
     sources = [Source.of(reference, folder) for reference in references]
+    of_the_caller = {} if _loaded else _users_modules()
     for source in sources:
         known = _search_paths.get(source.root, [])
         _search_paths[source.root] = list(dict.fromkeys([*known, *source.folders]))
@@ -98,6 +102,18 @@ def load(references: Iterable[str], folder: Path) -> None:
                 if source.root == root and source not in _loaded:
                     doing = f"the import of {source.name}"
                     _loaded[source] = guarded(doing, None, _attempted, source, clashing)
+    _withhold(of_the_caller)
+
+
+def _withhold(modules: dict[str, Path]) -> None:
+    """Forbid later imports of those of the caller's modules that a reference may not mean."""
+    for name, file in modules.items():
+        if edited([file]):
+            _withheld[_top(name)] = f"{file} has changed since Python started"
+        for folders in _search_paths.values():
+            if _has_a_namesake(name, file, folders):
+                _withheld[_top(name)] = f"`{name}` could be {file}, or the one in {folders[0]}"
+    _remove_modules(set(_withheld))
 
 
 def ignore_users_bytecode() -> None:
@@ -163,12 +179,11 @@ def _importing_from(root: Path) -> Iterator[set[str]]:
     """
     folders = _search_paths[root]
     elsewhere = [f for other, paths in _search_paths.items() if other != root for f in paths]
-    clashing = {
-        name
-        for name in _modules_in(folders)
-        if (name in PACKAGES and root != HOME)
-        or (name in _modules_in(elsewhere) and not _is_a_library(name))
-        or _is_users_from_elsewhere(name, folders)
+    here = _modules_in(folders)
+    clashing = {name for name in here & _modules_in(elsewhere) if not _is_a_library(name)}
+    clashing |= here.intersection(PACKAGES) if root != HOME else set()
+    clashing |= {
+        _top(m) for m, file in _users_modules().items() if _has_a_namesake(m, file, folders)
     }
     hidden = _remove_modules(clashing)
     sys.meta_path[:] = [finder for finder in sys.meta_path if finder is not _SiblingFinder]
@@ -189,10 +204,12 @@ class _SiblingFinder:
 
     @staticmethod
     def find_spec(name: str, path: Sequence[str] | None, target: Any = None) -> ModuleSpec | None:
+        if name in _withheld:
+            raise ImportError(f"{_withheld[name]}; import it at the top of the file")
         if path or _is_a_library(name):
             return None
         specs = (PathFinder.find_spec(name, folders) for folders in _search_paths.values())
-        found = {spec.origin: spec for spec in specs if spec and spec.origin}
+        found = {_place_of(spec): spec for spec in specs if spec}
         if not found:  # the result may depend on its absence
             for folder in chain.from_iterable(_search_paths.values()):
                 note_read(Path(folder, f"{name}.py"))
@@ -201,7 +218,12 @@ class _SiblingFinder:
             raise ImportError(
                 f"`{name}` could be {' or '.join(found)}; import it at the top of the file"
             )
-        return found.popitem()[1]
+        spec = found.popitem()[1]
+        return spec if spec.origin else None  # a module anywhere goes before a plain folder
+
+
+def _place_of(spec: ModuleSpec) -> str:
+    return spec.origin or next(iter(spec.submodule_search_locations or ()))
 
 
 def _top(name: str) -> str:
@@ -209,7 +231,10 @@ def _top(name: str) -> str:
 
 
 def _modules_in(folders: list[str]) -> set[str]:
-    return {module.name for module in pkgutil.iter_modules(folders)}
+    """The names that can be imported from the folders. A subfolder needs no `__init__.py`."""
+    inner = {inner.name for folder in folders for inner in Path(folder).glob("*/")}
+    modules = {module.name for module in pkgutil.iter_modules(folders)}
+    return modules | {name for name in inner if not _is_a_library(name)}
 
 
 def _is_a_library(name: str) -> bool:
@@ -217,11 +242,20 @@ def _is_a_library(name: str) -> bool:
     return name in sys.stdlib_module_names or name in PACKAGES or bool(spec and spec.origin)
 
 
-def _is_users_from_elsewhere(name: str, folders: list[str]) -> bool:
-    """Whether the caller has imported a module of this name from another folder."""
-    file, here = file_of(sys.modules.get(name)), PathFinder.find_spec(name, folders)
-    is_theirs = file and is_users_file(file) and name != "__main__"
-    return bool(is_theirs and here and Path(file or "").resolve() != Path(here.origin or ""))
+def _users_modules() -> dict[str, Path]:
+    """The file of each user's module that has been imported, by the module's name."""
+    files = {name: file_of(module) for name, module in list(sys.modules.items())}
+    theirs = {name: file for name, file in files.items() if file and is_users_file(file)}
+    return {
+        name: Path(file).resolve() for name, file in theirs.items() if not name.endswith("main__")
+    }
+
+
+def _has_a_namesake(name: str, file: Path, folders: list[str]) -> bool:
+    """Whether the folders hold another module or package with the name of this one's top level."""
+    here = PathFinder.find_spec(_top(name), folders)
+    places = (here.submodule_search_locations or [_place_of(here)]) if here else []
+    return bool(places) and not any(file.is_relative_to(Path(p).resolve()) for p in places)
 
 
 def _remove_modules(packages: set[str]) -> dict[str, ModuleType]:

@@ -91,7 +91,8 @@ def record_users_reads() -> None:
     """Start recording the files that users' code imports and opens. This cannot be undone."""
     sys.addaudithook(_on_event)
     # These functions raise no audit event.
-    for owner, names in {os.path: ("exists", "isfile"), Path: ("exists", "is_file")}.items():
+    unaudited = {os.path: ("exists", "isfile", "getsize"), Path: ("exists", "is_file", "stat")}
+    for owner, names in unaudited.items():
         for name in names:
             setattr(owner, name, _recording_the_file(getattr(owner, name)))
 
@@ -121,14 +122,13 @@ def _record(event: str, arguments: tuple[Any, ...]) -> None:
                 _recordings[-1].read(path)
 
 
-def _recording_the_file(test: Callable[..., bool]) -> Callable[..., bool]:
-    def exists(name: Any, *rest: Any, **named: Any) -> bool:
-        found = test(name, *rest, **named)
+def _recording_the_file(look: Callable[..., Any]) -> Callable[..., Any]:
+    def looking(name: Any, *rest: Any, **named: Any) -> Any:
         if _recordings and is_users_file(sys._getframe(1).f_code.co_filename):
             _record("open", (name, "r", os.O_RDONLY))
-        return found
+        return look(name, *rest, **named)
 
-    return exists
+    return looking
 
 
 def _absolute(name: str | bytes | os.PathLike[Any]) -> Path:

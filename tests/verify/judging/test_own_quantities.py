@@ -45,7 +45,7 @@ class Tolls:
     def loss(self, paid):
         return paid
 
-    regret = mistakes = false_positives = loss
+    regret = mistakes = false_positives = n = paid = epsilon = losses = importlib = loss
 
 
 @pytest.mark.parametrize("name", ["loss", "regret"])
@@ -57,15 +57,39 @@ def test_a_claim_reads_the_games_own(name):
     assert [played["after"][name] for played in result.witness["rounds"]] == [10, 20]
 
 
-def test_regret_counts_mistakes_though_the_game_has_a_loss_of_its_own():
-    result = judged_here("worst(regret) == 2", learner=Zero, against=Tolls("loss"))
+def test_regret_is_taken_from_the_games_own_loss():
+    result = judged_here("worst(regret) == 20", learner=Zero, against=Tolls("loss"))
     assert result.verdict == "verified"
 
 
-@pytest.mark.parametrize("name", ["loss", "regret"])
-def test_an_exported_test_reads_the_games_own(cli, name):
+def test_a_theorems_symbol_does_not_mean_the_games_quantity():
+    keys = {"theorem": "find-s", "learner": Zero, "against": Tolls("n")}
+    with pytest.raises(BadInput, match="`n` has no value"):
+        result_of(**keys)
+    result = judged_here(let={"n": 0}, **keys)
+    assert (result.worst, result.bound, result.is_in_doubt) == (2, 1, True)
+    keys |= {"against": Tolls("paid"), "let": {"n": "paid"}}
+    assert judged_here(**keys).verdict == "verified"
+
+
+def test_a_quantity_that_claims_spell_otherwise():
+    with pytest.raises(BadInput, match="Claims read `epsilon` as `eps`"):
+        result_of("epsilon <= 15", learner=Zero, against=Tolls("epsilon"))
+
+
+@pytest.mark.parametrize(
+    "name, claim",
+    [
+        ("loss", "loss <= 15"),
+        ("loss", "regret <= 15"),
+        ("regret", "regret <= 15"),
+        ("losses", "losses + mistakes <= 15"),
+        ("importlib", "importlib <= 15"),
+    ],
+)
+def test_an_exported_test_reads_the_games_own(cli, name, claim):
     players = ["--learner", f"'{__file__}':Zero()", "--against", f"'{__file__}':Tolls('{name}')"]
-    cli("check", "--claim", f"{name} <= 15", *players, "--out", "test_export.py")
+    cli("check", "--claim", claim, *players, "--out", "test_export.py")
     script = "import test_export as t; t.test_1_claim()"
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert done.stderr.splitlines()[-1].startswith("AssertionError"), done.stderr

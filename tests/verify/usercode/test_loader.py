@@ -3,6 +3,7 @@
 import importlib
 import json
 import os
+import re
 import subprocess
 import sys
 import time
@@ -175,6 +176,7 @@ def test_an_edit_to_an_objects_base_class_is_noted(write, tmp_path):
         "int(not __import__('os').path.exists('marks/0'))",
         "len(list(__import__('pkgutil').iter_modules(['marks']))) % 2",
         "int(__import__('importlib.util').util.find_spec('extra_0') is None)",
+        "1 - __import__('os').path.getsize('size.txt')",
         "len(__import__('glob').glob('marks/?')) % 2",
     ],
 )
@@ -184,6 +186,7 @@ def test_resuming_sees_the_data_that_a_learner_reads_as_it_plays(write, cli, gue
     found = []
     for says in (1, 1, 0):
         write("says.txt", str(says))
+        write("size.txt", "." * (1 - says))
         for mark in (f"marks/{says}", f"extra_{says}.py", f"marks/m{says}.py"):
             write(mark, "")
         status, _, message = cli("check", *KEYS, "--learner", "edited.py:Mine()", "--resume")
@@ -219,20 +222,55 @@ def test_what_an_import_does_touches_only_its_own_points(write, cli, monkeypatch
     assert [result["verdict"] for result in results] == [expected, "verified"]
 
 
-def test_one_point_with_two_helpers_of_one_name(write):
-    game = "from edited_helper import GUESS\nclass C: domain, concepts = [0], [lambda x: GUESS]"
-    lazy = LEARNER.replace("GUESS", "__import__('edited_helper').GUESS")
-    for name, text in {"a/edited_helper": "GUESS = 0", "b/edited_helper": "GUESS = 1"}.items():
-        write(f"{name}.py", text)
-    write("b/game.py", game)
-    write("a/top.py", "from edited_helper import GUESS" + LEARNER)
-    write("a/lazy.py", lazy)
+HELPERS = ["edited_helper", "edited_folder.helper"]  # the folder has no __init__.py
+
+
+def write_learners(write, folder, helper, guess):
+    """A helper, and learners that import it at the top of their file and as they play."""
+    write(f"{folder}/top.py", f"from {helper} import GUESS" + LEARNER)
+    late = f"__import__('importlib').import_module('{helper}').GUESS"
+    write(f"{folder}/lazy.py", LEARNER.replace("GUESS", late))
+    write(f"{folder}/{helper.replace('.', '/')}.py", f"GUESS = {guess}")
+
+
+@pytest.mark.parametrize("helper", HELPERS)
+def test_one_point_with_two_helpers_of_one_name(write, helper):
+    write_learners(write, "a", helper, 0)
+    write_learners(write, "b", helper, 1)
+    game = "\nclass C: domain, concepts = [0], [lambda x: GUESS]"
+    write("b/game.py", f"from {helper} import GUESS" + game)
     top, lazy = check(
         Claim(KEYS[1], learner=f"a/{name}.py:Mine()", against="Online(b/game.py:C())")
         for name in ("top", "lazy")
     )
     assert top.verdict == "refuted"
-    assert "a/edited_helper.py or b/edited_helper.py" in lazy.message
+    assert re.search(r"a/edited\S+ or b/edited", lazy.message)
+
+
+class OnlyOne:
+    domain, concepts = [0], [lambda x: 1]
+
+
+@pytest.mark.parametrize("helper", HELPERS)
+def test_a_reference_beside_an_object_never_gets_the_callers_helper(write, monkeypatch, helper):
+    write_learners(write, "a", helper, 0)
+    write_learners(write, "callers", helper, 1)
+    monkeypatch.syspath_prepend("callers")
+    monkeypatch.setattr(objects, "_STARTED", time.time() + 60)
+    importlib.import_module(helper)
+    keys = {"against": "Online(C)", "let": {"C": OnlyOne()}}
+    top, lazy = check(Claim(KEYS[1], learner=f"a/{x}.py:Mine()", **keys) for x in ("top", "lazy"))
+    assert (top.verdict, lazy.verdict) == ("refuted", "error") and "could be" in lazy.message
+
+
+def test_a_reference_beside_an_object_never_gets_an_old_helper(write, monkeypatch):
+    write_learners(write, "a", "edited_helper", 1)
+    monkeypatch.syspath_prepend("a")
+    importlib.import_module("edited_helper")
+    write("a/edited_helper.py", "GUESS = 0")
+    keys = {"against": "Online(C)", "let": {"C": OnlyOne()}}
+    (result,) = check(Claim(KEYS[1], learner="a/lazy.py:Mine()", **keys))
+    assert result.verdict == "error" and "has changed since Python started" in result.message
 
 
 def test_a_file_with_a_dot_in_its_name(write):
@@ -260,14 +298,15 @@ def test_a_name_that_an_edit_adds(write):
     assert verdict("edited.py:Newer()") == "refuted"
 
 
-def test_exported_tests_keep_same_named_files_apart(write, cli):
+@pytest.mark.parametrize("helper", HELPERS)
+def test_exported_tests_keep_same_named_files_apart(write, cli, helper):
     claims = ""
     for folder in "ab":
-        write(f"{folder}/edited.py", "GUESS = 0" + LEARNER)
+        write_learners(write, folder, helper, 0)
         claims += f"[{folder}]\nclaim = '{KEYS[1]}'\nagainst = '{KEYS[3]}'\n"
-        claims += f"learner = '{folder}/edited.py:Mine()'\n"
+        claims += f"learner = '{folder}/top.py:Mine()'\n"
     cli("check", write("both.toml", claims), "--out", "test_both.py")
-    write("a/edited.py", "GUESS = True" + LEARNER)
+    write_learners(write, "a", helper, True)
     script = "import test_both as t; t.test_1_a(); print('mended'); t.test_2_b()"
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert done.stdout == "mended\n" and done.stderr.endswith("AssertionError\n")

@@ -17,7 +17,6 @@ from __future__ import annotations
 import importlib
 import math
 import os
-import pkgutil
 import random
 import sys
 from fractions import Fraction
@@ -26,14 +25,17 @@ from typing import Any
 FOLDERS = set()
 
 
+def place_of(module):
+    return getattr(module, "__file__", None) or next(iter(getattr(module, "__path__", ())), "")
+
+
 def look_in(folder):
     """Import from this folder, even if another test has taken the same names from elsewhere."""
     folder = os.path.normpath(os.path.join(os.path.dirname(os.path.realpath(__file__)), folder))
-    names = [module.name for module in pkgutil.iter_modules([folder])]
+    names = [name.partition(".")[0] for name in os.listdir(folder)]
     theirs = tuple(os.path.join(other, name) for other in FOLDERS - {folder} for name in names)
     for name, module in list(sys.modules.items()):
-        is_a_namesake = name.partition(".")[0] in names
-        if is_a_namesake and str(getattr(module, "__file__", "")).startswith(theirs):
+        if name.partition(".")[0] in names and place_of(module).startswith(theirs):
             del sys.modules[name]
     FOLDERS.add(folder)
     sys.path.insert(0, folder)
