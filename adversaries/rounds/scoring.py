@@ -133,7 +133,7 @@ def _summed(name: str) -> Quantity:
 def _regret(loss: Quantity, best_loss: Quantity) -> Quantity:
     def estimate(position: Position) -> float:
         assert best_loss.estimate
-        return float((loss.estimate or loss.read)(position)) - best_loss.estimate(position)
+        return as_float((loss.estimate or loss.read)(position)) - best_loss.estimate(position)
 
     def read(position: Position) -> Value:
         if loss.counts:

@@ -103,7 +103,8 @@ class _Pickler(pickle.Pickler):
             return _fetch, (_pointer(thing),)
         kind: type = type(thing)
         if _chooses_its_own_state(kind):
-            if kind.__new__ is not object.__new__:  # its attributes may not be all that it holds
+            # A subclass of a type such as list holds more than its attributes.
+            if any("__new__" in vars(base) for base in kind.__mro__[:-1]):
                 raise pickle.PicklingError(f"{kind.__name__} chooses what a copy of it keeps")
             return _blank, (kind,), object.__getstate__(thing), None, None, _with_attributes
         # What pickles by its name, as a compiled function does, is code and has no attributes.

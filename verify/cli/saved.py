@@ -25,7 +25,7 @@ class Consent:
     def __init__(self, files: Sequence[Path], arguments: Namespace) -> None:
         self.known = [claim for file in files for claim in load(file)] + catalog_claims(full=True)
         self.arguments, self.allowed, self.untrusted = arguments, dict[Claim, Any](), set[str]()
-        self._noted: set[str] = set()
+        self._noted: set[Path] = set()
 
     def claim_of(self, section: Section) -> Claim:
         """The section's claim. Prints a note for each of its files that has changed."""

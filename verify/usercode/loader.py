@@ -179,12 +179,10 @@ def _importing_from(root: Path) -> Iterator[set[str]]:
     """
     folders = _search_paths[root]
     elsewhere = [f for other, paths in _search_paths.items() if other != root for f in paths]
-    here = _modules_in(folders)
+    here, imported = _modules_in(folders), _users_modules()
     clashing = {name for name in here & _modules_in(elsewhere) if not _is_a_library(name)}
     clashing |= here.intersection(PACKAGES) if root != HOME else set()
-    clashing |= {
-        _top(m) for m, file in _users_modules().items() if _has_a_namesake(m, file, folders)
-    }
+    clashing |= {_top(name) for name in imported if _has_a_namesake(name, imported[name], folders)}
     hidden = _remove_modules(clashing)
     sys.meta_path[:] = [finder for finder in sys.meta_path if finder is not _SiblingFinder]
     sys.path[:0] = folders
@@ -244,11 +242,8 @@ def _is_a_library(name: str) -> bool:
 
 def _users_modules() -> dict[str, Path]:
     """The file of each user's module that has been imported, by the module's name."""
-    files = {name: file_of(module) for name, module in list(sys.modules.items())}
-    theirs = {name: file for name, file in files.items() if file and is_users_file(file)}
-    return {
-        name: Path(file).resolve() for name, file in theirs.items() if not name.endswith("main__")
-    }
+    files = {name: file_of(m) for name, m in sys.modules.copy().items() if "main__" not in name}
+    return {name: Path(f).resolve() for name, f in files.items() if f and is_users_file(f)}
 
 
 def _has_a_namesake(name: str, file: Path, folders: list[str]) -> bool:

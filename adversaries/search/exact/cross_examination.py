@@ -186,7 +186,10 @@ class CrossExamination:
             try:
                 position = self.fresh.play(position, move)
             except IllegalMove:
-                raise Misled("a copy of the game's position allowed other moves") from None
+                raise Misled(
+                    "the game offered other moves when it was played again; instances that "
+                    "`moves` constructs anew need `__eq__` and `__hash__`"
+                ) from None
             seen.append(self._seen(self.fresh, position))
         return seen
 

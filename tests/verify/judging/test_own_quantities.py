@@ -25,10 +25,8 @@ class Coin(Zero):
 class Tolls:
     """Each round adds 10 to the quantity with this name, whatever the learner predicts."""
 
-    rounds = 2
-
-    def __init__(self, name):
-        self.quantities = [name, "best_loss"]
+    def __init__(self, name, rounds=2):
+        self.quantities, self.rounds = [name, "best_loss"], rounds
 
     def start(self):
         return 0
@@ -63,11 +61,11 @@ def test_regret_is_taken_from_the_games_own_loss():
 
 
 def test_a_theorems_symbol_does_not_mean_the_games_quantity():
-    keys = {"theorem": "find-s", "learner": Zero, "against": Tolls("n")}
+    keys = {"theorem": "find-s", "learner": Zero, "against": Tolls("n", 3)}
     with pytest.raises(BadInput, match="`n` has no value"):
         result_of(**keys)
-    result = judged_here(let={"n": 0}, **keys)
-    assert (result.worst, result.bound, result.is_in_doubt) == (2, 1, True)
+    result = judged_here(let={"n": 1}, **keys)
+    assert (result.worst, result.bound, result.is_in_doubt) == (3, 2, True)
     keys |= {"against": Tolls("paid"), "let": {"n": "paid"}}
     assert judged_here(**keys).verdict == "verified"
 
