@@ -2,7 +2,10 @@
 
 from collections.abc import Callable, Collection, Sequence
 from itertools import pairwise
+from numbers import Real
 from typing import Any
+
+import numpy as np
 
 from adversaries.core.capabilities import CrossExaminable, SkipsIdleRounds
 from adversaries.core.match import Cost
@@ -19,7 +22,7 @@ from adversaries.rounds.scoring import (
     is_unwieldy,
     quantities_of,
 )
-from learners.concepts.domains import Bits
+from learners.concepts.domains import Bits, Vectors
 from learners.protocols import Predictor, ShortCuts
 from learners.safety.faults import LearnerFault, described
 
@@ -32,12 +35,19 @@ class PredictionMatch(RoundMatch[Position], CrossExaminable[Position], SkipsIdle
         width = rules.domain.n if isinstance(rules.domain, Bits) else 0
         self.overhead = width / (75 if learner.is_foreign else 130)
         """Budget steps for a round, beside the learner's and the rules' own."""
+        self._checks_instances = not rules.domain and isinstance(learner.domain, Bits | Vectors)
 
     def start(self) -> Position:
         return Position(self.learner.start(), self.rules.start())
 
     def moves(self, position: Position) -> Moves:
         return ListedMoves(()) if position.loss >= MAX_LOSS else super().moves(position)
+
+    def _require_in_the_learners_domain(self, x: Any) -> None:
+        """For a game without a domain. A built-in learner would silently misread such an x."""
+        is_a_vector = isinstance(x, tuple) and all(isinstance(a, Real | np.bool_) for a in x)
+        if (domain := self.learner.domain) and not (is_a_vector and tuple(map(float, x)) in domain):
+            raise LearnerFault(f"{self.learner!r} takes {domain}, but the game offers {x!r:.60}")
 
     def _after(
         self,
@@ -53,6 +63,8 @@ class PredictionMatch(RoundMatch[Position], CrossExaminable[Position], SkipsIdle
         if played == self.rounds:
             raise IllegalMove(f"the game ends after {played} rounds")
         x, y = move
+        if self._checks_instances:
+            self._require_in_the_learners_domain(x)
         prediction = predict(state, x)
         if self.counts_mistakes:
             if prediction not in (0, 1):

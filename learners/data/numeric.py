@@ -1,5 +1,6 @@
 """Whether a column holds numbers, and which of its cells stand for a missing one."""
 
+import re
 from collections import Counter
 from collections.abc import Collection
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from learners.sheets.numerals import BARE, amount, is_currency
 
 _MOST_GRADES = 5
 """Up to this many distinct whole numbers beside a word may be grades, as in 2, 4 and `more`."""
+_GRADE = re.compile(r"\d-?")
 
 
 class Survey(NamedTuple):
@@ -38,6 +40,8 @@ def survey(counts: Counter[str], known_gaps: Collection[str] = ()) -> Survey:
         amounts, digits = amounts | dict.fromkeys(digits), {}
     allowed = (unit, "") if is_currency(unit) else (unit,)
     digits |= {cell: x.digits for cell, x in amounts.items() if x and x.unit in allowed}
+    if all(map(_GRADE.fullmatch, digits)):  # then `2-` is a school mark, and not minus 2
+        digits = {cell: cell for cell in digits if cell.isdecimal()}
     gaps: list[str] = []
     odd: list[str] = []
     for cell in amounts:

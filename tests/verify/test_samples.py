@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from learners import Simulated
@@ -143,6 +145,18 @@ def test_a_doctored_distribution_does_not_replay(cli, write, tmp_path):
     saved.write_text(saved.read_text().replace("0.100001", "0.2"))
     status, output, _ = cli("replay", "r.json")
     assert status == 1 and "sums to" in output
+
+
+@pytest.mark.parametrize(
+    "version, factor, status", [(None, 1.01, 1), ("0.3.0", 1.01, 0), ("0.3.0", 2, 1)]
+)
+def test_another_versions_estimate_replays_within_its_limits(cli, write, version, factor, status):
+    game = "Sample(Thresholds(3), 0.1, size=3, target='001', distribution='uniform')"
+    keys = ["--learner", "tests.own_code:LastOnly()", "--against", game, "--effort", 0.05]
+    report = json.loads(cli("check", "--claim", "failure <= 0.01", *keys, "--format", "json")[1])
+    report["results"][0]["worst"] /= factor
+    report["version"] = version or report["version"]
+    assert cli("replay", write("r.json", json.dumps(report)), "--trust")[0] == status
 
 
 @pytest.mark.parametrize("order, status", [("n", 0), ("n^2", 0), ("log(n)", 1), ("1", 1)])

@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from collections.abc import Sequence
+from dataclasses import replace
 
 from verify.cli.saved import Consent
 from verify.errors import BadInput
@@ -17,11 +18,14 @@ from verify.running.settings import Settings
 def run(arguments: Namespace) -> int:
     settings = Settings(timeout=arguments.timeout, jobs=arguments.jobs)
     consent, jobs, what = Consent(arguments.files, arguments), [], "witnesses"
-    for section in read_report(arguments.report)[0]:
+    sections, made_with = read_report(arguments.report)
+    is_other = made_with.get("version") != settings.reported["version"]
+    for section in sections:
         with as_a_report(arguments.report):
             claim = consent.claim_of(section)
             proofs = [x for r in section.results for x in saved_proofs(r, claim, section.statement)]
             runs = [saved for result in section.results for saved in saved_runs(result)]
+            runs = [replace(saved, is_from_another_version=is_other) for saved in runs]
             evidence: list[SavedRun | SavedProof] = [*runs, *proofs]
             for saved in evidence:
                 references = consent.references(claim, saved.params)

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import partial
 from operator import attrgetter
 from typing import Any
 
 import numpy as np
 
+from adversaries.core.match import Match
 from adversaries.draws.match import ObliviousMatch
 from bounds.formulas.printing import to_plain
 from bounds.formulas.relations import Link
@@ -34,6 +34,8 @@ class SavedRun:
     witness: Mapping[str, Any]
     reported: Mapping[str, Any]
     refutes: bool
+    is_from_another_version: bool = False
+    """If so, the same seed may not give the same samples."""
 
     def difference(self, claim: Claim) -> str:
         """How the replay differs from the report; empty if it does not. Raises BadInput."""
@@ -51,16 +53,24 @@ class SavedRun:
         link = problem.link(self.relation)
         if link is None:
             return f"the claim has no link `{self.relation}` at this point"
+        difference = self._exactly(problem, link)
+        if difference and link.names and self._draws_anew(problem.seated()):
+            # The learner may be luckier with the new draws, so a failure is tried with more.
+            return self._sampled(problem, link, 1) and self._sampled(problem, link, 8)
+        return difference
+
+    def _draws_anew(self, match: Match[Any]) -> bool:
+        """Whether the run is sampled, and its replay may use other draws than the report did."""
+        if "test" not in self.witness:
+            return False
+        move = match.restore(self.witness).moves[0]
+        is_unseeded = isinstance(match, ObliviousMatch) and not match.repeats(move)
+        return is_unseeded or self.is_from_another_version
+
+    def _exactly(self, problem: Problem, link: Link) -> str:
         measured: Measured = {}
         if link.names:
-            match = problem.seated()
-            run = match.restore(self.witness)
-            is_sampled = "test" in self.witness
-            if is_sampled and isinstance(match, ObliviousMatch) and not match.repeats(run.moves[0]):
-                # A learner that draws without a seed may be luckier this time, so play on.
-                with_times_the_plays = partial(self._sampled, problem, link, match)
-                return with_times_the_plays(1) and with_times_the_plays(8)
-            witness, measured = problem.refereed(run, link.names)
+            witness, measured = problem.refereed(problem.seated().restore(self.witness), link.names)
             if difference := _difference(self.witness, to_data(witness)):
                 return difference
             if link.names <= set(problem.scope.suprema) and len(link.names) > 1:
@@ -71,10 +81,11 @@ class SavedRun:
                 return f"it gives {side} = {now}, but the report says {self.reported[side]}"
         return self._verdict(problem, link, measured)
 
-    def _sampled(self, problem: Problem, link: Link, match: ObliviousMatch, times: int) -> str:
-        """The difference with `times` as many plays. The means must agree within their errors."""
+    def _sampled(self, problem: Problem, link: Link, times: int) -> str:
+        """The difference with `times` as many draws. The means must agree within their errors."""
         test = self.witness["test"]
-        run = match.restore({**self.witness, "test": {**test, "plays": times * test["plays"]}})
+        more = {count: times * test[count] for count in ("plays", "trials") if count in test}
+        run = problem.seated().restore({**self.witness, "test": test | more})
         _, measured = problem.refereed(run, link.names)
         ends = [  # twice as far as the limits, since both means are off
             {name: x._replace(value=2 * limit(x) - x.value) for name, x in measured.items()}

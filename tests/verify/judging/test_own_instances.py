@@ -3,6 +3,7 @@
 import math
 import subprocess
 import sys
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -245,3 +246,36 @@ def test_moves_that_look_alike_stay_apart(xs, claim, learner, game, is_exported,
     cli("check", claims, "--out", "test_bug.py")
     tested = subprocess.run([sys.executable, "-m", "pytest", "-q"], capture_output=True, text=True)
     assert ("test_1_c - assert" if is_exported else "no tests ran") in tested.stdout
+
+
+class Offers:
+    rounds = 1
+
+    def __init__(self, x):
+        self._x = x
+
+    def start(self):
+        return 0
+
+    def moves(self, position):
+        return [(self._x, 1)]
+
+    def play(self, position, x, y):
+        return 0
+
+
+@pytest.mark.parametrize(
+    "learner, fitting, misfits",
+    [
+        ("Winnow(2, 2, 2)", [(1, 0), [True, False], np.ones(2)], [1, (1, 0, 1), (2, 0), "10"]),
+        ("Perceptron(2)", [(Fraction(1, 2), 3), np.ones(2)], [1, (1.0,), ("1", "0")]),
+    ],
+)
+def test_a_built_in_learner_is_shown_only_instances_that_it_takes(learner, fitting, misfits):
+    for x in fitting:
+        assert (
+            judged_here("mistakes <= 1", learner=learner, against=Offers(x)).verdict == "verified"
+        )
+    for x in misfits:
+        result = judged_here("mistakes <= 1", learner=learner, against=Offers(x))
+        assert result.verdict == "error" and "but the game offers" in result.message

@@ -1,5 +1,6 @@
 """A user's game may name a quantity like one of ours. A claim then reads theirs, or is refused."""
 
+import inspect
 import subprocess
 import sys
 
@@ -85,8 +86,9 @@ def test_a_quantity_that_claims_spell_otherwise():
         ("importlib", "importlib <= 15"),
     ],
 )
-def test_an_exported_test_reads_the_games_own(cli, name, claim):
-    players = ["--learner", f"'{__file__}':Zero()", "--against", f"'{__file__}':Tolls('{name}')"]
+def test_an_exported_test_reads_the_games_own(cli, write, name, claim):
+    write("tolls.py", inspect.getsource(Zero) + inspect.getsource(Tolls))
+    players = ["--learner", "tolls.py:Zero()", "--against", f"tolls.py:Tolls('{name}')"]
     cli("check", "--claim", claim, *players, "--out", "test_export.py")
     script = "import test_export as t; t.test_1_claim()"
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)

@@ -53,7 +53,8 @@ def test_the_values_of_a_column(column, cells, separator, values):
 
 
 @pytest.mark.parametrize(
-    "cells", ["2|4|more|2|4|more", "1st|2nd|3rd|3rd|3rd", "1 day|2 days|3 days", "$5|€6|$7|€8"]
+    "cells",
+    ["2|4|more|2|4|more", "1st|2nd|3rd|3rd|3rd", "1 day|2 days|3 days", "$5|€6|$7|€8", "1-|1|2-|2"],
 )
 def test_categories_with_digits_stay_as_written(column, cells):
     assert column(cells)[0] == cells.split("|")
