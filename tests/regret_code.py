@@ -1,6 +1,7 @@
 """Games and learners of regret as users write them, some with a slip."""
 
 import functools
+import hashlib
 import math
 import random
 from fractions import Fraction
@@ -292,6 +293,11 @@ def _shuffled():
 class PerturbedFromACache(Leader):
     def __init__(self):
         self.totals = list(_shuffled())
+
+
+class PerturbedByAHash(Leader):
+    def __init__(self):
+        self.totals = [byte / 256 for byte in hashlib.sha256().digest()[:2]]
 
 
 SCHEDULE = [1 / t for t in range(1, 20)]

@@ -118,7 +118,8 @@ class Scope:
     def value(self, node: Node) -> Any:
         folded = self.fold(node)
         if folded.kind != "constant":
-            raise node.error(f"`{node.text}` depends on the run or on `fit`, so it cannot go here")
+            cause = f"`{node.text}` depends on the run or is being fitted"
+            raise node.error(f"{cause}, so it cannot be used here")
         return folded.value
 
     def number(self, node: Node) -> Number:

@@ -95,14 +95,10 @@ class Node:
 def suggestion(word: str, known: Iterable[str]) -> str:
     """The end of a message about an unknown word: the nearest valid one, or else all of them.
 
-    Two words are simply listed, since the nearest may mean the opposite.
-
-    >>> suggestion("winow", ["Winnow", "Halving", "Perceptron"])
+    >>> suggestion("winow", ["Winnow", "Halving"])
     'Did you mean `Winnow`?'
-    >>> suggestion("unrefuted", ["verified", "refuted"])
-    'Known here: refuted, verified.'
     """
     names = {name.lower(): name for name in sorted(known, reverse=True)}
-    if len(names) > 2 and (nearest := difflib.get_close_matches(word.lower(), names, n=1)):
+    if nearest := difflib.get_close_matches(word.lower(), names, n=1):
         return f"Did you mean `{names[nearest[0]]}`?"
     return f"Known here: {', '.join(sorted(names.values())) or 'nothing'}."

@@ -23,7 +23,7 @@ from learners.safety.randomness import holds_a_generator
 from learners.safety.snapshots import parts_of
 
 # NumPy names its operands, and JAX checks for PRNG keys, where nothing is drawn.
-_ABOUT_CHANCE = re.compile(r"(?<!ope)rand|rng(?!_?key)|seed|digest", re.IGNORECASE)
+_ABOUT_CHANCE = re.compile(r"(?<!ope)rand|rng(?!_?key)|seed", re.IGNORECASE)
 SHORTEST_TABLE = 8
 
 CodeWithGlobals = dict[CodeType, dict[str, Any]]
@@ -35,16 +35,16 @@ def may_use_a_seed(recipe: Recipe, play: Callable[[], object]) -> bool:
     Its code is all that runs while it plays, in libraries too, and all of the user's that it can
     reach, since a draw may come only late in a run.
     """
-    code, learner = _code_run_by(play), recipe.fresh()
+    running, learner = _code_run_by(play), recipe.fresh()
     # The class comes first, so that it is seen even if the object cannot be pickled.
     reached = Surroundings((type(learner), recipe.maker, learner))
-    for function in reached.functions:
-        code |= dict.fromkeys(with_inner_code(function.__code__), function.__globals__)
+    own = {code: f.__globals__ for f in reached.functions for code in with_inner_code(f.__code__)}
     data = chain.from_iterable(map(parts_of, [learner, *reached.data.values()]))
     return (
         holds_a_generator(learner)
         or any(map(_may_be_draws, data))
-        or any(map(_ABOUT_CHANCE.search, _names_in(code)))
+        or any(map(_ABOUT_CHANCE.search, _names_in(running | own)))
+        or any("digest" in name for name in _names_in(own))  # libraries hash for their caches
     )
 
 

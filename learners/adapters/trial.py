@@ -48,7 +48,7 @@ def tried_out(subject: Subject, runs: Sequence[Examples]) -> Foreign:
     if starts.count(starts[0]) < len(starts):
         note_chance("fresh learners differ from each other; name what matters as Adapter's `key`")
         return _without_short_cuts(subject, "fresh learners differ from each other")
-    if all(_copies_agree(copying, *trial) for trial in zip(runs, plays, strict=True)):
+    if all(_copies_agree(copying, run) for run in runs):
         return Foreign(copying).branched(Branching.COPIED)
     if starts[0] is None:
         return _without_short_cuts(subject, "the learner cannot be copied")
@@ -95,16 +95,19 @@ def _predictions(subject: Subject, run: Examples) -> list[Any]:
     return [played.prediction for played in oldest_first(play(Foreign(subject), run).past)]
 
 
-def _copies_agree(subject: Subject, run: Examples, original: ObjectState) -> bool:
+def _copies_agree(subject: Subject, run: Examples) -> bool:
+    """Whether a run that goes from copy to copy has the predictions and the end of a plain one."""
     learner = Foreign(subject).branched(Branching.COPIED)
     try:
+        original = play(Foreign(subject), run)
         # An extra update uses up the live object, so that the run has to go on from a copy.
         copied = play(learner, run, lambda state: learner.update(state, *run[0]))
     except Hang:
         raise
     except LearnerFault:  # the same run went through without copying
         return False
-    return _first_difference(original, copied) is None
+    ends_alike = learner.fingerprint(original) == learner.fingerprint(copied)
+    return ends_alike and _first_difference(original, copied) is None
 
 
 def _first_difference(a: ObjectState, b: ObjectState) -> Past | None:

@@ -221,6 +221,7 @@ def test_one_seeds_draws_refute_no_theorem():
         code.PerturbedLate,
         code.PerturbedByATable,
         code.PerturbedFromACache,
+        code.PerturbedByAHash,
     ],
 )
 def test_a_seeded_draw_is_noticed_wherever_the_learners_code_makes_it(learner):

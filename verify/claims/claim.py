@@ -131,7 +131,10 @@ def _check_shape(claim: Claim) -> None:
     ]:
         value = getattr(claim, key)
         if value is not None and not (isinstance(value, str) and value in choices):
-            raise ValueError(f"{key} = {value!r} is not known. {suggestion(str(value), choices)}")
+            # The nearest word to `unrefuted` would be its opposite, so short lists are given whole.
+            listed = f"Give {' or '.join(choices)}."
+            advice = suggestion(str(value), choices) if len(choices) > 2 else listed
+            raise ValueError(f"{key} = {value!r} is not known. {advice}")
     for key, table in [("for", claim.for_), ("let", claim.let), ("forall", claim.forall)]:
         if not isinstance(table, Mapping):
             value = '"1..inf"' if key == "forall" else 8

@@ -195,7 +195,7 @@ def _work(sent: int | bytes, record: CrashRecord | None, fatal: Fatal | None) ->
         def prepare() -> None:
             if job.references:
                 with watching(record, job.import_seconds), watching_import():
-                    load(job.references, folder_of(job.claim))
+                    load(job.references, folder_of(job.claim), beside_objects=job.holds_objects)
             if record:
                 limit_memory()
             watches.enter_context(watching(record, job.timeout))

@@ -89,10 +89,10 @@ def resolve(reference: str, folder: Path) -> Any:
     return found
 
 
-def load(references: Iterable[str], folder: Path) -> None:
+def load(references: Iterable[str], folder: Path, *, beside_objects: bool = False) -> None:
     """Import the modules of one point. What goes wrong is kept for `resolve` to report."""
     sources = [Source.of(reference, folder) for reference in references]
-    of_the_caller = {} if _loaded else _users_modules()
+    of_the_caller = _users_modules() if beside_objects else {}
     for source in sources:
         known = _search_paths.get(source.root, [])
         _search_paths[source.root] = list(dict.fromkeys([*known, *source.folders]))

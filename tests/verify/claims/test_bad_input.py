@@ -42,7 +42,7 @@ EXPERTS = {"claim": None, "theorem": '"weighted-majority"', "learner": '"Weighte
         ({"for": "{ n = nan }"}, "not a number"),
         ({"let": '{ a = "b", b = "a" }'}, "in terms of itself"),
         ({"let": "{ n = 3 }"}, "defined twice"),
-        ({"expect": '"refuuted"'}, "Did you mean `refuted`?"),
+        ({"expect": '"refuuted"'}, "Give verified or refuted"),
         ({"against": '"Online(Concepts(3, 4))"'}, "do not fit"),
         ({"let": f"{{ a = {'[' * 300}{']' * 300} }}"}, "nested too deeply"),
         ({"effort": "0"}, "above 0"),
