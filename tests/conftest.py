@@ -34,7 +34,7 @@ def no_objects_of_other_tests(monkeypatch):
 def write(tmp_path):
     def write(name, text):
         path = tmp_path / name
-        path.parent.mkdir(exist_ok=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(textwrap.dedent(text).lstrip("\n"), encoding="utf-8")
         return path
 

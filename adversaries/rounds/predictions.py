@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from itertools import pairwise
-from numbers import Real
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -22,9 +22,11 @@ from adversaries.rounds.scoring import (
     is_unwieldy,
     quantities_of,
 )
-from learners.concepts.domains import Bits, Vectors
+from learners.concepts.domains import Bits, Points, Vectors
 from learners.protocols import Predictor, ShortCuts
 from learners.safety.faults import LearnerFault, described
+
+_NUMERIC = Bits | Points | Vectors
 
 
 class PredictionMatch(RoundMatch[Position], CrossExaminable[Position], SkipsIdleRounds[Position]):
@@ -35,7 +37,7 @@ class PredictionMatch(RoundMatch[Position], CrossExaminable[Position], SkipsIdle
         width = rules.domain.n if isinstance(rules.domain, Bits) else 0
         self.overhead = width / (75 if learner.is_foreign else 130)
         """Budget steps for a round, beside the learner's and the rules' own."""
-        self._checks_instances = not rules.domain and isinstance(learner.domain, Bits | Vectors)
+        self._checks_instances = not rules.domain and isinstance(learner.domain, _NUMERIC)
 
     def start(self) -> Position:
         return Position(self.learner.start(), self.rules.start())
@@ -45,8 +47,10 @@ class PredictionMatch(RoundMatch[Position], CrossExaminable[Position], SkipsIdle
 
     def _require_in_the_learners_domain(self, x: Any) -> None:
         """For a game without a domain. A built-in learner would silently misread such an x."""
-        is_a_vector = isinstance(x, tuple) and all(isinstance(a, Real | np.bool_) for a in x)
-        if (domain := self.learner.domain) and not (is_a_vector and tuple(map(float, x)) in domain):
+        plain: Any = int(x) if isinstance(x, Integral) else None
+        if isinstance(x, tuple) and all(isinstance(a, Real | np.bool_) for a in x):
+            plain = tuple(map(float, x))
+        if (domain := self.learner.domain) and plain not in domain:
             raise LearnerFault(f"{self.learner!r} takes {domain}, but the game offers {x!r:.60}")
 
     def _after(

@@ -63,7 +63,7 @@ def fit_and_predict(
 ) -> Any:
     """The learner's labels for xs, after this sample.
 
-    What `fit` returns predicts instead, if it is of the learner's type or the learner cannot.
+    If `fit` returns a model that is not one of the learner's attributes, that model predicts.
     Any learner may refuse an empty sample, and a strict estimator one that has a single label.
     It is then taken to predict that label, or the negative one if the sample is empty.
     """
@@ -76,9 +76,14 @@ def fit_and_predict(
     try:
         ys = np.array([labels[y] for _, y in sample])
         model = call(learner, fit, rows([x for x, _ in sample]), ys)
-        is_a_model = type(model) is type(learner) or (
-            isinstance(predict, str) and model is not None and not hasattr(learner, predict)
-        )
+        is_akin = isinstance(model, type(learner)) or isinstance(learner, type(model))
+        is_a_part = any(part is model for part in getattr(learner, "__dict__", {}).values())
+        if hasattr(learner, str(predict)) and hasattr(model, str(predict)):
+            if not (is_akin or is_a_part):
+                raise TypeError("both the learner and what fit returns can predict; return self")
+            is_a_model = not is_a_part
+        else:
+            is_a_model = is_akin or hasattr(model, str(predict))
         return call(model if is_a_model else learner, predict, rows(xs))
     except Exception as refusal:
         seen = {y for _, y in sample}

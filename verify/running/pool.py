@@ -7,7 +7,7 @@ import signal
 import sys
 import tempfile
 from concurrent.futures import CancelledError, Future
-from contextlib import ExitStack, redirect_stdout, suppress
+from contextlib import ExitStack, nullcontext, redirect_stdout, suppress
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -29,6 +29,7 @@ from verify.running.job import Job, Jobs, Outcome, Outcomes
 from verify.running.settings import GRACE_SECONDS
 from verify.running.watchdog import CrashRecord, detach, limit_memory, watching
 from verify.usercode.loader import ignore_users_bytecode, load
+from verify.usercode.namesakes import beside_the_callers_code, watching_the_path
 from verify.usercode.reads import record_users_reads
 
 START_METHOD = "fork" if sys.platform == "linux" else "spawn"
@@ -194,13 +195,15 @@ def _work(sent: int | bytes, record: CrashRecord | None, fatal: Fatal | None) ->
 
         def prepare() -> None:
             if job.references:
-                with watching(record, job.import_seconds), watching_import():
-                    load(job.references, folder_of(job.claim), beside_objects=job.holds_objects)
+                beside = beside_the_callers_code() if job.holds_objects else nullcontext()
+                with watching(record, job.import_seconds), watching_import(), beside:
+                    load(job.references, folder_of(job.claim))
             if record:
                 limit_memory()
             watches.enter_context(watching(record, job.timeout))
 
         try:
-            return job.run(prepare)
+            with watching_the_path():
+                return job.run(prepare)
         except LearnerFault as fault:
             return Outcome(job.failure(str(fault), fault.traceback))

@@ -268,6 +268,7 @@ class Offers:
     "learner, fitting, misfits",
     [
         ("Winnow(2, 2, 2)", [(1, 0), [True, False], np.ones(2)], [1, (1, 0, 1), (2, 0), "10"]),
+        ("Halving(Thresholds(4))", [3, np.int64(1)], [9, 2.5]),
         ("Perceptron(2)", [(Fraction(1, 2), 3), np.ones(2)], [1, (1.0,), ("1", "0")]),
     ],
 )

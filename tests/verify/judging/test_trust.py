@@ -574,7 +574,23 @@ class OnlyFits:
         return Memoriser().fit(X, y)
 
 
-@pytest.mark.parametrize("learner", [Memoriser, Mirrored, OnlyFits])
+class Inherits(Memoriser):
+    pass
+
+
+class Undecided(OnlyFits):
+    def predict(self, X):
+        return [0] * len(X)
+
+
+def test_a_learner_and_a_model_that_both_predict_are_refused():
+    result = judged_here(
+        "failure <= 0.01", learner=Undecided, against="Sample(Singletons(2), 0.1, size=9)"
+    )
+    assert result.verdict == "error" and "return self" in result.message
+
+
+@pytest.mark.parametrize("learner", [Memoriser, Mirrored, OnlyFits, Inherits])
 def test_a_fit_that_returns_a_model(learner):
     game = "Sample(Singletons(2), 0.1, size=30, distribution='uniform')"
     result = judged_here("failure <= 0.01", learner=learner, against=game, effort=0.05)

@@ -7,6 +7,7 @@ import re
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 
@@ -245,6 +246,35 @@ def test_one_point_with_two_helpers_of_one_name(write, helper):
     )
     assert top.verdict == "refuted"
     assert re.search(r"a/edited\S+ or b/edited", lazy.message)
+
+
+@pytest.mark.parametrize("top", ["", "import edited_folder"])
+def test_a_late_import_prefers_the_references_folder_to_the_working_one(write, shell, top):
+    write_learners(write, "a", "edited_folder.helper", 0)
+    write_learners(write, ".", "edited_folder.helper", 1)
+    lazy = Path("a/lazy.py")
+    lazy.write_text(f"{top}\n{lazy.read_text()}")
+    assert shell("check", *KEYS, "--learner", "a/lazy.py:Mine()").returncode == 1
+
+
+ADDS_SRC = "import sys; sys.path.insert(0, __file__[:-6] + 'src'); from edited_helper import GUESS"
+
+
+def test_two_folders_that_each_extend_the_path(write, cli):
+    claims = ""
+    for folder in "ab":
+        write(f"{folder}/top.py", ADDS_SRC + LEARNER)
+        write(f"{folder}/src/edited_helper.py", "GUESS = 0")
+        claims += f"[{folder}]\nclaim = '{KEYS[1]}'\nagainst = '{KEYS[3]}'\n"
+        claims += f"learner = '{folder}/top.py:Mine()'\n"
+    cli("check", write("both.toml", claims), "--out", "test_both.py")
+    write("a/src/edited_helper.py", "GUESS = True")
+    script = "import test_both as t; t.test_1_a(); print('mended'); t.test_2_b()"
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert done.stdout == "mended\n" and done.stderr.endswith("AssertionError\n")
+    keys = {"learner": "a/top.py:Mine()", "like": "b/top.py:Mine()", "against": KEYS[3]}
+    (result,) = check(Claim("disagreements <= 0", **keys))
+    assert result.verdict == "error" and "changes sys.path" in result.message
 
 
 class OnlyOne:

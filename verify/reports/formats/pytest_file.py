@@ -22,20 +22,28 @@ import sys
 from fractions import Fraction
 from typing import Any
 
-FOLDERS = set()
+FOLDERS, AT_FIRST = set(), {*sys.modules, *sys.path}
 
 
 def place_of(module):
     return getattr(module, "__file__", None) or next(iter(getattr(module, "__path__", ())), "")
 
 
+def is_other(path, folder):
+    """Whether the path is in another test's folder, and is no part of Python's installation."""
+    path = os.path.abspath(path) if path else ""
+    is_installed = "-packages" in path or path.startswith(os.path.dirname(os.__file__))
+    return path.startswith(tuple(x + os.sep for x in FOLDERS - {folder})) and not is_installed
+
+
 def look_in(folder):
     """Import from this folder, even if another test has taken the same names from elsewhere."""
     folder = os.path.normpath(os.path.join(os.path.dirname(os.path.realpath(__file__)), folder))
     names = [name.partition(".")[0] for name in os.listdir(folder)]
-    theirs = tuple(os.path.join(other, name) for other in FOLDERS - {folder} for name in names)
+    sys.path[:] = [x for x in sys.path if x in FOLDERS or x in AT_FIRST or not is_other(x, folder)]
     for name, module in list(sys.modules.items()):
-        if name.partition(".")[0] in names and place_of(module).startswith(theirs):
+        may_clash = name not in AT_FIRST or name.partition(".")[0] in names
+        if may_clash and is_other(place_of(module), folder):
             del sys.modules[name]
     FOLDERS.add(folder)
     sys.path.insert(0, folder)
