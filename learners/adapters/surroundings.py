@@ -22,7 +22,7 @@ class Surroundings:
         self.functions: set[Any] = set()
         """The user's functions that the learner can reach."""
         self.data: dict[int, Any] = {}
-        """The values that those functions and their classes can read, by their `id`."""
+        """The values that those functions and their classes could last read, by their `id`."""
         self._at_first = probed("inspection", None, self._snapshots)
 
     def changed(self) -> str | None:
@@ -37,6 +37,7 @@ class Surroundings:
     def _snapshots(self) -> dict[str, bytes]:
         found: dict[str, bytes] = {}
         waiting, seen = list(self._code), set()
+        self.data.clear()
         for code in waiting:
             is_code = inspect.isclass(code) or inspect.isfunction(code)
             if not is_code or code in seen or not is_users_code(code):

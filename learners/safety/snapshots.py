@@ -69,10 +69,6 @@ class _AsItsBasePickles:
         return partial(make), *rest  # pickle would check some constructors against this class
 
 
-def _blank(kind: type) -> Any:
-    return object.__new__(kind)
-
-
 def _with_attributes(thing: Any, state: Any) -> Any:
     for attributes in filter(None, state if isinstance(state, tuple) else [state]):
         _set_attributes(thing, attributes)
@@ -106,7 +102,7 @@ class _Pickler(pickle.Pickler):
             # A subclass of a type such as list holds more than its attributes.
             if any("__new__" in vars(base) for base in kind.__mro__[:-1]):
                 raise pickle.PicklingError(f"{kind.__name__} chooses what a copy of it keeps")
-            return _blank, (kind,), object.__getstate__(thing), None, None, _with_attributes
+            return object.__new__, (kind,), object.__getstate__(thing), None, None, _with_attributes
         # What pickles by its name, as a compiled function does, is code and has no attributes.
         if _may_lose_attributes(kind) and not isinstance(thing.__reduce_ex__(4), str):
             return _with_attributes, (_AsItsBasePickles(thing), object.__getstate__(thing))

@@ -79,8 +79,9 @@ class Problem:
 
     def seated(self) -> Match[Any]:
         assert self.learner and self.game
-        with self.at("learner"):  # only its trial runs may show that it does not suit the game
-            self._match = self._match or seated(self.learner, self.game)
+        if not self._match:
+            with self.at("learner"):  # only its trial runs may show that it does not suit the game
+                self._match = seated(self.learner, self.game)
         return self._match
 
     def link(self, text: str) -> Link | None:

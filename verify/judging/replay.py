@@ -53,19 +53,18 @@ class SavedRun:
         link = problem.link(self.relation)
         if link is None:
             return f"the claim has no link `{self.relation}` at this point"
-        difference = self._exactly(problem, link)
-        if difference and link.names and self._draws_anew(problem.seated()):
-            # The learner may be luckier with the new draws, so a failure is tried with more.
-            return self._sampled(problem, link, 1) and self._sampled(problem, link, 8)
-        return difference
+        is_sampled = bool(link.names) and "test" in self.witness
+        if not (is_sampled and self._is_unseeded(problem.seated())):
+            difference = self._exactly(problem, link)
+            if not (difference and is_sampled and self.is_from_another_version):
+                return difference
+        # The draws are not the report's. The learner may be luckier this time, so play on.
+        return self._sampled(problem, link, 1) and self._sampled(problem, link, 8)
 
-    def _draws_anew(self, match: Match[Any]) -> bool:
-        """Whether the run is sampled, and its replay may use other draws than the report did."""
-        if "test" not in self.witness:
-            return False
+    def _is_unseeded(self, match: Match[Any]) -> bool:
+        """Whether the learner draws without a seed, so that no replay can repeat its plays."""
         move = match.restore(self.witness).moves[0]
-        is_unseeded = isinstance(match, ObliviousMatch) and not match.repeats(move)
-        return is_unseeded or self.is_from_another_version
+        return isinstance(match, ObliviousMatch) and not match.repeats(move)
 
     def _exactly(self, problem: Problem, link: Link) -> str:
         measured: Measured = {}

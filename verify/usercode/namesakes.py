@@ -9,14 +9,14 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib.machinery import ModuleSpec, PathFinder
-from itertools import chain
+from itertools import chain, product
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from learners.safety.faults import LearnerFault
 from learners.safety.ownership import file_of, is_users_file
-from verify.usercode.objects import edited
+from verify.usercode.objects import edited, users_modules
 from verify.usercode.own_packages import HOME, PACKAGES
 from verify.usercode.reads import note_read
 
@@ -35,7 +35,7 @@ def importing_from(root: Path) -> Iterator[set[str]]:
     """
     folders = search_paths[root]
     elsewhere = [f for other, paths in search_paths.items() if other != root for f in paths]
-    here, imported = _modules_in(folders), _users_modules()
+    here, imported = _modules_in(folders), _importable_modules()
     clashing = {name for name in here & _modules_in(elsewhere) if not is_a_library(name)}
     clashing |= here.intersection(PACKAGES) if root != HOME else set()
     clashing |= {top(name) for name in imported if _namesake(name, imported[name], folders)}
@@ -59,7 +59,7 @@ def importing_from(root: Path) -> Iterator[set[str]]:
 @contextmanager
 def beside_the_callers_code() -> Iterator[None]:
     """References that are loaded within the block never get a doubtful module of the caller."""
-    modules = _users_modules()
+    modules = _importable_modules()
     _callers_folders.extend(filter(is_users_file, sys.path))
     yield
     for name, file in modules.items():
@@ -79,11 +79,11 @@ def watching_the_path() -> Iterator[None]:
     """
     known = set(sys.path)
     yield
-    if len(search_paths) + bool(_callers_folders) > 1:
-        known.update(*search_paths.values())
-        added = [str(folder) for folder in sys.path if folder not in known]
-        for name, file in _users_modules().items():
-            if other := next(filter(None, (_namesake(name, file, [f]) for f in added)), None):
+    known.update(*search_paths.values())
+    added = [str(folder) for folder in sys.path if folder not in known]
+    if added and len(search_paths) + bool(_callers_folders) > 1:
+        for (name, file), folder in product(_importable_modules().items(), added):
+            if other := _namesake(name, file, [folder]):
                 raise LearnerFault(
                     f"`{top(name)}` could be {file} or {other}, since your code changes sys.path; "
                     "rename one, or import it by its path from the referenced file's folder"
@@ -144,10 +144,9 @@ def _modules_in(folders: list[str]) -> set[str]:
     return modules | {name for name in inner if not is_a_library(name)}
 
 
-def _users_modules() -> dict[str, Path]:
-    """The file of each user's module that has been imported, by the module's name."""
-    files = {name: file_of(m) for name, m in sys.modules.copy().items() if "main__" not in name}
-    return {name: Path(f).resolve() for name, f in files.items() if f and is_users_file(f)}
+def _importable_modules() -> dict[str, Path]:
+    """The users' modules, apart from the running script, which no import statement names."""
+    return {name: file for name, file in users_modules().items() if "main__" not in name}
 
 
 def _remove_modules(packages: set[str]) -> dict[str, ModuleType]:

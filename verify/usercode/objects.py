@@ -40,10 +40,14 @@ def modules_behind(thing: object) -> set[str]:
     return {name for name in modules if name.partition(".")[0] not in _MERE_VALUES}
 
 
+def users_modules() -> dict[str, Path]:
+    """The file of each user's module that this process has imported, by the module's name."""
+    files = {name: file_of(module) for name, module in list(sys.modules.items())}
+    return {name: Path(f).resolve() for name, f in files.items() if f and is_users_file(f)}
+
+
 def loaded_files() -> set[Path]:
-    """The files of the users' modules that this process has imported."""
-    files = filter(None, map(file_of, list(sys.modules.values())))
-    return {Path(file).resolve() for file in files if is_users_file(file) and Path(file).is_file()}
+    return {file for file in users_modules().values() if file.is_file()}
 
 
 def edited(files: Iterable[Path]) -> list[Path]:

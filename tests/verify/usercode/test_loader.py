@@ -3,7 +3,6 @@
 import importlib
 import json
 import os
-import re
 import subprocess
 import sys
 import time
@@ -245,7 +244,8 @@ def test_one_point_with_two_helpers_of_one_name(write, helper):
         for name in ("top", "lazy")
     )
     assert top.verdict == "refuted"
-    assert re.search(r"a/edited\S+ or b/edited", lazy.message)
+    place = "edited_folder" if "." in helper else "edited_helper.py"
+    assert f"a/{place} or b/{place}" in lazy.message
 
 
 @pytest.mark.parametrize("top", ["", "import edited_folder"])
